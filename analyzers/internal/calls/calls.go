@@ -1,0 +1,114 @@
+// Package calls is the one table of what the runtime's calls mean. Checks read
+// it and never match names themselves.
+package calls
+
+import "strings"
+
+// Runtime is the import path of the package that the table describes.
+const Runtime = "github.com/mpivet/mpivet/runtime/mpi"
+
+// Kind says what a call does.
+type Kind uint8
+
+const (
+	Local Kind = iota // no effect that a check follows
+	Main
+	Init
+	RunTest
+	World
+	Finalize
+	Rank
+	Size
+	Abort
+	View // the same communicator under another handle
+	FreeComm
+	Transfer // a send, a receive or both
+	Probe
+	Wait
+	Test
+	Cancel
+	WaitAll
+	WaitAny
+	Inspect // reads a finished request
+	NewOp
+	Alloc
+	FreeMemory
+	Unfollowed // communicates in a way that replay does not model
+
+	// The collectives.
+	Dup
+	Split
+	Barrier
+	Bcast
+	Reduce
+	Allreduce
+	Scan
+	Exscan
+	ReduceScatter
+	Gather
+	Scatter
+	Allgather
+	Alltoall
+	Agree
+)
+
+// Collective reports whether all ranks of a communicator must make the call.
+func (k Kind) Collective() bool { return k >= Dup }
+
+// Role says what an argument is for.
+type Role uint8
+
+const (
+	Send Role = iota
+	Recv
+	Dest
+	Source
+	SendTag
+	RecvTag
+	Root
+	Op
+	SendCounts
+	RecvCounts
+	Color
+	Order
+	Label // what all ranks of a collective must pass alike
+	numRoles
+)
+
+// InResult stands for the argument of a call that returns what it receives.
+const InResult = -1
+
+// A Call describes one function of the runtime, or a generated wrapper of one.
+type Call struct {
+	Name        string // as users write it
+	Kind        Kind
+	Nonblocking bool
+	Synchronous bool   // a send that never completes by buffering
+	Uneven      bool   // a collective whose ranks' blocks may differ in length
+	Typed       bool   // buffers are typed parameters rather than interfaces
+	Field       string // the scope field of a generated wrapper
+	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
+	// the receiver, or the communicator of a plain function.
+	Args [numRoles]int8
+}
+
+// Has reports whether the call takes an argument in the role.
+func (c *Call) Has(r Role) bool { return c.Args[r] != 0 }
+
+// Lookup returns the call with a qualified name such as Runtime+".Comm.Send", or nil.
+func Lookup(qualified string) *Call { return table[qualified] }
+
+// InRuntime reports whether the import path belongs to the runtime, whose code
+// is described by the table rather than analyzed.
+func InRuntime(path string) bool {
+	return strings.HasPrefix(path, strings.TrimSuffix(Runtime, "mpi"))
+}
+
+// The runtime's constants. A test holds them to the runtime.
+const (
+	AnySource = -2
+	AnyTag    = -3
+	ProcNull  = -4
+	Undefined = -5
+	MaxTag    = 1<<31 - 1
+)
