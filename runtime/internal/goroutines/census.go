@@ -1,0 +1,104 @@
+package goroutines
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Census sums up what the user's goroutines outside blocking MPI calls are doing.
+// Each field describes one such goroutine, as in "sleep at main.go:31", or is empty if there is none.
+type Census struct {
+	Active    string // computing, asleep, or waiting for the outside world
+	OnChannel string // waiting for another goroutine, or for a timer
+	OnLock    string // waiting for another goroutine
+}
+
+// runtimePath starts the import paths of the MPI runtime.
+const runtimePath = "github.com/mpivet/mpivet/runtime/"
+
+// Count takes a census of the scope. Goroutines that have the function parked
+// on their stacks are in a blocking MPI call, and are left out, as is the caller.
+func (s *Scope) Count(parked string) Census {
+	all := All()
+	var c Census
+	var helper string
+	for g, relation := range s.relations(all) {
+		if g.ID == all[0].ID || relation == stranger || g.serves() || g.calls(parked) {
+			continue
+		}
+		if relation == member {
+			c.add(g)
+		} else if g.State == "running" || g.State == "runnable" {
+			helper = g.String()
+		}
+	}
+	// A goroutine of the job may be waiting for the work of a bystander.
+	if c.Active == "" && c != (Census{}) {
+		c.Active = helper
+	}
+	return c
+}
+
+func (c *Census) add(g Goroutine) {
+	field := &c.Active
+	switch g.State {
+	case "chan receive", "chan send", "select":
+		field = &c.OnChannel
+	case "sync.WaitGroup.Wait", "sync.Cond.Wait", "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "coroutine":
+		field = &c.OnLock
+	}
+	// Inside the runtime, a goroutine may be waiting for one of those that serve it.
+	if inRuntime(g.innermost().Function) {
+		field = &c.Active
+	}
+	if *field == "" {
+		*field = g.String()
+	}
+}
+
+func (g Goroutine) calls(function string) bool {
+	return slices.ContainsFunc(g.Stack, func(f Frame) bool { return f.Function == function })
+}
+
+// serves reports whether the goroutine never runs the user's code: it moves
+// the runtime's bytes, relays signals or writes a profile.
+func (g Goroutine) serves() bool {
+	switch creator := packageOf(g.Creator); creator {
+	case "os/signal", "runtime/pprof", "runtime/trace":
+		return true
+	case runtimePath + "mpi", runtimePath + "mpitest", runtimePath + "internal/coll", runtimePath + "internal/inprocess":
+		return false // these start ranks and nonblocking collectives
+	}
+	return inRuntime(g.Creator)
+}
+
+// inRuntime reports whether a function is part of the MPI runtime, and not of its tests.
+func inRuntime(function string) bool {
+	pkg := packageOf(function)
+	return strings.HasPrefix(pkg, runtimePath) && !strings.HasSuffix(pkg, "_test")
+}
+
+// innermost returns the innermost frame outside the packages that make goroutines wait.
+func (g Goroutine) innermost() Frame {
+	for _, f := range g.Stack {
+		switch pkg := packageOf(f.Function); {
+		case pkg == "runtime", pkg == "sync", pkg == "time", pkg == "syscall", pkg == "os", pkg == "net":
+		case strings.HasPrefix(pkg, "internal/"), strings.HasPrefix(pkg, "golang.org/x/sync/"):
+		default:
+			return f
+		}
+	}
+	return Frame{}
+}
+
+// String says what the goroutine is doing and where.
+func (g Goroutine) String() string {
+	state := g.State
+	if state == "runnable" || state == "preempted" {
+		state = "running"
+	}
+	if site := g.innermost().Site; site != "" {
+		return state + " at " + site
+	}
+	return state
+}
