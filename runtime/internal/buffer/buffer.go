@@ -1,0 +1,197 @@
+// Package buffer turns the values that users pass as buffers into bytes, and
+// checks them against the rules of package mpi.
+//
+// A value passed here does not escape, so a caller's s[:n] or &x costs no
+// allocation. What a slice or string refers to does escape, and so never lies
+// on a stack. The one thing that can is the target of a pointer. Stacks move,
+// so such a target is staged in pooled memory and copied back by
+// [Buffer.Deliver]. A Buffer therefore holds no pointer into a stack, and any
+// goroutine may use it.
+package buffer
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/layout"
+)
+
+// A Buffer is one argument of one operation.
+//
+// A sender calls ForSend, sends Data and calls Release. A receiver calls
+// ForRecv, then Fit once the message is known, fills Data, and calls Deliver
+// and Release.
+type Buffer struct {
+	// Data holds the elements. In a resizable receive buffer it is the spare
+	// capacity until Fit.
+	Data   []byte
+	Layout layout.ID
+
+	typ   *typeInfo
+	stage *stage  // holds Data if the user's memory is on a stack
+	depth uintptr // how deep in its stack that memory lies
+}
+
+// words is the representation of an empty interface.
+type words struct{ typ, data unsafe.Pointer }
+
+// header is the representation of a slice. A string has its first two fields.
+type header struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+func unpack(v any) words { return *(*words)(unsafe.Pointer(&v)) }
+
+func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// contents returns the elements of the slice or string at p.
+func contents(p unsafe.Pointer, stride int) []byte {
+	s := *(*string)(p)
+	return unsafe.Slice(unsafe.StringData(s), len(s)*stride)
+}
+
+// ForSend sets b to the message that v holds. Errors wrap ErrBuffer.
+func (b *Buffer) ForSend(v any) error {
+	w := unpack(v)
+	t := lookup(w.typ)
+	*b = Buffer{Layout: t.layout, typ: t}
+	switch {
+	case t.sendErr != nil:
+		return t.sendErr
+	case t.pointer && w.data == nil:
+		return t.nilError()
+	}
+	switch t.shape {
+	case fixed:
+		b.view(w.data)
+	case slice, text:
+		b.Data = contents(w.data, t.stride)
+	case marshaler:
+		return b.marshal(v)
+	}
+	return nil
+}
+
+// ForRecv sets b to the room that v offers. Errors wrap ErrBuffer.
+func (b *Buffer) ForRecv(v any) error {
+	w := unpack(v)
+	t := lookup(w.typ)
+	*b = Buffer{Layout: t.layout, typ: t}
+	switch {
+	case t.recvErr != nil:
+		return t.recvErr
+	case t.pointer && w.data == nil:
+		return t.nilError()
+	case t.shape == fixed:
+		b.view(w.data)
+	case t.shape == slice && t.pointer:
+		h := (*header)(w.data)
+		b.Data = bytesAt(h.data, h.cap*t.stride)
+	case t.shape == slice:
+		b.Data = contents(w.data, t.stride)
+	}
+	return nil
+}
+
+// view sets Data to the flat value at p, or to a copy if p is on the stack.
+func (b *Buffer) view(p unsafe.Pointer) {
+	if b.depth = stackDepth(p); b.depth == 0 {
+		b.Data = bytesAt(offStack(p), b.typ.stride)
+		return
+	}
+	b.stage, b.Data = newStage(b.typ.stride)
+	copy(b.Data, bytesAt(p, b.typ.stride))
+}
+
+// Resizable reports whether a receive buffer takes a message of any length.
+func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
+
+// Element returns the type of an element, without outer arrays. It is nil for
+// a string or a marshaler, whose bytes are not numbers.
+func (b *Buffer) Element() reflect.Type { return b.typ.element }
+
+// Fit makes Data the place for a message of n bytes whose elements have the
+// layout id. Errors wrap ErrType or ErrTruncated, and leave b as it was.
+func (b *Buffer) Fit(id layout.ID, n int) error {
+	if err := b.Check(id, n); err != nil {
+		return err
+	}
+	if n <= len(b.Data) {
+		b.Data = b.Data[:n]
+	} else {
+		b.Data = Aligned(n)
+	}
+	return nil
+}
+
+// Check returns the error that Fit would.
+func (b *Buffer) Check(id layout.ID, n int) error {
+	t := b.typ
+	switch {
+	case id != b.Layout:
+		return fmt.Errorf("%w: the message holds %v, but the receive buffer (%v) holds %v",
+			errs.ErrType, id, t.name, b.Layout)
+	case !t.resizable && n > len(b.Data):
+		return fmt.Errorf("%w: the message has %d elements, but the receive buffer (%v) has room for %d",
+			errs.ErrTruncated, id.Count(n), t.name, id.Count(len(b.Data)))
+	case t.resizable && n > 0 && (t.stride == 0 || n%t.stride != 0):
+		return fmt.Errorf("%w: the message's %d elements do not make whole arrays of the receive buffer (%v)",
+			errs.ErrType, id.Count(n), t.name)
+	}
+	return nil
+}
+
+// Deliver completes a receive once Data is filled: it copies staged data back,
+// sets a resized slice or string, or unmarshals. v must be the value that was
+// given to ForRecv. Only UnmarshalBinary can make it fail.
+func (b *Buffer) Deliver(v any) error {
+	p := unpack(v).data
+	switch t := b.typ; {
+	case b.stage != nil:
+		copy(bytesAt(p, t.stride), b.Data)
+	case !t.resizable:
+	case t.shape == marshaler:
+		return b.unmarshal(p)
+	case t.shape == text:
+		*(*string)(p) = unsafe.String(unsafe.SliceData(b.Data), len(b.Data))
+	case len(b.Data) == 0:
+		(*header)(p).len = 0
+	default:
+		*(*header)(p) = header{unsafe.Pointer(unsafe.SliceData(b.Data)), len(b.Data) / t.stride, cap(b.Data) / t.stride}
+	}
+	return nil
+}
+
+// Release empties b. Nothing may use its Data afterwards.
+func (b *Buffer) Release() {
+	if b.stage != nil {
+		b.stage.release()
+	}
+	*b = Buffer{}
+}
+
+// Span returns the addresses [start, end) of the user's memory that Data stands
+// for. Memory on a stack gets addresses that no other memory has, which are
+// comparable only among one goroutine's buffers.
+func (b *Buffer) Span() (start, end uintptr) {
+	start = uintptr(unsafe.Pointer(unsafe.SliceData(b.Data)))
+	if b.stage != nil && b.depth != unknownDepth {
+		start = ^b.depth
+	}
+	return start, start + uintptr(len(b.Data))
+}
+
+// Overlaps reports whether b and other share any of the user's memory.
+func (b *Buffer) Overlaps(other *Buffer) bool {
+	start, end := b.Span()
+	otherStart, otherEnd := other.Span()
+	return max(start, otherStart) < min(end, otherEnd)
+}
+
+// Aligned returns n new bytes that can hold elements of any flat type.
+func Aligned(n int) []byte {
+	return bytesAt(unsafe.Pointer(unsafe.SliceData(make([]uint64, (n+7)/8))), n)
+}

@@ -1,0 +1,31 @@
+package buffer
+
+import (
+	"sync"
+	"unsafe"
+)
+
+// unknownDepth is stackDepth's answer where it cannot tell.
+const unknownDepth = ^uintptr(0)
+
+// offStack returns p, hidden from escape analysis. The result may be stored in
+// the heap only if p does not point into a stack.
+func offStack(p unsafe.Pointer) (hidden unsafe.Pointer) {
+	*(*uintptr)(unsafe.Pointer(&hidden)) = uintptr(p)
+	return hidden
+}
+
+// A stage is pooled memory that stands in for a value on a stack.
+type stage struct{ memory []byte }
+
+var stages = sync.Pool{New: func() any { return new(stage) }}
+
+func newStage(n int) (*stage, []byte) {
+	s := stages.Get().(*stage)
+	if len(s.memory) < n {
+		s.memory = Aligned(n)
+	}
+	return s, s.memory[:n]
+}
+
+func (s *stage) release() { stages.Put(s) }

@@ -1,0 +1,125 @@
+package buffer
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/layout"
+)
+
+// A shape is what a buffer is, or points to.
+type shape uint8
+
+const (
+	fixed shape = iota // a flat value
+	slice              // a slice of flat values
+	text               // a string
+	marshaler
+)
+
+// typeInfo is all that a Buffer needs to know about the type of an argument.
+type typeInfo struct {
+	key       unsafe.Pointer // the type word of an interface that holds the type
+	shape     shape
+	pointer   bool // the argument points to the shape
+	resizable bool
+	stride    int // the bytes in a fixed value, or in one item of a slice
+	layout    layout.ID
+	sendErr   error
+	recvErr   error
+	name      reflect.Type // the argument's type
+	target    reflect.Type // the same without the pointer
+	element   reflect.Type
+}
+
+const recentBits = 8
+
+var (
+	known  sync.Map                                  // from type words to *typeInfo
+	recent [1 << recentBits]atomic.Pointer[typeInfo] // a direct-mapped cache of known
+)
+
+func lookup(typ unsafe.Pointer) *typeInfo {
+	slot := &recent[uint64(uintptr(typ))*0x9e3779b97f4a7c15>>(64-recentBits)]
+	if t := slot.Load(); t != nil && t.key == typ {
+		return t
+	}
+	t := lookupSlow(offStack(typ))
+	slot.Store(t)
+	return t
+}
+
+func lookupSlow(typ unsafe.Pointer) *typeInfo {
+	if t, ok := known.Load(typ); ok {
+		return t.(*typeInfo)
+	}
+	t := classify(reflect.TypeOf(*(*any)(unsafe.Pointer(&words{typ: typ}))))
+	t.key = typ
+	known.Store(typ, t)
+	return t
+}
+
+func classify(typ reflect.Type) *typeInfo {
+	if typ == nil {
+		err := fmt.Errorf("%w: nil is not a buffer; an empty slice is a message of no elements", errs.ErrBuffer)
+		return &typeInfo{sendErr: err, recvErr: err}
+	}
+	t := &typeInfo{name: typ, target: typ, pointer: typ.Kind() == reflect.Pointer}
+	if t.pointer {
+		t.target = typ.Elem()
+	}
+	if err := t.findShape(); err != nil {
+		t.sendErr = fmt.Errorf("%w: %v cannot hold a message: %v", errs.ErrBuffer, typ, err)
+		t.recvErr = t.sendErr
+		return t
+	}
+	t.resizable = t.pointer && t.shape != fixed
+	if !t.pointer && t.shape != slice {
+		t.recvErr = fmt.Errorf("%w: a receive into %v has nothing to write to; pass a pointer", errs.ErrBuffer, typ)
+	}
+	return t
+}
+
+// findShape fills in how t.target travels, or says why it cannot.
+func (t *typeInfo) findShape() error {
+	notFlat := t.setElements(fixed, t.target)
+	if notFlat == nil {
+		return nil
+	}
+	notMarshaler := checkMarshaler(t.target)
+	switch kind := t.target.Kind(); {
+	case notMarshaler == nil:
+		t.shape, t.layout, t.stride = marshaler, layout.Marshaled, 1
+		return nil
+	case kind == reflect.String:
+		t.shape, t.layout, t.stride = text, layout.Bytes, 1
+		return nil
+	case kind == reflect.Slice:
+		return t.setElements(slice, t.target.Elem())
+	case kind == reflect.Pointer:
+		return fmt.Errorf("it points to a pointer; pass the %v itself", t.target)
+	case kind == reflect.Interface:
+		return fmt.Errorf("an interface has no layout; pass a slice, or a pointer to a concrete type")
+	case kind == reflect.UnsafePointer:
+		return fmt.Errorf("an unsafe.Pointer has no type or length; pass a slice or a typed pointer")
+	case notMarshaler != errNoMarshaler:
+		return notMarshaler
+	}
+	return fmt.Errorf("%v; give it MarshalBinary and UnmarshalBinary, or let mpigen encode it", notFlat)
+}
+
+func (t *typeInfo) setElements(s shape, item reflect.Type) error {
+	id, err := layout.Of(item)
+	if err == nil {
+		t.shape, t.layout, t.stride, t.element = s, id, int(item.Size()), layout.Element(item)
+	}
+	return err
+}
+
+func (t *typeInfo) nilError() error {
+	return fmt.Errorf("%w: the %v is nil", errs.ErrBuffer, t.name)
+}
