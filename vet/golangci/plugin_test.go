@@ -1,0 +1,31 @@
+package golangci
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mpivet/mpivet/vet/internal/toychecks"
+)
+
+func TestSettings(t *testing.T) {
+	for _, test := range []struct {
+		settings any
+		want     string
+	}{
+		{nil, "[chain typo]"},
+		{map[string]any{"disable": []string{"chain"}}, "[typo]"},
+		{map[string]any{"disable": []string{"chian"}}, `no check "chian" to disable; the checks are chain, typo`},
+		{map[string]any{"disabled": []string{"chain"}}, `only setting is the list "disable"`},
+	} {
+		p, err := newPlugin(toychecks.New(), test.settings)
+		got := fmt.Sprint(err)
+		if err == nil {
+			analyzers, _ := p.BuildAnalyzers()
+			got = fmt.Sprint(analyzers)
+		}
+		if !strings.Contains(got, test.want) {
+			t.Errorf("settings %v: got %s, want %s", test.settings, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+package user
+
+import "example/lib"
+
+func init() {
+	go lib.Barrier() // want `^goroutine runs Barrier, edited$`
+}
