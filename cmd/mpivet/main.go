@@ -1,10 +1,16 @@
-// Mpivet finds mistakes in MPI programs.
+// Mpivet finds mistakes in MPI programs: collectives that only some ranks reach,
+// buffers touched while in flight, deadlocks and more.
+//
+// Usage:
+//
+//	mpivet [flags] [packages]
+//	go vet -vettool=$(which mpivet) [flags] [packages]
+//	mpivet explain [check]
+//	mpivet gopls install
+//
+// Run "mpivet help" for the flags and the checks.
 package main
 
-import (
-	"golang.org/x/tools/go/analysis/multichecker"
+import "github.com/mpivet/mpivet/vet/command"
 
-	"github.com/mpivet/mpivet/vet"
-)
-
-func main() { multichecker.Main(vet.Analyzers()...) }
+func main() { command.Main() }
