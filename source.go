@@ -11,7 +11,7 @@ import (
 
 // Only a package at the root can embed the whole module.
 //
-//go:embed go.mod go.sum internal runtime vet
+//go:embed go.mod go.sum analyzers internal runtime vet
 var files embed.FS
 
 func init() { source.Files = files }
