@@ -15,6 +15,13 @@ const TimeoutVar = "MPIVET_INIT_TIMEOUT"
 // DefaultTimeout is the start-up deadline when the user sets none.
 const DefaultTimeout = time.Minute
 
+// OutputDelay is how long a client waits between printing why it aborts and asking for it.
+// Launchers drop the output that they have not forwarded when they kill a job.
+const OutputDelay = 100 * time.Millisecond
+
+// abortPatience bounds how long Abort waits for a launcher that does not listen.
+const abortPatience = 5 * time.Second
+
 // Timeout returns the start-up deadline that the environment asks for, or 0 for none.
 func Timeout() (time.Duration, error) {
 	text := os.Getenv(TimeoutVar)
@@ -35,7 +42,8 @@ var joined atomic.Bool
 // ranks until ctx ends. With no launcher the job has one rank. Under a launcher that
 // it can't talk to, Join fails and says what to do.
 //
-// After an error the process should exit with a code other than 0, which ends the job.
+// If the launcher was reached before the error, Join returns the job too. It is then good
+// only for Abort. Without a job, exiting with a code other than 0 ends the other ranks.
 func Join(ctx context.Context) (*Job, error) {
 	if joined.Load() {
 		return nil, errors.New("this process has already joined its job; call mpi.Init or mpi.Main once")
@@ -51,12 +59,15 @@ func Join(ctx context.Context) (*Job, error) {
 	return connect(ctx)
 }
 
-// recognise returns the way to join the launcher that set the variables, or nil if none did.
-func recognise(getenv func(string) string) (func(context.Context) (*Job, error), error) {
-	return nil, nil
+// Await runs a call to the launcher that can't be interrupted. If ctx ends first,
+// Await leaves the call behind and returns a [*MissingError].
+func Await(ctx context.Context, call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return new(MissingError)
+	}
 }
-
-// RegisterPMIx gives Join a way to talk to PMIx launchers. It is for init functions.
-func RegisterPMIx(connect func() (Client, error)) { connectPMIx = connect }
-
-var connectPMIx func() (Client, error)
