@@ -19,8 +19,8 @@ const DefaultTimeout = time.Minute
 // Launchers drop the output that they have not forwarded when they kill a job.
 const OutputDelay = 100 * time.Millisecond
 
-// abortPatience bounds how long Abort waits for a launcher that does not listen.
-const abortPatience = 5 * time.Second
+// AbortPatience bounds how long Abort waits for a launcher that does not listen.
+const AbortPatience = 2 * time.Second
 
 // Timeout returns the start-up deadline that the environment asks for, or 0 for none.
 func Timeout() (time.Duration, error) {

@@ -142,7 +142,7 @@ func (c *mpigoClient) Fence(ctx context.Context) error {
 func (c *mpigoClient) lost(peer int) { c.tell(control.Message{Kind: control.Lost, Rank: peer}) }
 
 func (c *mpigoClient) Abort(code int, reason string) {
-	c.requests.SetWriteDeadline(time.Now().Add(abortPatience))
+	c.requests.SetWriteDeadline(time.Now().Add(AbortPatience))
 	if c.tell(control.Message{Kind: control.Abort, Code: code, Value: []byte(reason)}) != nil {
 		PrintAbort(c.rank, reason)
 	}

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mpivet/mpivet/internal/control"
 )
 
 // A pmiClient speaks version 1 of the Process Management Interface: lines of key=value
@@ -19,7 +21,7 @@ import (
 type pmiClient struct {
 	rank, size int
 	store      string // the name of the job's key-value space
-	conn       io.ReadWriter
+	requests   io.Writer
 	finalized  atomic.Bool
 
 	asking  sync.Mutex // held from a request to its answer
@@ -39,7 +41,7 @@ func joinPMI(ctx context.Context) (*Job, error) {
 	if err != nil {
 		return nil, fmt.Errorf("can't reach the launcher through PMI_FD: %w", err)
 	}
-	c := &pmiClient{rank: rank, size: size, conn: conn, answers: bufio.NewReader(conn)}
+	c := &pmiClient{rank: rank, size: size, requests: conn, answers: bufio.NewReader(conn)}
 	if err := Await(ctx, c.greet); err != nil {
 		return nil, fmt.Errorf("greeting the launcher through PMI-1: %w", err)
 	}
@@ -59,7 +61,7 @@ func (c *pmiClient) greet() error {
 func (c *pmiClient) ask(want, format string, args ...any) (map[string]string, error) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
-	if _, err := fmt.Fprintf(c.conn, format+"\n", args...); err != nil {
+	if _, err := fmt.Fprintf(c.requests, format+"\n", args...); err != nil {
 		return nil, err
 	}
 	line, err := c.answers.ReadSlice('\n')
@@ -111,7 +113,7 @@ func (c *pmiClient) Abort(code int, reason string) {
 	PrintAbort(c.rank, reason)
 	if !c.finalized.Load() {
 		time.Sleep(OutputDelay)
-		fmt.Fprintf(c.conn, "cmd=abort exitcode=%d\n", code)
+		fmt.Fprintf(c.requests, "cmd=abort exitcode=%d\n", control.FailureCode(code))
 	}
 }
 
