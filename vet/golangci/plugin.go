@@ -59,7 +59,7 @@ func foldChain(pass *analysis.Pass, d *analysis.Diagnostic) {
 		links = append(links, fmt.Sprintf("%s:%d: %s", filepath.Base(at.Filename), at.Line, r.Message))
 	}
 	if links != nil {
-		d.Message += " [" + strings.Join(links, "; ") + "]"
+		d.Message += " [chain: " + strings.Join(links, "; ") + "]"
 	}
 	d.Related = nil
 }

@@ -1,0 +1,148 @@
+//go:build integration
+
+package drivers
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/mpivet/mpivet/internal/testenv"
+)
+
+// TestDriversAgree holds every driver to the findings of go vet, on the corpus and on a package of directives.
+func TestDriversAgree(t *testing.T) {
+	dir := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases"))
+	if err := os.CopyFS(filepath.Join(dir, "directives"), os.DirFS("testdata/directives")); err != nil {
+		t.Fatal(err)
+	}
+	list := func(findings []string) string {
+		slices.Sort(findings)
+		return strings.ReplaceAll(strings.Join(findings, "\n")+"\n", dir+"/", "")
+	}
+	want := list(underVet(t, dir))
+	if !strings.Contains(want, "bad/hidden_barrier/main.go") || strings.Count("\n"+want, "\ndirectives/") != 2 {
+		t.Fatalf("go vet should find the hidden barrier, and two mistakes in directives/:\n%s", want)
+	}
+	for name, driver := range map[string]func(*testing.T, string) []string{
+		"standalone": standalone, "gopls": underGopls, "golangci-lint": underGolangci,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := list(driver(t, dir)); got != want {
+				t.Error(udiff.Unified("go vet", name, want, got))
+			}
+		})
+	}
+}
+
+func describe(file string, line, column int, check, message string) string {
+	return fmt.Sprintf("%s:%d:%d: %s: %s", file, line, column, check, message)
+}
+
+// output runs a command that must end with the given exit code.
+func output(t *testing.T, dir string, code int, program string, args ...string) []byte {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	out, err := cmd.Output()
+	if cmd.ProcessState.ExitCode() != code {
+		t.Fatalf("%v: %v, want exit code %d\n%s", cmd, err, code, out)
+	}
+	return out
+}
+
+func underVet(t *testing.T, dir string) (findings []string) {
+	decoder := json.NewDecoder(bytes.NewReader(output(t, dir, 0, "go", "vet", "-vettool="+mpivet(t), "-json", "./...")))
+	for decoder.More() {
+		var tree map[string]map[string][]struct{ Posn, Message string }
+		if err := decoder.Decode(&tree); err != nil {
+			t.Fatal(err)
+		}
+		for _, checks := range tree {
+			for check, diagnostics := range checks {
+				for _, d := range diagnostics {
+					findings = append(findings, fmt.Sprintf("%s: %s: %s", d.Posn, check, d.Message))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+func standalone(t *testing.T, dir string) (findings []string) {
+	var list []struct {
+		Check, Message string
+		Start          struct {
+			File         string
+			Line, Column int
+		}
+	}
+	if err := json.Unmarshal(output(t, dir, 1, mpivet(t), "-json", "./..."), &list); err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range list {
+		findings = append(findings, describe(f.Start.File, f.Start.Line, f.Start.Column, f.Check, f.Message))
+	}
+	return findings
+}
+
+func underGopls(t *testing.T, dir string) (findings []string) {
+	e := startEditor(t, mpivetGopls(t), dir, object{})
+	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(file) != ".go" {
+			return err
+		}
+		for _, d := range e.pull(file) {
+			if strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
+				findings = append(findings, describe(file, d.Range.Start.Line+1, d.Range.Start.Character+1, d.Source, d.Message))
+			}
+		}
+		return nil
+	})
+	e.check(err)
+	return findings
+}
+
+func underGolangci(t *testing.T, dir string) (findings []string) {
+	t.Setenv("GOLANGCI_LINT_CACHE", t.TempDir())
+	writeFile(t, filepath.Join(dir, ".golangci.yml"), documentedConfig(t))
+	out := output(t, dir, 1, golangci(t), "run", "--default=none", "--allow-parallel-runners", "--output.json.path=stdout", "--show-stats=false")
+	var report struct {
+		Issues []struct {
+			Text string
+			Pos  struct {
+				Filename     string
+				Line, Column int
+			}
+		}
+	}
+	if err := json.Unmarshal(out, &report); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for _, issue := range report.Issues {
+		text, _, _ := strings.Cut(issue.Text, " [chain: ")
+		check, message, _ := strings.Cut(text, ": ")
+		findings = append(findings, describe(issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column, check, message))
+	}
+	return findings
+}
+
+// documentedConfig returns the .golangci.yml that the manual gives.
+func documentedConfig(t *testing.T) string {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "golangci-lint.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, config, _ := strings.Cut(string(page), "# .golangci.yml\n")
+	config, _, _ = strings.Cut(config, "```")
+	return config
+}
