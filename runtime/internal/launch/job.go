@@ -39,6 +39,12 @@ type Client interface {
 	Finalize() error
 }
 
+// A RollCaller is a [Client] that can find out who is absent once the first fence has timed out.
+type RollCaller interface {
+	// Absent returns ranks that are known not to have joined. Those that have joined have put key.
+	Absent(ctx context.Context, key string) []int
+}
+
 // MaxValue is the longest value that a [Client] must carry: in hexadecimal it stays
 // under the 512 bytes beyond which some PMI servers truncate. A [Job] has no such limit.
 const MaxValue = 250

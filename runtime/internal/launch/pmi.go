@@ -26,6 +26,7 @@ type pmiClient struct {
 
 	asking  sync.Mutex // held from a request to its answer
 	answers *bufio.Reader
+	reading chan pmiLine // the read in progress, if any
 }
 
 func joinPMI(ctx context.Context) (*Job, error) {
@@ -42,33 +43,53 @@ func joinPMI(ctx context.Context) (*Job, error) {
 		return nil, fmt.Errorf("can't reach the launcher through PMI_FD: %w", err)
 	}
 	c := &pmiClient{rank: rank, size: size, requests: conn, answers: bufio.NewReader(conn)}
-	if err := Await(ctx, c.greet); err != nil {
+	if err := c.greet(ctx); err != nil {
 		return nil, fmt.Errorf("greeting the launcher through PMI-1: %w", err)
 	}
+	defer c.signIn(ctx)()
 	return survey(ctx, c, hostIdentity())
 }
 
-func (c *pmiClient) greet() error {
-	if _, err := c.ask("response_to_init", "cmd=init pmi_version=1 pmi_subversion=1"); err != nil {
+func (c *pmiClient) greet(ctx context.Context) error {
+	if _, err := c.ask(ctx, "response_to_init", "cmd=init pmi_version=1 pmi_subversion=1"); err != nil {
 		return err
 	}
-	answer, err := c.ask("my_kvsname", "cmd=get_my_kvsname")
+	answer, err := c.ask(ctx, "my_kvsname", "cmd=get_my_kvsname")
 	c.store = answer["kvsname"]
 	return err
 }
 
 // ask sends a request and returns the words of its answer, whose command must be want.
-func (c *pmiClient) ask(want, format string, args ...any) (map[string]string, error) {
+func (c *pmiClient) ask(ctx context.Context, want, format string, args ...any) (map[string]string, error) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	if _, err := fmt.Fprintf(c.requests, format+"\n", args...); err != nil {
 		return nil, err
 	}
-	line, err := c.answers.ReadSlice('\n')
-	if err != nil {
-		return nil, fmt.Errorf("no answer from the launcher: %w", err)
+	// A read can't be interrupted, so one that outlives its request serves the next.
+	if c.reading == nil {
+		reading := make(chan pmiLine, 1)
+		c.reading = reading
+		go func() {
+			line, err := c.answers.ReadSlice('\n')
+			reading <- pmiLine{string(line), err}
+		}()
 	}
-	return parsePMI(string(line), want)
+	select {
+	case <-ctx.Done():
+		return nil, new(MissingError)
+	case line := <-c.reading:
+		c.reading = nil
+		if line.err != nil {
+			return nil, fmt.Errorf("no answer from the launcher: %w", line.err)
+		}
+		return parsePMI(line.text, want)
+	}
+}
+
+type pmiLine struct {
+	text string
+	err  error
 }
 
 // parsePMI splits an answer into words. Servers differ in their order, and in whether success has an rc.
@@ -79,7 +100,7 @@ func parsePMI(line, want string) (map[string]string, error) {
 		words[key] = value
 	}
 	if rc, ok := words["rc"]; words["cmd"] != want || ok && rc != "0" {
-		return nil, fmt.Errorf("the launcher answered %q", strings.TrimSpace(line))
+		return words, fmt.Errorf("the launcher answered %q", strings.TrimSpace(line))
 	}
 	return words, nil
 }
@@ -89,12 +110,12 @@ func (c *pmiClient) Rank() int    { return c.rank }
 func (c *pmiClient) Size() int    { return c.size }
 
 func (c *pmiClient) Put(key string, value []byte) error {
-	_, err := c.ask("put_result", "cmd=put kvsname=%s key=mpivet-%d-%s value=%x", c.store, c.rank, key, value)
+	_, err := c.ask(context.Background(), "put_result", "cmd=put kvsname=%s key=mpivet-%d-%s value=%x", c.store, c.rank, key, value)
 	return err
 }
 
 func (c *pmiClient) Get(rank int, key string) ([]byte, error) {
-	answer, err := c.ask("get_result", "cmd=get kvsname=%s key=mpivet-%d-%s", c.store, rank, key)
+	answer, err := c.ask(context.Background(), "get_result", "cmd=get kvsname=%s key=mpivet-%d-%s", c.store, rank, key)
 	if err != nil {
 		return nil, err
 	}
@@ -102,13 +123,11 @@ func (c *pmiClient) Get(rank int, key string) ([]byte, error) {
 }
 
 func (c *pmiClient) Fence(ctx context.Context) error {
-	return Await(ctx, func() error {
-		_, err := c.ask("barrier_out", "cmd=barrier_in")
-		return err
-	})
+	_, err := c.ask(ctx, "barrier_out", "cmd=barrier_in")
+	return err
 }
 
-// Abort does not wait its turn, since a fence may be holding the connection for ever.
+// Abort does not wait its turn, since another request may be holding the connection.
 func (c *pmiClient) Abort(code int, reason string) {
 	PrintAbort(c.rank, reason)
 	if !c.finalized.Load() {
@@ -121,6 +140,6 @@ func (c *pmiClient) Finalize() error {
 	if c.finalized.Swap(true) {
 		return nil
 	}
-	_, err := c.ask("finalize_ack", "cmd=finalize")
+	_, err := c.ask(context.Background(), "finalize_ack", "cmd=finalize")
 	return err
 }

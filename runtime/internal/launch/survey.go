@@ -23,10 +23,13 @@ func hostIdentity() []byte {
 // and rank 0 alone reads them all, then publishes the map of hosts and a secret.
 func survey(ctx context.Context, c Client, identity []byte) (*Job, error) {
 	job := &Job{client: c, nhosts: 1}
-	if err := job.Put("host", identity); err != nil {
+	if err := job.Put(hostKey, identity); err != nil {
 		return job, err
 	}
 	if err := job.Fence(ctx); err != nil {
+		if missing, ok := errors.AsType[*MissingError](err); ok {
+			missing.Ranks = callRoll(c)
+		}
 		return job, err
 	}
 	if job.Rank() == 0 {
@@ -59,7 +62,7 @@ func survey(ctx context.Context, c Client, identity []byte) (*Job, error) {
 func (j *Job) publishSurvey() error {
 	identities := make([]string, j.Size())
 	for rank := range identities {
-		identity, err := j.Get(rank, "host")
+		identity, err := j.Get(rank, hostKey)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,160 @@
+//go:build (linux || darwin) && (amd64 || arm64)
+
+package native
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// A library is a loaded shared library. It is never unloaded.
+type library struct {
+	name    string
+	handle  uintptr
+	missing []string // the functions that were asked for in vain
+}
+
+// load loads the library that the variable names, or else the first of names that loads,
+// looking beside the launcher before asking the system.
+func load(what, variable string, names []string) (*library, error) {
+	if name := os.Getenv(variable); name != "" {
+		lib, err := dlopen(name)
+		if err != nil {
+			return nil, fmt.Errorf("can't load %s, which %s names: %w", name, variable, err)
+		}
+		return lib, nil
+	}
+	var candidates, failures []string
+	for _, dir := range launcherLibraryDirs() {
+		for _, name := range names {
+			if path := filepath.Join(dir, name); exists(path) {
+				candidates = append(candidates, path)
+			}
+		}
+	}
+	for _, name := range append(candidates, names...) {
+		lib, err := dlopen(name)
+		if err == nil {
+			return lib, nil
+		}
+		failures = append(failures, err.Error())
+	}
+	return nil, fmt.Errorf("can't find %s; install it, load its environment module, or set %s to its path:\n\t%s",
+		what, variable, strings.Join(failures, "\n\t"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func dlopen(name string) (*library, error) {
+	defer saveSignals().restore()
+	runtime.LockOSThread() // the reason for a failure is kept by thread
+	defer runtime.UnlockOSThread()
+	// The libraries' own plugins expect their symbols to be global.
+	handle, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
+	return &library{name: name, handle: handle}, err
+}
+
+// sharedName returns the file name of a library with a given version of its ABI.
+func sharedName(base string, version int) string {
+	if runtime.GOOS == "darwin" {
+		return fmt.Sprintf("%s.%d.dylib", base, version)
+	}
+	return fmt.Sprintf("%s.so.%d", base, version)
+}
+
+// launcherPrograms are the programs that are a rank's parent under Open MPI and MPICH.
+var launcherPrograms = []string{"orterun", "orted", "prte", "prted", "prterun", "hydra_pmi_proxy"}
+
+// launcherLibraryDirs returns the library folders of the installation that started this
+// process. Launchers don't export them, and a host may have several installations.
+func launcherLibraryDirs() []string {
+	for pid := os.Getppid(); pid > 1; pid = parentOf(pid) {
+		exe, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+		if slices.Contains(launcherPrograms, filepath.Base(exe)) {
+			prefix := filepath.Dir(filepath.Dir(exe))
+			return []string{filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64")}
+		}
+	}
+	return nil
+}
+
+// parentOf returns a process's parent, or 0 if that can't be read.
+func parentOf(pid int) (parent int) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	var state string
+	fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
+	return parent
+}
+
+// symbol returns a symbol's address, or 0.
+func (l *library) symbol(name string) uintptr {
+	address, _ := purego.Dlsym(l.handle, name)
+	return address
+}
+
+// need is like symbol, but a missing symbol makes check fail.
+func (l *library) need(name string) uintptr {
+	address := l.symbol(name)
+	if address == 0 {
+		l.missing = append(l.missing, name)
+	}
+	return address
+}
+
+// bind makes the function that fn points to call the named one.
+func (l *library) bind(fn any, name string) {
+	if address := l.need(name); address != 0 {
+		purego.RegisterFunc(fn, address)
+	}
+}
+
+func (l *library) check(what string) error {
+	if l.missing != nil {
+		return fmt.Errorf("%s is not %s: it has no %s", l.name, what, l.missing[0])
+	}
+	return nil
+}
+
+// cString returns the text in b up to its first zero byte.
+func cString(b []byte) string {
+	text, _, _ := bytes.Cut(b, []byte{0})
+	return string(text)
+}
+
+// signalHandlers holds a struct sigaction, whatever its layout, for each signal.
+type signalHandlers [65][32]uint64
+
+func sigaction(sig int, set, get *[32]uint64) {
+	fn, _ := purego.Dlsym(purego.RTLD_DEFAULT, "sigaction")
+	purego.SyscallN(fn, uintptr(sig), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(get)))
+}
+
+// saveSignals notes the process's signal handlers. MPI libraries install their own, after
+// which a nil dereference that Go would turn into a panic kills the process, and so
+// does any signal that arrives on a goroutine's small stack.
+func saveSignals() *signalHandlers {
+	saved := new(signalHandlers)
+	for sig := 1; sig < len(saved); sig++ {
+		sigaction(sig, nil, &saved[sig])
+	}
+	return saved
+}
+
+func (saved *signalHandlers) restore() {
+	for sig, now := range saveSignals() {
+		if now[0] != saved[sig][0] { // the handler comes first on every system
+			sigaction(sig, &saved[sig], nil)
+		}
+	}
+}
