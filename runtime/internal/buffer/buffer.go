@@ -53,6 +53,12 @@ func contents(p unsafe.Pointer, stride int) []byte {
 	return unsafe.Slice(unsafe.StringData(s), len(s)*stride)
 }
 
+// capacity returns all the room in the slice at p.
+func capacity(p unsafe.Pointer, stride int) []byte {
+	h := (*header)(p)
+	return bytesAt(h.data, h.cap*stride)
+}
+
 // ForSend sets b to the message that v holds. Errors wrap ErrBuffer.
 func (b *Buffer) ForSend(v any) error {
 	w := unpack(v)
@@ -88,8 +94,7 @@ func (b *Buffer) ForRecv(v any) error {
 	case t.shape == fixed:
 		b.view(w.data)
 	case t.shape == slice && t.pointer:
-		h := (*header)(w.data)
-		b.Data = bytesAt(h.data, h.cap*t.stride)
+		b.Data = capacity(w.data, t.stride)
 	case t.shape == slice:
 		b.Data = contents(w.data, t.stride)
 	}

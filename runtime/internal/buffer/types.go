@@ -27,6 +27,7 @@ type typeInfo struct {
 	shape     shape
 	pointer   bool // the argument points to the shape
 	resizable bool
+	uneven    bool // the argument points to an mpi.Uneven
 	stride    int // the bytes in a fixed value, or in one item of a slice
 	layout    layout.ID
 	sendErr   error
@@ -71,6 +72,10 @@ func classify(typ reflect.Type) *typeInfo {
 	t := &typeInfo{name: typ, target: typ, pointer: typ.Kind() == reflect.Pointer}
 	if t.pointer {
 		t.target = typ.Elem()
+	}
+	if isUneven(t.target) {
+		t.classifyUneven()
+		return t
 	}
 	if err := t.findShape(); err != nil {
 		t.sendErr = fmt.Errorf("%w: %v cannot hold a message: %v", errs.ErrBuffer, typ, err)

@@ -1,0 +1,147 @@
+package coll
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/mpivet/mpivet/runtime/internal/buffer"
+)
+
+const (
+	// A handshake message is the signature's hash, the length and a payload.
+	headerSize = 16
+	// inlineMax is the largest payload that rides on the handshake.
+	inlineMax = 2048
+	// fanIn is how many ranks report to one in a level of the handshake's tree.
+	fanIn = 8
+)
+
+// A step is one message, or one swap, of the handshake.
+type step struct {
+	dest, source int
+	final        bool // what arrives is the result, not a part of it
+}
+
+// planTree returns the steps up a tree to the team's first member, and down
+// again. Each rank takes few turns, which counts when ranks share cores.
+func planTree(t *team) (up, down []step) {
+	for stride := 1; stride < t.size; stride *= fanIn {
+		if place := t.me % (stride * fanIn); place != 0 {
+			parent := t.rank(t.me - place)
+			up = append(up, step{dest: parent, source: parent, final: true})
+			break
+		}
+		for child := t.me + stride; child < min(t.me+stride*fanIn, t.size); child += stride {
+			up = append(up, step{dest: none, source: t.rank(child)})
+			down = append(down, step{dest: t.rank(child), source: none})
+		}
+	}
+	slices.Reverse(down)
+	return up, down
+}
+
+// planDoubling returns the steps of recursive doubling, which has the fewest
+// messages one after another.
+func planDoubling(t *team) (steps []step) {
+	c := t.cube()
+	if c.me == none {
+		return []step{{dest: t.rank(c.partner), source: t.rank(c.partner), final: true}}
+	}
+	if c.partner != none {
+		steps = append(steps, step{dest: none, source: t.rank(c.partner)})
+	}
+	for bit := 1; bit < c.size; bit *= 2 {
+		steps = append(steps, step{dest: t.rank(c.across(bit)), source: t.rank(c.across(bit))})
+	}
+	if c.partner != none {
+		steps = append(steps, step{dest: t.rank(c.partner), source: none})
+	}
+	return steps
+}
+
+// plan fixes the handshake's steps.
+func (g *Group) plan(a algorithm) {
+	g.ordered = true
+	switch a {
+	case barrierHosts:
+		up, down := planTree(&g.hosts.local)
+		if g.hosts.leads() {
+			up = append(up, planDoubling(&g.hosts.leaders)...)
+		}
+		g.steps, g.ordered = append(up, down...), g.hosts.blocked
+	case barrierTree:
+		up, down := planTree(&g.all)
+		g.steps = append(up, down...)
+	default:
+		g.steps = planDoubling(&g.all)
+	}
+}
+
+// A merge is how payloads meet in the handshake.
+type merge uint8
+
+const (
+	mergeAny    merge = iota // at most one rank has a payload
+	mergeReduce              // by the call's kernel
+	mergeConcat              // in rank order
+)
+
+// handshake tells every rank whether all have made the same faultless call. If
+// so it returns the length that they agree on, which is unknown if none knew it,
+// and their payloads merged, which are valid until the next handshake.
+func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merged []byte, agreed bool) {
+	if g.mine == nil {
+		g.mine, g.theirs = buffer.Aligned(headerSize+inlineMax), buffer.Aligned(headerSize+inlineMax)
+	}
+	mine, theirs := g.mine[:headerSize], g.theirs
+	hash := c.hash(g.seed)
+	binary.LittleEndian.PutUint64(mine, hash)
+	putLength(mine, c.length)
+	mine = append(mine, payload...)
+	tag := tagData
+	if c.fault != nil {
+		tag = tagDisagree
+	}
+	for _, s := range g.steps {
+		n, theirTag := g.exchange(mine, s.dest, tag, theirs, s.source)
+		switch {
+		case g.failure != nil:
+			return 0, nil, false
+		case s.source == none:
+		case s.final:
+			mine, tag = append(mine[:0], theirs[:n]...), theirTag
+		case tag != tagData || theirTag != tagData || binary.LittleEndian.Uint64(theirs) != hash || !mergeLengths(mine, theirs):
+			tag = tagDisagree
+		case n > headerSize:
+			mine = c.merge(mine, theirs[headerSize:n], how, s.source < g.all.me)
+		}
+	}
+	return getLength(mine), mine[headerSize:], tag == tagData
+}
+
+func getLength(message []byte) int    { return int(int64(binary.LittleEndian.Uint64(message[8:]))) }
+func putLength(message []byte, n int) { binary.LittleEndian.PutUint64(message[8:], uint64(n)) }
+
+// mergeLengths adds to mine what theirs knows, and reports whether they agree.
+func mergeLengths(mine, theirs []byte) bool {
+	a, b := getLength(mine), getLength(theirs)
+	if a == unknown {
+		putLength(mine, b)
+	}
+	return a == b || a == unknown || b == unknown
+}
+
+func (c *Call) merge(message, theirs []byte, how merge, theirsFirst bool) []byte {
+	mine := message[headerSize:]
+	switch {
+	case how == mergeReduce && theirsFirst:
+		c.kernel(mine, theirs, mine)
+	case how == mergeReduce:
+		c.kernel(mine, mine, theirs)
+	case theirsFirst:
+		return slices.Insert(message, headerSize, theirs...)
+	default:
+		return append(message, theirs...)
+	}
+	return message
+}

@@ -1,0 +1,114 @@
+package coll
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mpivet/mpivet/runtime/internal/op"
+)
+
+// A Kind is one of the collectives.
+type Kind uint8
+
+// The kinds.
+const (
+	Barrier Kind = iota
+	Bcast
+	Reduce
+	Allreduce
+	Scan
+	Exscan
+	ReduceScatter
+	Gather
+	Scatter
+	Allgather
+	Alltoall
+	Gatherv
+	Scatterv
+	Allgatherv
+	Alltoallv
+)
+
+func (k Kind) rooted() bool {
+	return k == Bcast || k == Reduce || k == Gather || k == Scatter || k == Gatherv || k == Scatterv
+}
+
+// A Signature is what a rank says about a collective, apart from its buffers.
+type Signature struct {
+	Kind        Kind
+	Nonblocking bool
+	// Internal marks a step of another call, such as Dup. It matches only the
+	// same step of the same call.
+	Internal bool
+	// Method is the name that the user called.
+	Method string
+	// Scope is the name of the view of the communicator, if it has one.
+	Scope string
+	Tag   string
+	Root  int
+	Op    *op.Op
+}
+
+// mix folds x into the hash h.
+func mix(h, x uint64) uint64 {
+	h = (h ^ x) * 0x9e3779b97f4a7c15
+	return h ^ h>>32
+}
+
+func mixString(h uint64, s string) uint64 {
+	for i := range len(s) {
+		h = (h ^ uint64(s[i])) * 0x100000001b3
+	}
+	return mix(h, uint64(len(s)))
+}
+
+// hash sums up everything that ranks must agree on, except the length.
+func (c *Call) hash(seed uint64) uint64 {
+	word := uint64(c.Root)<<16 | uint64(c.Kind)<<1
+	if c.Nonblocking {
+		word |= 1
+	}
+	h := mix(mix(seed, word), uint64(c.layout))
+	if c.Op != nil {
+		h = mix(h, c.Op.Hash())
+	}
+	if c.Internal {
+		h = mixString(h, c.Method)
+	}
+	if c.Scope != "" || c.Tag != "" {
+		h = mixString(mixString(h, c.Scope), c.Tag)
+	}
+	return h
+}
+
+// String describes the call as BarrierTag("step") or Bcast(3 x float64, root 0).
+func (c *Call) String() string {
+	var args []string
+	switch {
+	case c.Internal:
+	case c.Kind == Barrier:
+		if c.Tag != "" {
+			args = append(args, fmt.Sprintf("%q", c.Tag))
+		}
+	default:
+		if c.length != unknown {
+			args = append(args, fmt.Sprintf("%d x %v", c.layout.Count(c.length), c.layout))
+		} else {
+			args = append(args, c.layout.String())
+		}
+		if c.Op != nil {
+			args = append(args, c.Op.String())
+		}
+		if c.Kind.rooted() {
+			args = append(args, fmt.Sprint("root ", c.Root))
+		}
+	}
+	text := c.Method
+	if len(args) > 0 {
+		text += "(" + strings.Join(args, ", ") + ")"
+	}
+	if c.Scope != "" {
+		text += " of " + c.Scope
+	}
+	return text
+}
