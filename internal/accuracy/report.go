@@ -1,0 +1,115 @@
+package accuracy
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// Found reports whether a finding lies on a line where the program's fault may be reported.
+func (p *Program) Found() bool {
+	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return p.marks[f.Line] })
+}
+
+// Missed reports whether the checks saw a faulty program and did not find its fault.
+func (p *Program) Missed() bool { return p.Vetted && p.Check != "" && !p.Found() }
+
+// Unfounded returns the findings that lie on correct code: false alarms in a correct program, noise in a faulty one.
+func (p *Program) Unfounded() []Finding {
+	return slices.DeleteFunc(slices.Clone(p.Findings), func(f Finding) bool { return p.marks[f.Line] })
+}
+
+// A tally counts programs, for one check or for all.
+type tally struct {
+	faulty, found, foundByOwn, repeated, failed int
+	alarms, noise                               int
+}
+
+// count tallies the programs for the checks that match.
+func count(programs []*Program, match func(check string) bool) (t tally) {
+	matches := func(f Finding) bool { return match(f.Check) }
+	for _, p := range programs {
+		unfounded := oneIf(slices.ContainsFunc(p.Unfounded(), matches))
+		if p.Check == "" {
+			t.alarms += unfounded
+			continue
+		}
+		t.noise += unfounded
+		if p.Vetted && match(p.Check) {
+			t.faulty++
+			t.found += oneIf(p.Found())
+			t.foundByOwn += oneIf(slices.ContainsFunc(p.Findings, func(f Finding) bool { return p.marks[f.Line] && f.Check == p.Check }))
+			t.repeated += oneIf(len(p.Findings)-len(p.Unfounded()) > 1)
+			t.failed += oneIf(p.Failed)
+		}
+	}
+	return t
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Report writes a Markdown table with a row for each check.
+func Report(w io.Writer, programs []*Program) {
+	var correct, ran, witnesses, reproduced int
+	checks := map[string]bool{}
+	for _, p := range programs {
+		correct += oneIf(p.Vetted && p.Check == "")
+		ran += oneIf(p.Ran)
+		witnesses += p.Witnesses
+		reproduced += p.Reproduced
+		checks[p.Check] = true
+		for _, f := range p.Findings {
+			checks[f.Check] = true
+		}
+	}
+	delete(checks, "")
+
+	fmt.Fprintf(w, "| check | faulty | found | recall | by this check | reported twice | noise | false alarms in %d | fail when run |\n", correct)
+	fmt.Fprintln(w, "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
+	row := func(name string, t tally) {
+		recall, failed := "-", "-"
+		if t.faulty > 0 {
+			recall = fmt.Sprintf("%.1f%%", 100*float64(t.found)/float64(t.faulty))
+		}
+		if ran > 0 {
+			failed = fmt.Sprint(t.failed)
+		}
+		fmt.Fprintf(w, "| %s | %d | %d | %s | %d | %d | %d | %d | %s |\n",
+			name, t.faulty, t.found, recall, t.foundByOwn, t.repeated, t.noise, t.alarms, failed)
+	}
+	for _, check := range slices.Sorted(maps.Keys(checks)) {
+		row("`"+check+"`", count(programs, func(c string) bool { return c == check }))
+	}
+	row("all", count(programs, func(string) bool { return true }))
+	if ran > 0 {
+		fmt.Fprintf(w, "\nRuns bore out %d of %d witnesses.\n", reproduced, witnesses)
+	}
+}
+
+// Details writes a line for each miss, false alarm, piece of noise, repeated finding and objection.
+func Details(w io.Writer, programs []*Program) {
+	for _, p := range programs {
+		if p.Missed() {
+			fmt.Fprintf(w, "missed       %s (%s)\n", p.Name, p.Check)
+		}
+		for _, f := range p.Findings {
+			switch {
+			case p.Check == "":
+				fmt.Fprintf(w, "false alarm  %s/%s\n", p.Name, f)
+			case !p.marks[f.Line]:
+				fmt.Fprintf(w, "noise        %s/%s\n", p.Name, f)
+			case len(p.Findings)-len(p.Unfounded()) > 1:
+				fmt.Fprintf(w, "repeated     %s/%s\n", p.Name, f)
+			}
+		}
+		for _, objection := range p.Objections {
+			fmt.Fprintf(w, "objection    %s %s\n", p.Name, objection)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package accuracy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/mpivet/mpivet/internal/accuracy/randprog"
+	"github.com/mpivet/mpivet/vet"
+)
+
+// A Finding is what a check reported.
+type Finding struct {
+	Line
+	Check, Message string
+}
+
+func (f Finding) String() string {
+	return fmt.Sprintf("%s:%d: %s (%s)", f.File, f.Number, f.Message, f.Check)
+}
+
+// batchSize bounds the programs that are in memory at once.
+const batchSize = 400
+
+// Vet runs all checks on the programs and records their findings.
+func Vet(programs []*Program) error {
+	for batch := range slices.Chunk(programs, batchSize) {
+		if err := inTempDir(func(dir string) error { return vetBatch(dir, batch) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func inTempDir(f func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "accuracy")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return err
+	}
+	return f(resolved)
+}
+
+func vetBatch(dir string, programs []*Program) error {
+	if err := writeModule(dir, programs, func(p *Program) randprog.Files { return p.files }); err != nil {
+		return err
+	}
+	config := &packages.Config{Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true}
+	pkgs, err := packages.Load(config, "./...")
+	if err != nil {
+		return err
+	}
+	if packages.PrintErrors(pkgs) > 0 {
+		return errors.New("the programs don't compile")
+	}
+	graph, err := checker.Analyze(vet.Analyzers(), pkgs, nil)
+	if err != nil {
+		return err
+	}
+	for _, pkg := range pkgs {
+		if p, _ := locate(programs, dir, pkg.Dir+"/"); p != nil {
+			p.Vetted = true
+		}
+	}
+	for action := range graph.All() {
+		if action.Err != nil {
+			return fmt.Errorf("%s: %w", action, action.Err)
+		}
+	}
+	for _, action := range graph.Roots {
+		for _, d := range action.Diagnostics {
+			position := action.Package.Fset.Position(d.Pos)
+			p, file := locate(programs, dir, position.Filename)
+			if p == nil {
+				return fmt.Errorf("%s reports outside the programs, at %s: %s", action, position, d.Message)
+			}
+			p.Findings = append(p.Findings, Finding{Line{file, position.Line}, action.Analyzer.Name, d.Message})
+		}
+	}
+	for _, p := range programs {
+		slices.SortFunc(p.Findings, func(a, b Finding) int { return cmp.Compare(a.String(), b.String()) })
+		p.Findings = slices.Compact(p.Findings) // a package with tests is analyzed twice
+	}
+	return nil
+}
+
+// locate returns the program that a file in the module at dir belongs to, and the file's path within it.
+func locate(programs []*Program, dir, file string) (*Program, string) {
+	for _, p := range programs {
+		if rest, ok := strings.CutPrefix(filepath.ToSlash(file), filepath.ToSlash(dir)+"/"+p.Name+"/"); ok {
+			return p, rest
+		}
+	}
+	return nil, ""
+}
