@@ -1,0 +1,143 @@
+//go:build linux
+
+// Analyzers compares the cost of mpivet with that of stock go vet, and prints a Markdown table.
+//
+// Usage:
+//
+//	go run ./bench/analyzers [-count N] [-keep FOLDER]
+//
+// Both run as the tool of "go vet", through a meter that adds up the CPU time of the tool's
+// processes. The go command's own work and compiling, which are the same for both, are left out.
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mpivet/mpivet/internal/accuracy/randprog"
+	"github.com/mpivet/mpivet/internal/testenv"
+)
+
+var (
+	count = flag.Int("count", 1, "take the median of this many runs")
+	lines = flag.Int("lines", 10_000, "the size of the smaller module; the other is ten times as large")
+	keep  = flag.String("keep", "", "work in this `folder` and leave the modules there")
+)
+
+// generatedModule is the name of the generated modules.
+const generatedModule = "generated"
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("analyzers: ")
+	work := benchmark
+	if os.Getenv(toolVariable) != "" {
+		work = meter
+	}
+	if err := work(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A workload is code to vet.
+type workload struct {
+	name, dir string
+	patterns  []string
+}
+
+func benchmark() error {
+	flag.Parse()
+	dir, err := filepath.Abs(*keep)
+	if *keep == "" {
+		dir, err = os.MkdirTemp("", "analyzers")
+		defer os.RemoveAll(dir)
+	}
+	if err != nil {
+		return err
+	}
+	mpivet := filepath.Join(dir, "mpivet")
+	if _, err := goCommand(testenv.Root(), nil, "build", "-o", mpivet, "./cmd/mpivet"); err != nil {
+		return err
+	}
+	stock, err := goCommand(dir, nil, "tool", "-n", "vet")
+	if err != nil {
+		return err
+	}
+	small, err := generate(filepath.Join(dir, "small"), *lines)
+	if err != nil {
+		return err
+	}
+	large, err := generate(filepath.Join(dir, "large"), 10**lines)
+	if err != nil {
+		return err
+	}
+	plain := workload{"no MPI: the standard `go/...` and `text/...`", small.dir, []string{"go/...", "text/..."}}
+
+	fmt.Println("| code | go vet, CPU | mpivet, CPU | ratio | ratio without dependencies | go vet, memory | mpivet, memory |")
+	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
+	var costs []cost
+	for _, w := range []workload{small, large, plain} {
+		theirs, ours, err := compare(w, stock, mpivet)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.1f s | %.1f s | %.2f | %.2f | %d MiB | %d MiB |\n", w.name, theirs.all, ours.all,
+			ours.all/theirs.all, ours.named/theirs.named, theirs.peak>>10, ours.peak>>10)
+		costs = append(costs, ours)
+	}
+	fmt.Printf("\nTen times the code costs mpivet %.1f times the CPU time (%.1f without dependencies) and %.1f times the memory.\n",
+		costs[1].all/costs[0].all, costs[1].named/costs[0].named, float64(costs[1].peak)/float64(costs[0].peak))
+	return nil
+}
+
+// generate writes a correct MPI module of about the given size.
+func generate(dir string, size int) (workload, error) {
+	files := randprog.Large(1, generatedModule, size)
+	total := 0
+	for _, source := range files {
+		total += bytes.Count(source, []byte("\n"))
+	}
+	if err := files.Write(dir); err != nil {
+		return workload{}, err
+	}
+	name := fmt.Sprintf("MPI: %d lines, %d packages deep", total, len(files))
+	return workload{name, dir, []string{"./..."}}, testenv.InitModule(dir, generatedModule)
+}
+
+// compare runs two tools in turn, and returns the median cost of each.
+func compare(w workload, first, second string) (a, b cost, err error) {
+	costs := map[string][]cost{}
+	for range max(1, *count) {
+		for _, tool := range []string{first, second} {
+			c, err := measure(w, tool)
+			if err != nil {
+				return a, b, err
+			}
+			costs[tool] = append(costs[tool], c)
+		}
+	}
+	return median(costs[first]), median(costs[second]), nil
+}
+
+func median(costs []cost) cost {
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.all, b.all) })
+	return costs[len(costs)/2]
+}
+
+func goCommand(dir string, env []string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
