@@ -1,0 +1,94 @@
+package emit
+
+import (
+	"strings"
+
+	"github.com/mpivet/mpivet/internal/scopes"
+)
+
+// A delivery is how a method hands over what it receives.
+type delivery int
+
+const (
+	nothing   delivery = iota
+	returned           // as the first result
+	inPlace            // into the caller's slice, or else through a pointer
+	byPointer          // through a pointer, resizing a slice to fit
+)
+
+// A method is one wrapper of a field, named call + field + suffix.
+type method struct {
+	call   string // the method of mpi.Comm that it behaves as
+	suffix string
+	args   string // that method's arguments
+	recv   delivery
+	// doc follows the name. In it, $to stands for where the received value goes.
+	doc string
+}
+
+func (m method) nonblocking() bool { return strings.HasPrefix(m.call, "I") && m.call != "Iprobe" }
+
+var messageMethods = []method{
+	{"Send", "", "send dest tag", nothing, "sends v to dest. It may block until v is received."},
+	{"Ssend", "", "send dest tag", nothing, "sends v to dest, and blocks until it is received."},
+	{"Isend", "", "send dest tag", nothing, "starts to send v to dest."},
+	{"Recv", "", "recv source tag", returned, "receives a value from source, which may be mpi.AnySource."},
+	{"Recv", "Into", "recv source tag", inPlace, "receives a value from source into $to."},
+	{"Irecv", "", "recv source tag", inPlace, "starts to receive a value from source into $to."},
+	{"Irecv", "Resize", "recv source tag", byPointer, "starts to receive a slice of any length from source into $to."},
+	{"Sendrecv", "", "send dest sendTag recv source recvTag", returned, "sends v to dest while it receives a value from source."},
+	{"Sendrecv", "Into", "send dest sendTag recv source recvTag", inPlace, "sends v to dest while it receives a value from source into $to."},
+	{"Probe", "", "source tag", nothing, "waits for a value from source, without receiving it."},
+	{"Iprobe", "", "source tag", nothing, "reports whether a value from source is waiting."},
+}
+
+// collectives gives each kind's arguments, and what its result is.
+var collectives = map[scopes.Kind]struct{ args, result string }{
+	scopes.Reduce:    {"send recv op root", "all ranks' v combined by $op, on root alone"},
+	scopes.Allreduce: {"send recv op", "all ranks' v combined by $op"},
+	scopes.Scan:      {"send recv op", "the v of the ranks up to and including this one, combined by $op"},
+	scopes.Gather:    {"send recvEach root", "each rank's v in rank order, on root alone"},
+	scopes.Allgather: {"send recvEach", "each rank's v in rank order"},
+	scopes.Scatter:   {"sendEach recv root", "this rank's one of root's parts, which must hold one value for each rank"},
+	scopes.Alltoall:  {"sendEach recvEach", "what each rank sent to this one, in rank order; parts[r] goes to rank r"},
+}
+
+// methodsOf returns the methods of a field.
+func methodsOf(f *scopes.Field) []method {
+	var all []method
+	add := func(wanted bool, m method) {
+		if wanted {
+			all = append(all, m)
+		}
+	}
+	switch f.Kind {
+	case scopes.Message:
+		for _, m := range messageMethods {
+			add(m.recv != byPointer || f.Shape == scopes.Buffer, m)
+		}
+	case scopes.Barrier:
+		add(true, method{"Barrier", "", "", nothing, "waits until all ranks have called it. Meeting any other collective is mpi.ErrMismatch."})
+		add(true, method{"Ibarrier", "", "", nothing, "starts the barrier; the request completes once all ranks have started it."})
+	case scopes.Bcast:
+		add(true, method{"Bcast", "", "send root", returned, "returns root's v on every rank; the others' v is ignored."})
+		add(f.Shape != scopes.Coded, method{"Bcast", "Into", "recv root", inPlace, "copies root's $to to every other rank's."})
+		add(true, method{"Ibcast", "", "recv root", byPointer, "starts to copy root's $to to every other rank's."})
+	default:
+		c, call := collectives[f.Kind], scopes.Capitalize(string(f.Kind))
+		// The sizes of uneven parts are not known in advance, so they have no place to go.
+		sized := f.Shape == scopes.Value || f.Shape == scopes.Buffer && !f.Kind.PerRank()
+		add(true, method{call, "", c.args, returned, "returns " + c.result + "."})
+		add(sized, method{call, "Into", c.args, inPlace, "stores in $to " + c.result + "."})
+		add(true, method{"I" + string(f.Kind), "", c.args, byPointer, "starts to store in $to " + c.result + "."})
+	}
+	return all
+}
+
+// MethodNames returns the names of a field's methods.
+func MethodNames(f *scopes.Field) []string {
+	var names []string
+	for _, m := range methodsOf(f) {
+		names = append(names, m.call+f.Name()+m.suffix)
+	}
+	return names
+}

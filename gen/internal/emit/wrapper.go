@@ -1,0 +1,171 @@
+package emit
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mpivet/mpivet/internal/scopes"
+)
+
+// CommonMethods lists the methods that every wrapper has.
+var CommonMethods = []string{"Rank", "Size", "Dup", "Split", "WithContext", "Free"}
+
+// Reserved reports whether a wrapper of this name would be hidden inside its own methods.
+func Reserved(name string) bool {
+	return slices.Contains([]string{"parent", "made", "err", "color", "key", "ctx", "sc"}, name)
+}
+
+// Constructor returns the name of the function that makes the scope.
+func Constructor(s *scopes.Scope) string {
+	if token.IsExported(s.Name) {
+		return "New" + s.Name
+	}
+	return "new" + scopes.Capitalize(s.Name)
+}
+
+func (e *emitter) receiver() string {
+	name := strings.ToLower(string([]rune(e.scope.Name)[:1]))
+	if name == "v" || name == "_" || name == e.scope.Name {
+		return "sc"
+	}
+	return name
+}
+
+func (e *emitter) self() *jen.Statement { return jen.Op("*").Id(e.scope.Name) }
+
+// plumbing returns the receiver as a *scope.Scope. A conversion keeps a nil receiver nil.
+func (e *emitter) plumbing() *jen.Statement {
+	return jen.Parens(jen.Op("*").Qual(scopePath, "Scope")).Call(jen.Id(e.receiver()))
+}
+
+func (e *emitter) declareMethod(name string) *jen.Statement {
+	return e.out.Func().Params(jen.Id(e.receiver()).Add(e.self())).Id(name)
+}
+
+// wrapperType writes the scope's type, its constructor and its common methods.
+func (e *emitter) wrapperType() {
+	s, out := e.scope, e.out
+	out.doc(wrap("%s is a private communication context with the messages and collectives that %s declares.", s.Name, s.Struct.Name()), s.Doc)
+	out.directive(scopes.StampPrefix + s.Name + " " + s.Fingerprint())
+	out.Type().Id(s.Name).Qual(scopePath, "Scope")
+
+	made := func(call *jen.Statement) []jen.Code {
+		return []jen.Code{
+			jen.List(jen.Id("made"), jen.Err()).Op(":=").Add(call),
+			jen.Return(jen.Parens(e.self()).Call(jen.Id("made")), jen.Err()),
+		}
+	}
+	out.doc(wrap("%s makes a scope on the ranks of parent, whose traffic can match no other. "+
+		"It is collective, and fails with mpi.ErrMismatch unless all ranks were built from the same declaration.", Constructor(s)))
+	out.directive(scopes.CallPrefix + "Dup")
+	out.Func().Id(Constructor(s)).Params(jen.Id("parent").Op("*").Qual(mpiPath, "Comm")).Params(e.self(), jen.Error()).
+		Block(made(jen.Qual(scopePath, "New").Call(jen.Id("parent"), jen.Op("&").Id(e.private("declaration"))))...)
+
+	common := func(name, doc, roles string) *jen.Statement {
+		out.doc(wrap("%s %s", name, doc))
+		out.directive(scopes.CallPrefix + name + roles)
+		return e.declareMethod(name)
+	}
+	common("Rank", "returns this rank's number in the scope.", "").Params().Int().
+		Block(jen.Return(e.plumbing().Dot("Comm").Call().Dot("Rank").Call()))
+	common("Size", "returns the number of ranks in the scope.", "").Params().Int().
+		Block(jen.Return(e.plumbing().Dot("Comm").Call().Dot("Size").Call()))
+	common("Dup", "makes another instance of the scope on the same ranks. It is collective.", "").
+		Params().Params(e.self(), jen.Error()).Block(made(e.plumbing().Dot("Dup").Call())...)
+	common("Split", "makes an instance of the scope for each color, with its ranks in the order of key. "+
+		"It is collective. The color mpi.Undefined gives nil.", " color=color order=key").
+		Params(jen.List(jen.Id("color"), jen.Id("key")).Int()).Params(e.self(), jen.Error()).
+		Block(made(e.plumbing().Dot("Split").Call(jen.Id("color"), jen.Id("key")))...)
+	common("WithContext", "returns the same scope with blocking calls that end with ctx.", "").
+		Params(jen.Id("ctx").Qual("context", "Context")).Add(e.self()).
+		Block(jen.Return(jen.Parens(e.self()).Call(e.plumbing().Dot("WithContext").Call(jen.Id("ctx")))))
+	common("Free", "releases the scope. It is local, and harmless on a nil or freed scope.", "").Params().Error().
+		Block(jen.Return(e.plumbing().Dot("Free").Call()))
+}
+
+// guard writes code that compiles only while the types are as they were.
+func (e *emitter) guard() {
+	e.out.Line()
+	e.out.Func().Id("_").Params().BlockFunc(func(g *jen.Group) {
+		g.Comment("An error here means that a declaration has changed: run go generate.")
+		e.guardType(g, e.scope.Struct.Type(), true)
+		for _, t := range e.scope.Named {
+			if t.Form != scopes.Marshaler {
+				e.guardType(g, e.resolved(t.Go), t.Skipped != nil)
+			}
+		}
+	})
+}
+
+// guardType uses an assignment where tags matter, and elsewhere a conversion, which ignores them.
+func (e *emitter) guardType(g *jen.Group, t types.Type, tags bool) {
+	underlying := e.resolved(t.Underlying())
+	if !e.nameable(t) || !e.nameable(underlying) {
+		return
+	}
+	var want *jen.Statement
+	if st, ok := underlying.(*types.Struct); ok {
+		want = e.spellStruct(st, tags)
+	} else {
+		want = e.spell(underlying)
+	}
+	if tags {
+		g.Var().Id("_").Add(want).Op("=").Add(e.spell(t)).Values()
+	} else {
+		g.Id("_").Op("=").Parens(jen.Op("*").Add(want)).Call(jen.Parens(jen.Op("*").Add(e.spell(t))).Call(jen.Nil()))
+	}
+}
+
+// lines is the format of a composite literal with an element on each line.
+var lines = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
+
+func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
+
+// declaration writes what the ranks compare when they make the scope.
+func (e *emitter) declaration() {
+	var fields, named []jen.Code
+	for _, f := range e.scope.Fields {
+		parts := []jen.Code{keyed("Name", jen.Lit(f.Name())), keyed("Text", jen.Lit(f.Text()))}
+		if f.Keyed {
+			parts = append(parts, keyed("Keyed", jen.True()))
+		}
+		fields = append(fields, jen.Values(parts...))
+	}
+	for _, t := range e.scope.Named {
+		named = append(named, jen.Values(keyed("Name", jen.Lit(t.String())), keyed("Text", jen.Lit(t.Definition()))))
+	}
+	e.out.Line()
+	e.out.Var().Id(e.private("declaration")).Op("=").Qual(scopePath, "Declaration").CustomFunc(lines, func(g *jen.Group) {
+		g.Add(keyed("Name", jen.Lit(e.scope.Name)))
+		g.Add(keyed("Fields", jen.Index().Qual(scopePath, "Field").Custom(lines, fields...)))
+		if named != nil {
+			g.Add(keyed("Types", jen.Index().Qual(scopePath, "Type").Custom(lines, named...)))
+		}
+	})
+}
+
+// op writes the variable that holds a field's op, if that is the user's.
+func (e *emitter) op(f *scopes.Field) {
+	if f.Op == nil || f.Op.Func == nil {
+		return
+	}
+	fn := jen.Id(f.Op.Func.Name())
+	if pkg := f.Op.Func.Pkg(); f.Op.Receiver != nil {
+		fn = e.spell(f.Op.Receiver).Dot(f.Op.Func.Name())
+	} else if pkg != e.pkg {
+		e.out.name(pkg.Path(), pkg.Name())
+		fn = jen.Qual(pkg.Path(), f.Op.Func.Name())
+	}
+	if f.Op.Func.Signature().TypeParams() != nil {
+		fn.Types(e.spell(f.Op.Operand))
+	}
+	if f.Shape != scopes.Coded {
+		fn = jen.Qual(mpiPath, "NewOp").Call(jen.Lit(f.Op.Name), fn)
+	}
+	e.out.Line()
+	e.out.Var().Id(e.private("op", f.Name())).Op("=").Add(fn)
+}

@@ -1,0 +1,121 @@
+package scopes
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Kind is the communication that a field stands for.
+type Kind string
+
+// The kinds, as tags spell them.
+const (
+	Message   Kind = "message"
+	Barrier   Kind = "barrier"
+	Bcast     Kind = "bcast"
+	Reduce    Kind = "reduce"
+	Allreduce Kind = "allreduce"
+	Scan      Kind = "scan"
+	Gather    Kind = "gather"
+	Allgather Kind = "allgather"
+	Scatter   Kind = "scatter"
+	Alltoall  Kind = "alltoall"
+)
+
+var kinds = []Kind{Message, Barrier, Bcast, Reduce, Allreduce, Scan, Gather, Allgather, Scatter, Alltoall}
+
+// Reduces reports whether the kind takes an op.
+func (k Kind) Reduces() bool { return k == Reduce || k == Allreduce || k == Scan }
+
+// PerRank reports whether the kind sends or receives one value for each rank.
+func (k Kind) PerRank() bool { return k == Gather || k == Allgather || k == Scatter || k == Alltoall }
+
+type tag struct {
+	kind  Kind
+	keyed bool
+	op    string
+}
+
+// tagPair is one key and value of a struct tag. Unlike reflect.StructTag it
+// allows spaces, which would otherwise hide the rest of the tag.
+var tagPair = regexp.MustCompile(`([^\s:",]+)\s*:\s*("(?:[^"\\]|\\.)*")`)
+
+// lookupTag returns the values of the mpi key in a struct tag.
+func lookupTag(structTag string) []string {
+	var values []string
+	for _, pair := range tagPair.FindAllStringSubmatch(structTag, -1) {
+		if value, err := strconv.Unquote(pair[2]); err == nil && pair[1] == "mpi" {
+			values = append(values, strings.TrimSpace(value))
+		}
+	}
+	return values
+}
+
+func parseTag(structTag string) (tag, error) {
+	values := lookupTag(structTag)
+	switch {
+	case len(values) > 1:
+		return tag{}, errors.New("it has more than one mpi tag; declare a field for each use")
+	case len(values) == 0 && structTag != "":
+		return tag{}, fmt.Errorf(`its tag %#q has no key mpi with a quoted value, as in mpi:"message"`, structTag)
+	case len(values) == 0:
+		return tag{}, errors.New(`it needs a tag that gives its kind, such as mpi:"message"`)
+	}
+	words := strings.Split(values[0], ",")
+	t := tag{kind: Kind(strings.TrimSpace(words[0]))}
+	if !slices.Contains(kinds, t.kind) {
+		return t, fmt.Errorf("unknown kind %q; the kinds are %s", t.kind, list(kinds))
+	}
+	for _, word := range words[1:] {
+		if err := t.set(strings.TrimSpace(word)); err != nil {
+			return t, err
+		}
+	}
+	if t.kind.Reduces() && t.op == "" {
+		return t, fmt.Errorf(`%s needs an op, as in mpi:"%[1]s,op=sum"`, t.kind)
+	}
+	return t, nil
+}
+
+func (t *tag) set(option string) error {
+	key, value, _ := strings.Cut(option, "=")
+	isOp := strings.TrimSpace(key) == "op"
+	switch {
+	case option == "":
+	case option == "keyed" && t.kind != Message:
+		return fmt.Errorf("only a message can be keyed, and its kind is %s", t.kind)
+	case option == "keyed":
+		t.keyed = true
+	case isOp && !t.kind.Reduces():
+		return fmt.Errorf("only reduce, allreduce and scan take an op, and its kind is %s", t.kind)
+	case isOp && t.op != "":
+		return errors.New("it has more than one op")
+	case isOp:
+		t.op = strings.TrimSpace(value)
+	case slices.Contains(kinds, Kind(option)):
+		return fmt.Errorf("it has two kinds, %s and %s; declare a field for each", t.kind, option)
+	default:
+		return fmt.Errorf("unknown option %q; the options are keyed and op=NAME", option)
+	}
+	return nil
+}
+
+// list joins words as "a, b and c".
+func list[S ~string](words []S) string {
+	var text strings.Builder
+	for i, word := range words {
+		switch {
+		case i == 0:
+		case i == len(words)-1:
+			text.WriteString(" and ")
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(string(word))
+	}
+	return text.String()
+}

@@ -1,0 +1,177 @@
+package codec
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+)
+
+// A Decoder reads the encoding of one value.
+type Decoder struct {
+	buf   []byte
+	off   int
+	err   error
+	depth int
+	// unclaimed is the input that no allocation has been justified by yet. Each
+	// byte justifies one, so nested lengths can't all claim the same bytes, and
+	// the memory that bad input costs is linear in its size.
+	unclaimed int
+}
+
+func (d *Decoder) failf(format string, args ...any) {
+	if d.err == nil {
+		d.err = fmt.Errorf("%w: cannot decode the message: %w", errs.ErrType, fmt.Errorf(format, args...))
+	}
+	d.off = len(d.buf)
+}
+
+func (d *Decoder) short() {
+	if d.err == nil {
+		d.failf("it ends inside a value")
+	}
+}
+
+// take returns the next n bytes, or nil if there are fewer.
+func (d *Decoder) take(n int) []byte {
+	if n > len(d.buf)-d.off {
+		d.short()
+		return nil
+	}
+	d.off += n
+	return d.buf[d.off-n : d.off : d.off]
+}
+
+func (d *Decoder) uvarint() int {
+	if d.off < len(d.buf) && d.buf[d.off] < 0x80 {
+		d.off++
+		return int(d.buf[d.off-1])
+	}
+	n, size := binary.Uvarint(d.buf[d.off:])
+	switch {
+	case size == 0:
+		d.short()
+		return 0
+	case size < 0 || n > math.MaxInt:
+		d.failf("a length overflows")
+		return 0
+	}
+	d.off += size
+	return int(n)
+}
+
+// claim reports whether the input can hold n entries of at least size bytes each.
+func (d *Decoder) claim(n, size int) bool {
+	overflow, need := bits.Mul(uint(n), uint(size))
+	if overflow != 0 || need > uint(min(d.unclaimed, len(d.buf)-d.off)) {
+		d.failf("it is too short for the %d entries that it announces", n)
+		return false
+	}
+	d.unclaimed -= int(need)
+	return true
+}
+
+// length reads the length of a slice or map, and reports whether to make one.
+func (d *Decoder) length(size int) (int, bool) {
+	n := d.uvarint() - 1
+	return n, n >= 0 && d.claim(n, size)
+}
+
+// Get reads the memory of *v, which must hold no pointer.
+func Get[T any](d *Decoder, v *T) {
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)), d.take(int(unsafe.Sizeof(*v))))
+}
+
+// GetBool reads a bool.
+func GetBool[B ~bool](d *Decoder, v *B) { *v = B(d.bool()) }
+
+// GetEmpty reads the byte that stands for a value with nothing to encode.
+func GetEmpty[T any](d *Decoder, _ *T) { d.bool() }
+
+func (d *Decoder) bool() bool {
+	if d.off == len(d.buf) {
+		d.short()
+		return false
+	}
+	b := d.buf[d.off]
+	if d.off++; b > 1 {
+		d.failf("%d is not a bool", b)
+	}
+	return b == 1
+}
+
+// GetString reads a string.
+func GetString[S ~string](d *Decoder, v *S) { *v = S(d.bytes()) }
+
+func (d *Decoder) bytes() []byte { return d.take(d.uvarint()) }
+
+// GetSlice reads a whole slice whose elements hold no pointer.
+func GetSlice[S ~[]E, E any](d *Decoder, v *S) {
+	if n, ok := d.length(int(unsafe.Sizeof((*v)[0]))); ok {
+		*v = make(S, n)
+		dst := memory(unsafe.SliceData(*v), n)
+		copy(dst, d.take(len(dst)))
+	}
+}
+
+// MakeSlice reads a length, makes the slice, and reports whether elements
+// follow. The encoding of an element takes at least size bytes.
+func MakeSlice[S ~[]E, E any](d *Decoder, v *S, size int) bool {
+	n, ok := d.length(size)
+	if ok {
+		*v = make(S, n)
+	}
+	return ok && n > 0
+}
+
+// MakeMap reads a length, makes the map, and returns how many entries follow.
+// The encoding of an entry takes at least size bytes.
+func MakeMap[M ~map[K]V, K comparable, V any](d *Decoder, v *M, size int) int {
+	n, ok := d.length(size)
+	if !ok {
+		return 0
+	}
+	if size == 0 && n > 1 {
+		d.failf("it announces %d keys of a type that has one value", n)
+		return 0
+	}
+	*v = make(M, n)
+	return n
+}
+
+// Entry returns a zero key and value for a map, whose types generated code may be unable to name.
+func Entry[M ~map[K]V, K comparable, V any](M) (key K, value V) { return key, value }
+
+// MakePointer reads whether a pointer is nil, allocates its value if it is not,
+// and reports whether that follows. Its encoding takes at least size bytes.
+func MakePointer[P ~*T, T any](d *Decoder, v *P, size int) bool {
+	if !d.bool() || !d.claim(1, size) {
+		return false
+	}
+	*v = new(T)
+	return true
+}
+
+// Unmarshal passes the output of a marshaler to a method such as UnmarshalBinary.
+func (d *Decoder) Unmarshal(unmarshal func([]byte) error) {
+	if data := d.bytes(); d.err == nil {
+		if err := unmarshal(data); err != nil {
+			d.failf("%w", err)
+		}
+	}
+}
+
+// Enter steps into a pointer, slice or map of a recursive type. If it reports
+// true, [Decoder.Leave] must follow.
+func (d *Decoder) Enter() bool {
+	if d.depth++; d.depth > MaxDepth {
+		d.failf("it is nested more than %d deep", MaxDepth)
+	}
+	return d.err == nil
+}
+
+// Leave ends the step that [Decoder.Enter] began.
+func (d *Decoder) Leave() { d.depth-- }
