@@ -35,7 +35,9 @@ type Program struct {
 	args   []string
 	unseen bool
 
-	Vetted   bool // false if build constraints exclude it here
+	original *Program // of a mutant
+
+	Vetted   bool // false if it does not count: build constraints exclude it, or it is a mutant that was dropped
 	Findings []Finding
 
 	Ran        bool

@@ -7,9 +7,12 @@ import (
 	"slices"
 )
 
-// Found reports whether a finding lies on a line where the program's fault may be reported.
+// accepts reports whether f lies on a line where the program's fault may be reported.
+func (p *Program) accepts(f Finding) bool { return p.original != nil || p.marks[f.Line] }
+
+// Found reports whether the checks found the program's fault.
 func (p *Program) Found() bool {
-	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return p.marks[f.Line] })
+	return slices.ContainsFunc(p.Findings, p.accepts)
 }
 
 // Missed reports whether the checks saw a faulty program and did not find its fault.
@@ -17,7 +20,7 @@ func (p *Program) Missed() bool { return p.Vetted && p.Check != "" && !p.Found()
 
 // Unfounded returns the findings that lie on correct code: false alarms in a correct program, noise in a faulty one.
 func (p *Program) Unfounded() []Finding {
-	return slices.DeleteFunc(slices.Clone(p.Findings), func(f Finding) bool { return p.marks[f.Line] })
+	return slices.DeleteFunc(slices.Clone(p.Findings), p.accepts)
 }
 
 // A tally counts programs, for one check or for all.
@@ -39,7 +42,7 @@ func count(programs []*Program, match func(check string) bool) (t tally) {
 		if p.Vetted && match(p.Check) {
 			t.faulty++
 			t.found += oneIf(p.Found())
-			t.foundByOwn += oneIf(slices.ContainsFunc(p.Findings, func(f Finding) bool { return p.marks[f.Line] && f.Check == p.Check }))
+			t.foundByOwn += oneIf(slices.ContainsFunc(p.Findings, func(f Finding) bool { return p.accepts(f) && f.Check == p.Check }))
 			t.repeated += oneIf(len(p.Findings)-len(p.Unfounded()) > 1)
 			t.failed += oneIf(p.Failed)
 		}
@@ -102,7 +105,7 @@ func Details(w io.Writer, programs []*Program) {
 			switch {
 			case p.Check == "":
 				fmt.Fprintf(w, "false alarm  %s/%s\n", p.Name, f)
-			case !p.marks[f.Line]:
+			case !p.accepts(f):
 				fmt.Fprintf(w, "noise        %s/%s\n", p.Name, f)
 			case len(p.Findings)-len(p.Unfounded()) > 1:
 				fmt.Fprintf(w, "repeated     %s/%s\n", p.Name, f)

@@ -120,6 +120,10 @@ func (p *Program) judge(dir string, sizes []int) error {
 		}
 	}
 	if p.Check != "" && !p.Failed && !p.unseen {
+		if p.original != nil {
+			p.drop() // the edit is harmless, at least on this input
+			return nil
+		}
 		p.object("is labelled faulty but succeeds on %d ranks", p.ranks)
 	}
 	for _, finding := range p.Findings {

@@ -36,8 +36,15 @@ func Vet(programs []*Program) error {
 			return err
 		}
 	}
+	for _, p := range programs {
+		if p.original != nil && p.original.Findings != nil {
+			p.drop() // the original's false alarm would pass for a success
+		}
+	}
 	return nil
 }
+
+func (p *Program) drop() { p.Vetted, p.Findings = false, nil }
 
 func inTempDir(f func(dir string) error) error {
 	dir, err := os.MkdirTemp("", "accuracy")
@@ -52,17 +59,33 @@ func inTempDir(f func(dir string) error) error {
 	return f(resolved)
 }
 
-func vetBatch(dir string, programs []*Program) error {
+// load writes the programs into dir and returns their packages, but for those of mutants that don't compile.
+func load(dir string, programs []*Program) ([]*packages.Package, error) {
 	if err := writeModule(dir, programs, func(p *Program) randprog.Files { return p.files }); err != nil {
-		return err
+		return nil, err
 	}
 	config := &packages.Config{Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true}
 	pkgs, err := packages.Load(config, "./...")
 	if err != nil {
-		return err
+		return nil, err
 	}
+	owners, dropped := map[*packages.Package]*Program{}, map[*Program]bool{}
+	for _, pkg := range pkgs {
+		p, _ := locate(programs, dir, pkg.Dir+"/")
+		owners[pkg] = p
+		dropped[p] = dropped[p] || p != nil && p.original != nil && pkg.IllTyped
+	}
+	pkgs = slices.DeleteFunc(pkgs, func(pkg *packages.Package) bool { return dropped[owners[pkg]] })
 	if packages.PrintErrors(pkgs) > 0 {
-		return errors.New("the programs don't compile")
+		return nil, errors.New("the programs don't compile")
+	}
+	return pkgs, nil
+}
+
+func vetBatch(dir string, programs []*Program) error {
+	pkgs, err := load(dir, programs)
+	if err != nil {
+		return err
 	}
 	graph, err := checker.Analyze(vet.Analyzers(), pkgs, nil)
 	if err != nil {

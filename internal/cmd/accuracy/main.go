@@ -2,20 +2,24 @@
 //
 // Usage:
 //
-//	go run ./internal/cmd/accuracy [flags] [generated | CORPUS]...
+//	go run ./internal/cmd/accuracy [flags] [generated | examples | solvers | CORPUS]...
 //
-// The default is generated. A corpus is a folder such as testdata/corpus.
+// The default is generated. Examples and solvers are the programs in examples/ and the large correct ones
+// in testdata/corpus, with faults injected. A corpus is a folder such as testdata/corpus.
 package main
 
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/mpivet/mpivet/internal/accuracy"
+	"github.com/mpivet/mpivet/internal/testenv"
 )
 
 var (
@@ -43,10 +47,27 @@ func main() {
 }
 
 func load(source string) ([]*accuracy.Program, error) {
-	if source == "generated" {
+	switch source {
+	case "generated":
 		return accuracy.Generate(*seed, *count), nil
+	case "examples":
+		return inject("examples/*/main.go")
+	case "solvers":
+		return inject("testdata/corpus/good/app_*/main.go")
 	}
 	return accuracy.Load(source)
+}
+
+// inject returns the programs whose main.go matches the pattern, and their mutants.
+func inject(pattern string) ([]*accuracy.Program, error) {
+	paths, err := fs.Glob(os.DirFS(testenv.Root()), pattern)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		paths[i] = filepath.Join(testenv.Root(), filepath.Dir(path))
+	}
+	return accuracy.Inject(paths...)
 }
 
 func measure(source string) error {
