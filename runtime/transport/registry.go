@@ -18,6 +18,8 @@ type Component struct {
 	Summary  string // a phrase for mpigo -info
 	// OneHost says that it connects only ranks of the same host.
 	OneHost bool
+	// OptIn says that it is opened only if MPIVET_TRANSPORT asks for it by name.
+	OptIn bool
 	// Suits reports whether the component is meant for a job, and must say the same on all
 	// ranks. One that is not is passed over without a warning. Nil suits every job.
 	Suits func(Job) bool

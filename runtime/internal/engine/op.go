@@ -1,0 +1,302 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/mpivet/mpivet/runtime/internal/buffer"
+	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/site"
+	"github.com/mpivet/mpivet/runtime/transport"
+)
+
+// The wildcards of a receive or a probe.
+const (
+	AnySource = -2
+	AnyTag    = -3
+)
+
+// A Kind is what an operation does.
+type Kind uint8
+
+const (
+	// Send sends Buffer to Peer.
+	Send Kind = iota + 1
+	// Recv receives into Buffer, from Message if that is set.
+	Recv
+	// Probe completes when a message could be received, and leaves it there.
+	Probe
+	// Take is a Probe that sets the message aside in Message, for one later Recv.
+	Take
+	// Task does nothing until [Engine.Finish]. It stands for work done elsewhere.
+	Task
+	// Flush completes when Peer has seen everything sent to it before.
+	Flush
+)
+
+// A Call is a call of the runtime by the user's program.
+type Call struct {
+	Name string
+	Site site.Site
+}
+
+// String returns the call as "Recv at main.go:31".
+func (c Call) String() string { return c.Name + " at " + c.Site.String() }
+
+// An Envelope describes a message.
+type Envelope struct {
+	Peer   int // the sender's rank in the job
+	Rank   int // the sender's rank in its communicator
+	Tag    int
+	Bytes  int
+	Layout layout.ID
+	Word   uint64
+	Site   site.Site // where it was sent
+}
+
+// Params say what an operation is to do. The engine never changes them.
+type Params struct {
+	Kind Kind
+	// Sync makes a send complete only once it is matched.
+	Sync bool
+	// Collective marks the runtime's own traffic, which matches no other. It is matched in order
+	// by Context and Peer alone, whatever its tag. Only Buffer.Data and Buffer.Layout are used, and
+	// are neither checked nor claimed; a message that is too long gives ErrTruncated. Strict mode
+	// does not apply.
+	Collective bool
+	// Detached says that nobody will wait for a send, whose Data must therefore never change.
+	Detached bool
+
+	Context uint64          // the communicator, below 1<<63
+	Peer    int             // a rank of the job, or AnySource
+	Rank    int             // the sender's rank in the communicator
+	Tag     int             // fits an int32
+	Word    uint64          // reaches the receiver's Envelope unread
+	Ctx     context.Context // ends the operation while it is waited for; may be nil
+	Call    Call
+	// Note is the owner's, for reports.
+	Note any
+}
+
+// An Op is one operation. Its owner sets Params and Buffer, starts it, and leaves it alone until
+// Wait, WaitAny or Test reports it. It may then be started again.
+type Op struct {
+	Params
+	Buffer  buffer.Buffer
+	Message *Message
+
+	Got Envelope // the message that a receive or a probe matched
+	Err error    // an operation that starts with Err set fails at once
+
+	state    state
+	attended bool // its owner is waiting for it
+	listed   bool // it is in Engine.live
+	canceled error
+	order    uint64 // when it was started
+	id       uint64 // its key in Engine.transfers, or 0
+	peerID   uint64 // the other side's id
+	moved    int    // the bytes sent or received in frames
+	region   transport.Region
+	frame    *frame // what it has in a backlog
+	waiters  []*waiter
+
+	newer, older *Op
+	link         link[Op]
+	claim        Claim
+}
+
+type state uint8
+
+const (
+	done      state = iota
+	running         // a task, or a flush
+	posted          // waits for a message
+	queued          // its envelope waits for room in the transport
+	announced       // waits for the receiver
+	moving          // is matched, and can no longer be canceled
+	streaming       // is moving, and a Streamer has its memory
+)
+
+var idleOps = sync.Pool{New: func() any { return new(Op) }}
+
+// NewOp returns a zero operation from a pool.
+func NewOp() *Op { return idleOps.Get().(*Op) }
+
+// Release releases op's buffer and returns op to the pool. It must not be pending.
+func (op *Op) Release() {
+	op.Buffer.Release()
+	op.Params, op.Message, op.Got, op.Err = Params{}, nil, Envelope{}, nil
+	idleOps.Put(op)
+}
+
+// Start starts operations in order. If one fails at once, because its Err is set or its buffer
+// is in use, those after it fail alike.
+func (e *Engine) Start(ops ...*Op) {
+	e.lock()
+	e.startAll(ops, false)
+	e.unlock()
+}
+
+// Do starts operations and waits for them all.
+func (e *Engine) Do(ops ...*Op) {
+	e.lock()
+	e.startAll(ops, true)
+	e.waitAll(&ops[0].Call, ops)
+	e.unlock()
+}
+
+// Try starts a probe, and withdraws it and reports false unless it completes at once.
+func (e *Engine) Try(op *Op) bool {
+	e.lock()
+	e.poll()
+	e.startAll([]*Op{op}, false)
+	complete := op.state == done
+	if !complete {
+		e.withdraw(op)
+		op.state = done
+	}
+	e.retire(op)
+	e.unlockAfterPoll(complete)
+	return complete
+}
+
+// Finish completes a task.
+func (e *Engine) Finish(task *Op, err error) {
+	e.lock()
+	e.complete(task, err)
+	e.unlock()
+}
+
+// Cancel ends op with [context.Canceled] if it is not yet matched. It does nothing to a task.
+func (e *Engine) Cancel(op *Op) {
+	e.lock()
+	e.cancel(op, context.Canceled)
+	e.unlock()
+}
+
+func (e *Engine) startAll(ops []*Op, attended bool) {
+	// All buffers are claimed first, so that a Sendrecv with a bad one does nothing.
+	var err error
+	for _, op := range ops {
+		if err == nil {
+			err = e.admit(op)
+		}
+	}
+	for _, op := range ops {
+		e.lastID++
+		op.order, op.attended, op.canceled, op.moved = e.lastID, attended, nil, 0
+		if !op.Detached {
+			e.list(op)
+		}
+		if err != nil {
+			e.release(&op.claim)
+			e.complete(op, err)
+			continue
+		}
+		switch op.Kind {
+		case Send:
+			e.startSend(op)
+		case Task:
+			op.state = running
+		case Flush:
+			op.state = running
+			e.reply(op.Peer, frameFlush, e.register(op), 0)
+		default:
+			e.startRecv(op)
+		}
+	}
+	if len(e.accepted) > 0 || len(e.backlog) > 0 {
+		e.push()
+	}
+}
+
+// admit returns the reason why op can't start, or claims its buffer.
+func (e *Engine) admit(op *Op) error {
+	switch {
+	case op.Err != nil:
+		return op.Err
+	case op.Kind == Task:
+		return nil
+	case e.err != nil:
+		return e.err
+	case op.Ctx != nil && op.Ctx.Err() != nil:
+		return op.Ctx.Err()
+	case op.Collective:
+		return nil
+	}
+	op.claim.Data, op.claim.Write, op.claim.Call = op.Buffer.Data, op.Kind == Recv, op.Call
+	return e.acquire(&op.claim)
+}
+
+func (e *Engine) list(op *Op) {
+	op.listed, op.older = true, e.live
+	if e.live != nil {
+		e.live.newer = op
+	}
+	e.live = op
+}
+
+// retire forgets a complete operation, which is being reported to its owner.
+func (e *Engine) retire(op *Op) {
+	if !op.listed {
+		return
+	}
+	if op.older != nil {
+		op.older.newer = op.newer
+	}
+	if op.newer != nil {
+		op.newer.older = op.older
+	} else {
+		e.live = op.older
+	}
+	op.listed, op.newer, op.older = false, nil, nil
+	if err := e.release(&op.claim); err != nil && op.Err == nil {
+		op.Err = err
+	}
+}
+
+func (e *Engine) complete(op *Op, err error) {
+	if op.id != 0 {
+		delete(e.transfers, op.id)
+		op.id = 0
+	}
+	op.state, op.Err = done, err
+	e.completions++
+	for _, w := range op.waiters {
+		e.signal(w)
+	}
+}
+
+// register returns an id by which a peer can name op.
+func (e *Engine) register(op *Op) uint64 {
+	op.id = op.order
+	e.transfers[op.id] = op
+	return op.id
+}
+
+// withdraw takes op out of the queue that it waits in.
+func (e *Engine) withdraw(op *Op) {
+	if op.state == posted {
+		e.unpost(op)
+	}
+	if op.frame != nil {
+		op.frame.op, op.frame.payload, op.frame.withdrawn = nil, nil, true
+		op.frame = nil
+	}
+}
+
+// cancel ends op with err, now or when the receiver agrees, unless it is matched.
+func (e *Engine) cancel(op *Op, err error) {
+	switch {
+	case op.state == queued && op.id == 0:
+		e.peers[op.Peer].spent -= cost(len(op.Buffer.Data))
+		fallthrough
+	case op.state == posted, op.state == queued:
+		e.withdraw(op)
+		e.complete(op, err)
+	case op.state == announced && op.canceled == nil:
+		op.canceled = err
+		e.reply(op.Peer, frameCancel, op.id, 0)
+		e.push()
+	}
+}

@@ -1,0 +1,204 @@
+package engine
+
+import (
+	"runtime"
+	"time"
+)
+
+const (
+	// spinTime is how long a goroutine polls in vain before it parks: several times
+	// what waking costs, so that two ranks that have both parked get back into step.
+	spinTime = 500 * time.Microsecond
+	// inProcessSpinTime is shorter because goroutines wake each other cheaply.
+	inProcessSpinTime = 10 * time.Microsecond
+	// burst is the number of polls between two yields when a rank has a core to itself.
+	burst = 512
+	// slowEvery is how many polls of the fast routes go with one of the slow.
+	slowEvery = 16
+	// busyYield is the time beyond which a yield must have let another thread run.
+	busyYield = 2 * time.Microsecond
+	// crowdedFor is the number of yields for which that is remembered.
+	crowdedFor = 4
+	// tick is how often the background goroutine looks in while callers are active,
+	// and parkedTick the same while others are parked.
+	tick       = 5 * time.Millisecond
+	parkedTick = time.Millisecond
+)
+
+// pacing is the state that decides who polls, and how eagerly.
+type pacing struct {
+	spinners    int
+	parked      []*waiter
+	idleWaiters []*waiter
+	active      bool // a caller has polled since the background goroutine last looked
+	asleep      bool // the background goroutine waits for the armed transports, with no tick
+	crowded     int  // above 0 while other threads want this core
+	inProcess   bool
+	oneThread   bool // GOMAXPROCS is 1
+	emptyPolls  int  // the calls of Test and Try in a row that found nothing
+}
+
+var epoch = time.Now()
+
+func now() time.Duration { return time.Since(epoch) }
+
+// progress polls the transports, the slow ones only if thorough, and sends what it can.
+// It reports whether it did anything.
+func (e *Engine) progress(thorough bool) (moved bool) {
+	if e.closed {
+		return false
+	}
+	for _, r := range e.routes {
+		if (thorough || !r.slow) && r.Poll((*sink)(e)) {
+			moved = true
+		}
+	}
+	if e.err != nil {
+		e.abandonStreams()
+	}
+	if len(e.accepted) > 0 || len(e.backlog) > 0 {
+		moved = e.push() || moved
+	}
+	return moved
+}
+
+// poll is progress made by a call that doesn't wait.
+func (e *Engine) poll() {
+	e.active = true
+	e.progress(true)
+}
+
+// unlockAfterPoll ends a call that doesn't wait. Such calls are often made in a loop,
+// which must let the ranks and goroutines that it waits for run.
+func (e *Engine) unlockAfterPoll(found bool) {
+	if e.emptyPolls++; found {
+		e.emptyPolls = 0
+	} else if e.inProcess || e.crowded > 0 || e.emptyPolls%64 == 0 {
+		e.yield(false)
+	}
+	e.unlock()
+}
+
+// spin polls until one of ops is complete, and reports false if it gave up.
+func (e *Engine) spin(ops []*Op) bool {
+	e.active = true
+	e.spinners++
+	defer func() { e.spinners-- }()
+	patience := spinTime
+	if e.inProcess {
+		patience = inProcessSpinTime
+	}
+	var deadline time.Duration
+	for seen := e.completions; ; {
+		polls, moved := burst, false
+		if e.crowded > 0 || e.spinners > 1 || e.inProcess || ops[0].Kind == Task {
+			polls = 1
+		}
+		for i := 0; i < polls && (i == 0 || e.contended.Load() == 0); i++ {
+			moved = e.progress(i%slowEvery == 0) || moved
+			if e.completions != seen {
+				if seen = e.completions; firstDone(ops) >= 0 {
+					return true
+				}
+			}
+		}
+		e.followContext(ops[0])
+		// With company, what moves may be for others, and no reason to stay.
+		if t := now(); deadline == 0 || moved && e.spinners == 1 && len(ops) == 1 {
+			deadline = t + patience
+		} else if t > deadline {
+			return false
+		}
+		e.yield(ops[0].Kind == Task)
+	}
+}
+
+// yield releases the mutex and lets others run: goroutines if any are known to need
+// this thread, and then other processes.
+func (e *Engine) yield(toGoroutines bool) {
+	// Gosched wakes an idle thread, which takes time from the other ranks, so it is not the rule.
+	toGoroutines = toGoroutines || e.inProcess || e.oneThread || e.spinners > 1 || e.contended.Load() != 0
+	e.unlock()
+	if toGoroutines {
+		runtime.Gosched()
+	}
+	var took time.Duration
+	if !e.inProcess {
+		start := now()
+		yieldCore()
+		took = now() - start
+	}
+	e.lock()
+	if took > busyYield {
+		e.crowded = crowdedFor
+	} else if e.crowded > 0 {
+		e.crowded--
+	}
+}
+
+// arm asks the transports to wake the background goroutine, or reports false if they have work.
+func (e *Engine) arm() bool {
+	for _, r := range e.routes {
+		if !e.closed && !r.Arm() {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Engine) kick() {
+	select {
+	case e.wake <- struct{}{}:
+	default:
+	}
+}
+
+// background makes progress while no caller does, until the engine closes.
+func (e *Engine) background() {
+	timer := time.NewTimer(tick)
+	defer timer.Stop()
+	for {
+		e.lock()
+		nap, closed := e.serve(), e.closed
+		e.mu.Unlock()
+		switch {
+		case closed:
+			return
+		case nap == 0:
+			timer.Stop()
+		default:
+			timer.Reset(nap)
+		}
+		select {
+		case <-e.wake:
+		case <-timer.C:
+		}
+	}
+}
+
+// serve does the background goroutine's work, and returns how long it may sleep,
+// or 0 if it will be woken.
+func (e *Engine) serve() time.Duration {
+	e.asleep = false
+	for {
+		if e.spinners > 0 && len(e.parked) > 0 {
+			return parkedTick
+		}
+		if e.spinners > 0 {
+			return tick
+		}
+		if e.progress(true) {
+			e.giveWay()
+			continue
+		}
+		if e.active && len(e.parked) == 0 {
+			e.active = false
+			return tick
+		}
+		if e.arm() {
+			e.asleep = true
+			return 0
+		}
+		e.giveWay()
+	}
+}

@@ -1,0 +1,227 @@
+package engine
+
+import "slices"
+
+// A peer is what the engine keeps for a rank that it has talked with.
+type peer struct {
+	rank    int
+	route   *route
+	spent   int    // of this rank's budget there
+	owed    int    // freed of its budget here, and not yet told
+	frames  queue  // frames for which the transport had no room
+	data    queue  // long messages that are being sent in frames
+	control []byte // the pieces so far of a control message
+	busy    bool   // it is in Engine.backlog
+	sentTo  bool   // the user has sent it a message
+}
+
+func (e *Engine) peer(rank int) *peer {
+	if p := e.peers[rank]; p != nil {
+		return p
+	}
+	e.peers[rank] = &peer{rank: rank, route: e.routeTo(rank)}
+	return e.peers[rank]
+}
+
+// A frame waits in a peer's queue.
+type frame struct {
+	header
+	payload      []byte
+	announcement announcement
+	op           *Op // the send that it belongs to
+	withdrawn    bool
+	next         *frame
+}
+
+type queue struct{ first, last *frame }
+
+// enqueue adds an empty frame to one of p's queues.
+func (e *Engine) enqueue(p *peer, q *queue) *frame {
+	f := e.idleFrame
+	if f == nil {
+		f = new(frame)
+	}
+	e.idleFrame, f.next = f.next, nil
+	if q.first == nil {
+		q.first = f
+	} else {
+		q.last.next = f
+	}
+	q.last = f
+	if !p.busy {
+		p.busy = true
+		e.backlog = append(e.backlog, p)
+	}
+	return f
+}
+
+func (e *Engine) dequeue(q *queue) {
+	f := q.first
+	if f.op != nil {
+		f.op.frame = nil
+	}
+	q.first = f.next
+	*f = frame{next: e.idleFrame}
+	e.idleFrame = f
+}
+
+// reply queues a frame with two operands and no payload.
+func (e *Engine) reply(rank int, kind frameKind, a, b uint64) {
+	p := e.peer(rank)
+	e.enqueue(p, &p.frames).header = header{kind: kind, context: a, word: b}
+}
+
+func (e *Engine) startSend(op *Op) {
+	p, data := e.peer(op.Peer), op.Buffer.Data
+	p.sentTo = p.sentTo || !op.Collective
+	h := &e.scratch
+	h.kind, h.context, h.word, h.layout = frameMessage, op.context(), op.Word, op.Buffer.Layout
+	h.tag, h.rank, h.site = int32(op.Tag), int32(op.Rank), op.Call.Site
+
+	eager := len(data) <= p.route.Eager && p.spent+cost(len(data)) <= e.budget &&
+		!op.Sync && (!e.strict || op.Collective)
+	if eager {
+		p.spent += cost(len(data))
+		if p.frames.first == nil && p.route.Send(p.rank, h.wire(), data) {
+			e.sent++
+			op.state = done
+			return
+		}
+	}
+	f := e.enqueue(p, &p.frames)
+	f.header, f.payload, f.op = *h, data, op
+	op.state, op.frame = queued, f
+	if !eager {
+		f.announcement = announcement{id: e.register(op), bytes: uint64(len(data))}
+		if p.route.reader != nil && len(data) > 0 {
+			f.announcement.region = p.route.reader.Expose(data, op.attended)
+		}
+		f.kind, f.payload = frameAnnounce, f.announcement.wire()
+	}
+}
+
+// push does the work that polling has put off, and sends what there is room for.
+// It reports whether it did anything.
+func (e *Engine) push() bool {
+	moved := len(e.accepted) > 0
+	for i, op := range e.accepted {
+		e.accepted[i] = nil
+		e.accept(op)
+	}
+	e.accepted = e.accepted[:0]
+
+	busy := e.backlog[:0]
+	for _, p := range e.backlog {
+		moved = e.pushFrames(p) || moved
+		moved = e.pushData(p) || moved
+		if p.busy = p.frames.first != nil || p.data.first != nil; p.busy {
+			busy = append(busy, p)
+		}
+	}
+	e.backlog = busy
+	return moved
+}
+
+func (e *Engine) pushFrames(p *peer) (moved bool) {
+	for f := p.frames.first; f != nil; f = p.frames.first {
+		if !f.withdrawn {
+			if !p.route.Send(p.rank, f.wire(), f.payload) {
+				break
+			}
+			if f.kind != frameControl {
+				e.sent++
+			}
+		}
+		op, kind := f.op, f.kind
+		e.dequeue(&p.frames)
+		if op != nil && kind == frameAnnounce {
+			op.state = announced
+		} else if op != nil {
+			e.complete(op, nil)
+		}
+		moved = true
+	}
+	return moved
+}
+
+// piecesPerPush is how much of a long message is sent between two polls,
+// so that two ranks that send to each other also receive.
+const piecesPerPush = 4
+
+func (e *Engine) pushData(p *peer) (moved bool) {
+	for range piecesPerPush {
+		f := p.data.first
+		if f == nil {
+			break
+		}
+		switch op := f.op; {
+		case f.withdrawn:
+			e.dequeue(&p.data)
+		case p.route.streamer != nil:
+			e.dequeue(&p.data)
+			e.startStream(op)
+			e.sent++
+			p.route.streamer.Stream(p.rank, op.id, op.peerID, op.Buffer.Data)
+		default:
+			rest := op.Buffer.Data[op.moved:]
+			piece := rest[:min(len(rest), p.route.Payload)]
+			if !p.route.Send(p.rank, f.wire(), piece) {
+				return moved
+			}
+			e.sent++
+			if op.moved += len(piece); len(piece) == len(rest) {
+				e.dequeue(&p.data)
+				e.complete(op, nil)
+			}
+		}
+		moved = true
+	}
+	return moved
+}
+
+func (e *Engine) startStream(op *Op) {
+	op.state = streaming
+	e.streams++
+}
+
+// SendControl sends a message outside matching, budgets and the counts of [Snapshot].
+// It never blocks, and works after [Engine.Fail].
+func (e *Engine) SendControl(rank int, data []byte) {
+	e.lock()
+	defer e.unlock()
+	if e.closed {
+		return
+	}
+	p, rest := e.peer(rank), slices.Clone(data)
+	for more := true; more; more = len(rest) > 0 {
+		n := min(len(rest), p.route.Payload)
+		f := e.enqueue(p, &p.frames)
+		f.payload, rest = rest[:n], rest[n:]
+		f.header = header{kind: frameControl, context: uint64(len(rest))}
+	}
+	e.push()
+}
+
+// OnControl sets the receiver of control messages; those that came before are dropped.
+// It may keep data, and must neither block nor call the engine.
+func (e *Engine) OnControl(handle func(source int, data []byte)) {
+	e.lock()
+	defer e.unlock()
+	e.onControl = handle
+}
+
+// Flush waits until the peers have seen every point-to-point message that this rank has started.
+func (e *Engine) Flush(call Call) error {
+	var ops []*Op
+	e.lock()
+	for _, p := range e.peers {
+		if p != nil && p.sentTo {
+			ops = append(ops, &Op{Params: Params{Kind: Flush, Collective: true, Peer: p.rank, Call: call}})
+		}
+	}
+	e.unlock()
+	if len(ops) > 0 {
+		e.Do(ops...)
+	}
+	return e.Err()
+}

@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Snapshot is the engine's state at one moment.
+type Snapshot struct {
+	// Sent and Received count frames and streams, but not control messages. Nothing is in
+	// transit in the job if their sums over all ranks are equal and no rank is Busy.
+	Sent, Received uint64
+	// Busy says that the rank has something left to send, or a goroutine that is polling.
+	Busy bool
+	// Waits has an entry for each parked goroutine.
+	Waits []Wait
+	// Ops are the operations that were started and not yet reported, oldest first.
+	Ops []OpState
+	// Messages have arrived or been announced and are not yet received, oldest first.
+	Messages []Unreceived
+}
+
+// A Wait is a goroutine that is parked in a call.
+type Wait struct {
+	Call Call
+	// Cancelable says that a context can end the wait.
+	Cancelable bool
+	// Ops are the incomplete operations that it waits for.
+	Ops []OpState
+}
+
+// An OpState describes an operation.
+type OpState struct {
+	Params
+	Complete bool
+}
+
+// An Unreceived is a message that no receive has taken.
+type Unreceived struct {
+	Envelope
+	Context    uint64
+	Collective bool
+}
+
+// Snapshot returns the engine's state. It takes time in proportion to what is pending.
+func (e *Engine) Snapshot() Snapshot {
+	e.lock()
+	defer e.unlock()
+	s := e.counts()
+	for _, w := range e.parked {
+		wait := Wait{Call: w.call}
+		for _, op := range w.ops {
+			if op.state != done {
+				wait.Ops = append(wait.Ops, OpState{Params: op.Params})
+				wait.Cancelable = wait.Cancelable || op.Ctx != nil && op.Ctx.Done() != nil
+			}
+		}
+		s.Waits = append(s.Waits, wait)
+	}
+	for op := e.live; op != nil; op = op.older {
+		s.Ops = append(s.Ops, OpState{op.Params, op.state == done})
+	}
+	slices.Reverse(s.Ops)
+	for _, m := range e.unreceived() {
+		s.Messages = append(s.Messages, Unreceived{m.Envelope, m.context &^ collectiveBit, m.context&collectiveBit != 0})
+	}
+	return s
+}
+
+// Counts returns a snapshot with only Sent, Received and Busy, and the number of parked goroutines.
+func (e *Engine) Counts() (s Snapshot, parked int) {
+	e.lock()
+	defer e.unlock()
+	return e.counts(), len(e.parked)
+}
+
+func (e *Engine) counts() Snapshot {
+	return Snapshot{Sent: e.sent, Received: e.received, Busy: len(e.backlog) > 0 || e.streams > 0 || e.spinners > 0}
+}
+
+func (m *matcher) unreceived() []*Message {
+	var messages []*Message
+	for l := range m.kept.all() {
+		if !l.key.wild() {
+			messages = append(messages, l.item)
+		}
+	}
+	for msg := range m.aside {
+		messages = append(messages, msg)
+	}
+	slices.SortFunc(messages, func(a, b *Message) int { return cmp.Compare(a.order, b.order) })
+	return messages
+}

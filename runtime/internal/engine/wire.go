@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/site"
+	"github.com/mpivet/mpivet/runtime/transport"
+)
+
+// A frameKind says what a frame means. In all but the first two, the header's context
+// and word are the operands a and b.
+type frameKind uint32
+
+const (
+	frameMessage  frameKind = iota + 1 // an envelope, and the message as payload
+	frameAnnounce                      // an envelope, and an announcement as payload
+	frameFetch                         // send the data of your a to my b
+	frameData                          // the next piece of your a
+	frameDone                          // your a is complete
+	frameCancel                        // forget the announcement of my a, if it is unmatched
+	frameCanceled                      // your a is forgotten
+	frameCredit                        // a bytes of your budget are free again
+	frameFlush                         // answer frameDone for my a
+	frameControl                       // a piece of a control message, the last if a is 0
+)
+
+// A header is the engine's reading of a [transport.Header], in the byte order of the machine.
+type header struct {
+	context uint64
+	word    uint64
+	layout  layout.ID
+	tag     int32
+	rank    int32
+	site    site.Site
+	kind    frameKind
+}
+
+var _ [transport.HeaderSize]byte = [unsafe.Sizeof(header{})]byte{}
+
+func (h *header) wire() *transport.Header { return (*transport.Header)(unsafe.Pointer(h)) }
+
+// collectiveBit sets the contexts of collectives apart.
+const collectiveBit = 1 << 63
+
+func (op *Op) context() uint64 {
+	if op.Collective {
+		return op.Context | collectiveBit
+	}
+	return op.Context
+}
+
+// An announcement stands in for the data of a message that is not sent at once.
+type announcement struct {
+	id     uint64
+	bytes  uint64
+	region transport.Region
+}
+
+const announcementSize = int(unsafe.Sizeof(announcement{}))
+
+func (a *announcement) wire() []byte { return (*[announcementSize]byte)(unsafe.Pointer(a))[:] }
+
+// The budgets for unreceived messages: what all senders together may have at a rank,
+// and the limits of one sender's share.
+const (
+	totalBudget = 64 << 20
+	maxBudget   = 16 << 20
+	minBudget   = 16 << 10
+)
+
+// cost returns what a message of n bytes takes from a budget.
+func cost(n int) int { return n + 128 }
