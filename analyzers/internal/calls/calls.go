@@ -112,3 +112,17 @@ const (
 	Undefined = -5
 	MaxTag    = 1<<31 - 1
 )
+
+// Fatal reports whether the function of the standard library with the qualified
+// name ends the process, or the test, with a failure.
+func Fatal(qualified string) bool {
+	pkg, name, _ := strings.Cut(qualified, ".")
+	name = name[strings.LastIndex(name, ".")+1:]
+	switch pkg {
+	case "log":
+		return strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Panic")
+	case "testing":
+		return strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Skip") && name != "Skipped" || name == "FailNow"
+	}
+	return false
+}

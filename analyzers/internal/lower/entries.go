@@ -1,0 +1,173 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// An Entry is a function at which replay can start.
+type Entry struct {
+	Func *code.Func
+	// Whole is set on main and on tests, which hold a whole job.
+	Whole bool
+	// Root is set if nothing in the package refers to the function.
+	Root bool
+	// Size counts the function's instructions.
+	Size int
+	// New is a constructor of a method's receiver, or nil.
+	New *code.Func
+	// Receiver is the qualified name of the receiver's type.
+	Receiver string
+	// Keep lists the receiver's fields that hold communicators or requests.
+	Keep []int
+	// Mentions holds the entries that the function refers to.
+	Mentions []*Entry
+}
+
+// entries returns the functions that may communicate.
+func (l *lowerer) entries() []*Entry {
+	users := map[*ir.Function][]*ir.Function{}
+	var work []*ir.Function
+	for _, fn := range l.queue {
+		for _, used := range l.mentions[fn] {
+			if used != fn {
+				users[used] = append(users[used], fn)
+			}
+		}
+		if l.talks[fn] {
+			work = append(work, fn)
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
+		for _, user := range users[work[0]] {
+			if !l.talks[user] {
+				l.talks[user] = true
+				work = append(work, user)
+			}
+		}
+	}
+	constructors := l.constructors()
+	var entries []*Entry
+	byFunc := map[*ir.Function]*Entry{}
+	for _, src := range l.queue {
+		fn := l.lowered[src]
+		if fn == nil || fn.Wraps != nil || !l.talks[src] || src.Synthetic != "" {
+			continue
+		}
+		e := &Entry{Func: fn, Whole: l.isWhole(src), Root: users[src] == nil}
+		for i := range fn.Blocks {
+			e.Size += 1 + len(fn.Blocks[i].Instrs)
+		}
+		if recv := src.Signature.Recv(); recv != nil && namedOf(recv.Type()) != nil {
+			named := namedOf(recv.Type()).Origin()
+			e.New, e.Receiver, e.Keep = constructors[named], typeName(named), runtimeFields(named)
+		}
+		entries, byFunc[src] = append(entries, e), e
+	}
+	for src, e := range byFunc {
+		for _, used := range l.mentions[src] {
+			if byFunc[used] != nil {
+				e.Mentions = append(e.Mentions, byFunc[used])
+			}
+		}
+	}
+	return entries
+}
+
+func (l *lowerer) isWhole(fn *ir.Function) bool {
+	if fn.Parent() != nil || fn.Signature.Recv() != nil {
+		return false
+	}
+	if fn.Name() == "main" {
+		return l.pass.Pkg.Name() == "main"
+	}
+	if len(fn.Params) != 1 || !strings.HasSuffix(l.pass.Fset.Position(fn.Pos()).Filename, "_test.go") {
+		return false
+	}
+	param := namedOf(fn.Params[0].Type())
+	return param != nil && strings.HasPrefix(typeName(param), "testing.") &&
+		(strings.HasPrefix(fn.Name(), "Test") || strings.HasPrefix(fn.Name(), "Benchmark"))
+}
+
+// constructors returns, for each type of the package, the first function that
+// makes one from a communicator.
+func (l *lowerer) constructors() map[*types.Named]*code.Func {
+	found := map[*types.Named]*code.Func{}
+	for _, fn := range l.irPkg.Functions {
+		results := fn.Signature.Results()
+		if fn.Signature.Recv() != nil || results.Len() == 0 || l.lowered[fn] == nil || l.lowered[fn].Wraps != nil {
+			continue
+		}
+		made := namedOf(results.At(0).Type())
+		takesComm := slices.ContainsFunc(fn.Params, func(p *ir.Parameter) bool { return fromRuntime(p.Type()) })
+		if made != nil && takesComm && found[made.Origin()] == nil {
+			found[made.Origin()] = l.lowered[fn]
+		}
+	}
+	return found
+}
+
+// fromRuntime reports whether t is a type of the runtime, or a pointer to or slice of one.
+func fromRuntime(t types.Type) bool {
+	if s, ok := t.Underlying().(*types.Slice); ok {
+		t = s.Elem()
+	}
+	named := namedOf(t)
+	return named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == calls.Runtime
+}
+
+func runtimeFields(t *types.Named) (fields []int) {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		for i := range s.NumFields() {
+			if fromRuntime(s.Field(i).Type()) {
+				fields = append(fields, i)
+			}
+		}
+	}
+	return fields
+}
+
+// mutable lists the variables and fields that may change after they are set up:
+// those whose address is used for more than a load, outside init and outside
+// the function that allocates the struct.
+func (l *lowerer) mutable() []string {
+	names := map[string]bool{}
+	var operands []*ir.Value
+	for _, fn := range l.queue {
+		isInit := fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				if _, isLoad := instr.(*ir.Load); isLoad || isInit {
+					continue
+				}
+				operands = instr.Operands(operands[:0])
+				for _, op := range operands {
+					if name := placeName(*op); name != "" {
+						names[name] = true
+					}
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func placeName(addr ir.Value) string {
+	switch addr := addr.(type) {
+	case *ir.Global:
+		return globalName(addr)
+	case *ir.FieldAddr:
+		if _, fresh := addr.X.(*ir.Alloc); !fresh && namedOf(addr.X.Type()) != nil {
+			return fmt.Sprint(typeName(namedOf(addr.X.Type())), ".", addr.Field)
+		}
+	}
+	return ""
+}
