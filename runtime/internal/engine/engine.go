@@ -44,7 +44,8 @@ type Engine struct {
 
 	err       error
 	closed    bool
-	onControl func(source int, data []byte)
+	onControl func(data []byte)
+	early     [][]byte // control messages that came before onControl was set
 
 	peers     []*peer // nil until first used
 	backlog   []*peer // those with frames or data to send

@@ -48,7 +48,9 @@ func (e *Engine) receiveControl(rank int, piece []byte, last bool) {
 	p := e.peer(rank)
 	if p.control = append(p.control, piece...); last {
 		if e.onControl != nil {
-			e.onControl(rank, p.control)
+			e.onControl(p.control)
+		} else {
+			e.early = append(e.early, p.control)
 		}
 		p.control = nil
 	}

@@ -202,12 +202,15 @@ func (e *Engine) SendControl(rank int, data []byte) {
 	e.push()
 }
 
-// OnControl sets the receiver of control messages; those that came before are dropped.
+// OnControl sets the receiver of control messages, and gives it those that came before.
 // It may keep data, and must neither block nor call the engine.
-func (e *Engine) OnControl(handle func(source int, data []byte)) {
+func (e *Engine) OnControl(handle func(data []byte)) {
 	e.lock()
 	defer e.unlock()
-	e.onControl = handle
+	for _, data := range e.early {
+		handle(data)
+	}
+	e.onControl, e.early = handle, nil
 }
 
 // Flush waits until the peers have seen every point-to-point message that this rank has started.

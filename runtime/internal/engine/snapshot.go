@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"reflect"
+	"runtime"
 	"slices"
 )
 
@@ -46,6 +48,21 @@ type Unreceived struct {
 func (e *Engine) Snapshot() Snapshot {
 	e.lock()
 	defer e.unlock()
+	return e.snapshot()
+}
+
+// Inspect shows look a snapshot while no operation can complete, so that their notes stay valid.
+// look must not call the engine.
+func (e *Engine) Inspect(look func(Snapshot)) {
+	e.lock()
+	defer e.unlock()
+	look(e.snapshot())
+}
+
+// ParkFunction is the name in goroutine dumps of the function in which a [Wait] sleeps.
+var ParkFunction = runtime.FuncForPC(reflect.ValueOf((*Engine).park).Pointer()).Name()
+
+func (e *Engine) snapshot() Snapshot {
 	s := e.counts()
 	for _, w := range e.parked {
 		wait := Wait{Call: w.call}

@@ -16,14 +16,14 @@ type Census struct {
 // runtimePath starts the import paths of the MPI runtime.
 const runtimePath = "github.com/mpivet/mpivet/runtime/"
 
-// Count takes a census of the scope. Goroutines that have the function parked
-// on their stacks are in a blocking MPI call, and are left out, as is the caller.
+// Count takes a census of the scope. Goroutines that wait on a channel under the function
+// parked are in a blocking MPI call, and are left out, as is the caller.
 func (s *Scope) Count(parked string) Census {
 	all := All()
 	var c Census
 	var helper string
 	for g, relation := range s.relations(all) {
-		if g.ID == all[0].ID || relation == stranger || g.serves() || g.calls(parked) {
+		if g.ID == all[0].ID || relation == stranger || g.serves() || g.State == "chan receive" && g.calls(parked) {
 			continue
 		}
 		if relation == member {

@@ -170,8 +170,8 @@ func (p *Picture) nearMisses() []string {
 	var lines []string
 	for miss, examples := range misses.all() {
 		first := examples[0]
-		line := fmt.Sprintf("near miss: rank %d has a message from rank %d with tag %d%s%s, but %v %s",
-			first.rank, first.Source, first.Tag, onComm(first.Comm), p.sentBy(first.rank, first.Message), miss.receive, miss.differs)
+		line := fmt.Sprintf("near miss: rank %d has a message from rank %d with tag %d%s (sent at %s), but %v %s",
+			first.rank, first.Source, first.Tag, onComm(first.Comm), first.Site, miss.receive, miss.differs)
 		if others := distinct(examples, func(e example) int { return e.rank })[1:]; len(others) > 0 {
 			line += "; likewise " + ranks.Format(others)
 		}
@@ -193,18 +193,6 @@ func difference(op Op, m Message) string {
 		return "wants another source"
 	case source && tag && !comm:
 		return "is" + cmp.Or(onComm(op.Comm), " on the world communicator")
-	}
-	return ""
-}
-
-// sentBy names the call that sent a message, if the sender still waits for it.
-func (p *Picture) sentBy(dest int, m Message) string {
-	if sender := p.state(m.Source); sender != nil {
-		for op := range sender.ops() {
-			if op.Kind == Send && op.Peer == dest && op.Tag == m.Tag && op.Comm == m.Comm {
-				return fmt.Sprintf(" (%v)", op.Call)
-			}
-		}
 	}
 	return ""
 }

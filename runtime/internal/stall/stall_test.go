@@ -62,19 +62,19 @@ func TestPicture(t *testing.T) {
       and 95 more
 `},
 		"another tag": {2, []State{
-			{Rank: 1, Waits: blocking(recv(Any, 7)), Unwanted: []Message{{Source: 0, Tag: 8}}},
+			{Rank: 1, Waits: blocking(recv(Any, 7)), Unwanted: []Message{{Source: 0, Tag: 8, Site: "main.go:12"}}},
 			{Rank: 0, Waits: blocking(send(1, 8))},
 		}, `
   rank 0: Send at main.go:12, waiting for rank 1 to receive tag 8
   rank 1: Recv at main.go:20, waiting for any rank to send tag 7
-  near miss: rank 1 has a message from rank 0 with tag 8 (Send at main.go:12), but Recv at main.go:20 wants tag 7
+  near miss: rank 1 has a message from rank 0 with tag 8 (sent at main.go:12), but Recv at main.go:20 wants tag 7
 `},
 		"another source or communicator": {3, job(3, func(rank int) State {
-			return State{Waits: blocking(recv(0, 7)), Unwanted: []Message{{Source: 2, Tag: 7}, {Comm: 4, Tag: 7}, {Source: 2, Tag: 9}}}
+			return State{Waits: blocking(recv(0, 7)), Unwanted: []Message{{Source: 2, Tag: 7, Site: "a.go:1"}, {Comm: 4, Tag: 7, Site: "a.go:2"}, {Source: 2, Tag: 9}}}
 		}), `
   ranks 0-2: Recv at main.go:20, waiting for rank 0 to send tag 7
-  near miss: rank 0 has a message from rank 2 with tag 7, but Recv at main.go:20 wants another source; likewise ranks 1-2
-  near miss: rank 0 has a message from rank 0 with tag 7 on communicator 4, but Recv at main.go:20 is on the world communicator; likewise ranks 1-2
+  near miss: rank 0 has a message from rank 2 with tag 7 (sent at a.go:1), but Recv at main.go:20 wants another source; likewise ranks 1-2
+  near miss: rank 0 has a message from rank 0 with tag 7 on communicator 4 (sent at a.go:2), but Recv at main.go:20 is on the world communicator; likewise ranks 1-2
 `},
 		"requests, subgroups and silence": {5, []State{
 			{Rank: 0, Waits: []Wait{{Call: Call{"WaitAll", "main.go:40"}, Cancellable: true, Ops: []Op{recv(1, 1), recv(2, 2), send(1, 3)}}}},

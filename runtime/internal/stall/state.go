@@ -71,6 +71,7 @@ type Message struct {
 	Comm   Comm
 	Source int
 	Tag    int
+	Site   string // where it was sent
 }
 
 // A Verdict says what may still end a standstill: a time in which no message is in transit.

@@ -1,0 +1,134 @@
+// Package watch keeps a job from hanging in silence. Each rank runs one [Watcher], a goroutine
+// that passes the launcher's news of failures to the engine and takes part in deadlock detection.
+//
+// # Detection
+//
+// A deadlock includes rank 0, so only rank 0 has a timer. When its own traffic has paused, it
+// sends a wave of control messages down a tree of all ranks, which sums each rank's [Pulse] on
+// the way back. The counts only grow. So if two waves in a row find the same sums, with as many
+// frames received as sent, there was a moment between them when nothing was in transit, and
+// nothing has been sent since (Mattern's four-counter method). That is a standstill.
+//
+// During a standstill, waves also survey what each rank waits for and what its other goroutines
+// are doing, and package stall judges the result. A rank found deadlocked can be woken only by
+// a message, so the surveys need not be simultaneous. Two in a row must agree, which covers
+// a goroutine that enters a call between the two looks that a survey takes.
+//
+// A deadlock ends in two more waves. The first tells every rank the error and the second
+// raises it, so that no rank mistakes another's reaction for the cause.
+package watch
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/launch"
+)
+
+// A Pulse counts the activity of one rank, or of several.
+type Pulse struct {
+	Sent, Received uint64 // frames other than control messages
+	Waits          int    // goroutines in blocking calls
+	Waiting        int    // ranks that have such a goroutine
+	Busy           int    // ranks that have something left to send, or are polling
+}
+
+func (w *Watcher) pulse() Pulse {
+	counts, parked := w.engine.Counts()
+	p := Pulse{Sent: counts.Sent, Received: counts.Received, Waits: parked, Waiting: min(parked, 1)}
+	if counts.Busy {
+		p.Busy = 1
+	}
+	return p
+}
+
+func (p *Pulse) add(q Pulse) {
+	p.Sent += q.Sent
+	p.Received += q.Received
+	p.Waits += q.Waits
+	p.Waiting += q.Waiting
+	p.Busy += q.Busy
+}
+
+// A Watcher watches over one rank. Its goroutine owns all that follows the channels.
+type Watcher struct {
+	Config
+	job    *launch.Job
+	engine *engine.Engine
+	inbox  inbox
+	stop   func()
+	done   chan struct{}
+
+	wave       wave
+	doom       error      // the deadlock that this rank has been told of
+	detector   detector   // rank 0 only
+	inspection inspection // rank 0 only
+}
+
+// Start starts watching over a rank that has joined its job.
+func Start(e *engine.Engine, config Config) *Watcher {
+	stopped := make(chan struct{})
+	w := &Watcher{
+		Config: config, job: e.Job(), engine: e,
+		inbox: inbox{ready: make(chan struct{}, 1)},
+		stop:  sync.OnceFunc(func() { close(stopped) }),
+		done:  make(chan struct{}),
+	}
+	e.OnControl(w.inbox.put)
+	go w.run(stopped)
+	return w
+}
+
+// Stop ends the watch. Call it once all ranks are known to have reached Finalize, or the job has failed.
+func (w *Watcher) Stop() {
+	w.stop()
+	<-w.done
+}
+
+func (w *Watcher) run(stopped <-chan struct{}) {
+	defer close(w.done)
+	var ticks <-chan time.Time
+	if w.job.Rank() == 0 && w.Mode != Off {
+		ticks = time.Tick(w.tick())
+	}
+	for {
+		select {
+		case <-stopped:
+			return
+		case <-ticks:
+			w.probe()
+		case <-w.inspection.deadline:
+			w.showInspection()
+		case notice := <-w.job.Notices():
+			w.heed(notice)
+		case <-w.inbox.ready:
+			for _, m := range w.inbox.take() {
+				w.handle(m)
+			}
+		}
+	}
+}
+
+func (w *Watcher) heed(notice launch.Notice) {
+	switch {
+	case notice.Kind == launch.ShowState:
+		w.answerInspection()
+	case w.doom != nil:
+		w.engine.Fail(w.doom)
+	default:
+		w.detector.over = true
+		w.engine.Fail(Ended(notice))
+	}
+}
+
+// Ended returns the error for a notice of the job's end.
+func Ended(notice launch.Notice) error {
+	kind := errs.ErrAborted
+	if notice.Kind == launch.RankLost {
+		kind = errs.ErrPeerLost
+	}
+	return fmt.Errorf("%w: %v", kind, &launch.EndedError{Notice: notice})
+}
