@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
@@ -37,11 +38,22 @@ const (
 // A Call is a call of the runtime by the user's program.
 type Call struct {
 	Name string
-	Site site.Site
+	// Label names the generated scope, or "scope.field", whose wrapper made the call.
+	Label string
+	Site  site.Site
+}
+
+// Title returns the method that the user called, as "Recv" or "Halo.RecvFace".
+func (c Call) Title() string {
+	if c.Label == "" {
+		return c.Name
+	}
+	scope, field, _ := strings.Cut(c.Label, ".")
+	return scope + "." + c.Name + field
 }
 
 // String returns the call as "Recv at main.go:31".
-func (c Call) String() string { return c.Name + " at " + c.Site.String() }
+func (c Call) String() string { return c.Title() + " at " + c.Site.String() }
 
 // An Envelope describes a message.
 type Envelope struct {

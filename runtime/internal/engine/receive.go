@@ -137,6 +137,7 @@ func (e *Engine) startRecv(op *Op) {
 	m := op.Message
 	if m != nil {
 		delete(e.aside, m)
+		op.Message = nil
 	} else if m = e.findKept(op); m == nil {
 		e.post(op)
 		return

@@ -1,0 +1,54 @@
+package mpi
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+)
+
+// The kinds of error, for [errors.Is]. A call that a context or [Request.Cancel] ends
+// returns the context's error instead.
+var (
+	// ErrArgument is a nil communicator, an Op that doesn't suit, a bad setting,
+	// or a rank, root, tag or count out of range.
+	ErrArgument = errs.ErrArgument
+	// ErrBuffer is a value that can't hold a message, or memory that another operation is using.
+	ErrBuffer = errs.ErrBuffer
+	// ErrType says that sender and receiver disagree on the layout of an element.
+	ErrType = errs.ErrType
+	// ErrTruncated says that a message was longer than its receive buffer.
+	ErrTruncated = errs.ErrTruncated
+	// ErrMismatch says that ranks disagree on a collective, or that Finalize found
+	// requests or messages left behind.
+	ErrMismatch = errs.ErrMismatch
+	// ErrDeadlock says that all ranks wait and nothing can end their waits.
+	ErrDeadlock = errs.ErrDeadlock
+	// ErrPeerLost says that a rank ended without Finalize, or can no longer be reached.
+	ErrPeerLost = errs.ErrPeerLost
+	// ErrAborted says that a rank or the launcher has ended the job.
+	ErrAborted = errs.ErrAborted
+	// ErrClosed is the use of a communicator after Free or Finalize.
+	ErrClosed = errs.ErrClosed
+)
+
+var errNilComm = fmt.Errorf("%w: the communicator is nil, as it is on the ranks that Split leaves out", ErrArgument)
+
+// fail adds to err the rank and the call that it came from. The receiver may be nil.
+func (c *Comm) fail(call engine.Call, err error) error {
+	if err == nil {
+		return nil
+	}
+	return c.locate(call, err)
+}
+
+func (c *Comm) locate(call engine.Call, err error) error {
+	switch {
+	case err == context.Canceled, err == context.DeadlineExceeded:
+		return err // callers compare these with ==
+	case c.isNil():
+		return fmt.Errorf("%v: %w", call, err)
+	}
+	return fmt.Errorf("rank %d: %v: %w", c.env.job.Rank(), call, err)
+}
