@@ -205,7 +205,9 @@ func (c *pmixClient) Abort(code int, reason string) {
 	time.Sleep(launch.OutputDelay)
 	ctx, cancel := context.WithTimeout(context.Background(), launch.AbortPatience)
 	defer cancel()
-	launch.Await(ctx, func() error { return c.check("PMIx_Abort", c.abort(int32(control.FailureCode(code)), "mpivet abort", nil, 0)) })
+	launch.Await(ctx, func() error {
+		return c.check("PMIx_Abort", c.abort(int32(control.FailureCode(code)), "mpivet abort", nil, 0))
+	})
 }
 
 func (c *pmixClient) Finalize() error {

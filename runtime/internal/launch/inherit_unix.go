@@ -21,7 +21,7 @@ func inherit(fd uintptr, mode os.FileMode) (*os.File, error) {
 			"a wrapper around the program must leave inherited descriptors open", fd)
 	}
 	unix.CloseOnExec(int(fd))
-	// A pipe joins Go's poller. A PMI socket stays blocking, since libmpi may share it.
+	// A pipe joins Go's poller. A PMI socket stays blocking, since a wrapper may share it.
 	if err := unix.SetNonblock(int(fd), mode == os.ModeNamedPipe); err != nil {
 		return nil, err
 	}

@@ -80,6 +80,7 @@ type Job struct {
 	nhosts  int
 	local   []int
 	shared  *sync.Map // values common to the ranks of an in-process job
+	leave   func() error
 }
 
 // Rank returns this rank's number in the job.
@@ -198,6 +199,17 @@ func (j *Job) Lost(peer int) {
 // the caller then exits with the code.
 func (j *Job) Abort(code int, reason string) { j.client.Abort(code, reason) }
 
-// Finalize tells the launcher that this rank has finished. It does not wait for other ranks.
-// A process that exits without it fails the job.
-func (j *Job) Finalize() error { return j.client.Finalize() }
+// BeforeFinalize names the function that ends a library's own dealings with the launcher.
+// It is called during start-up, and at most once.
+func (j *Job) BeforeFinalize(leave func() error) { j.leave = leave }
+
+// Finalize tells the launcher that this rank has finished. Only a function given to
+// BeforeFinalize makes it wait for other ranks. A process that exits without it fails the job.
+func (j *Job) Finalize() error {
+	if j.leave != nil {
+		if err := j.leave(); err != nil {
+			return err
+		}
+	}
+	return j.client.Finalize()
+}

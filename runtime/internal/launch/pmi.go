@@ -61,10 +61,19 @@ func (c *pmiClient) greet(ctx context.Context) error {
 
 // ask sends a request and returns the words of its answer, whose command must be want.
 func (c *pmiClient) ask(ctx context.Context, want, format string, args ...any) (map[string]string, error) {
+	answer, err := c.exchange(ctx, fmt.Sprintf(format, args...))
+	if err != nil {
+		return nil, err
+	}
+	return parsePMI(answer, want)
+}
+
+// exchange sends a line and returns the line that answers it.
+func (c *pmiClient) exchange(ctx context.Context, request string) (string, error) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
-	if _, err := fmt.Fprintf(c.requests, format+"\n", args...); err != nil {
-		return nil, err
+	if _, err := fmt.Fprintln(c.requests, request); err != nil {
+		return "", err
 	}
 	// A read can't be interrupted, so one that outlives its request serves the next.
 	if c.reading == nil {
@@ -77,13 +86,13 @@ func (c *pmiClient) ask(ctx context.Context, want, format string, args ...any) (
 	}
 	select {
 	case <-ctx.Done():
-		return nil, new(MissingError)
+		return "", new(MissingError)
 	case line := <-c.reading:
 		c.reading = nil
 		if line.err != nil {
-			return nil, fmt.Errorf("no answer from the launcher: %w", line.err)
+			return "", fmt.Errorf("no answer from the launcher: %w", line.err)
 		}
-		return parsePMI(line.text, want)
+		return line.text, nil
 	}
 }
 

@@ -1,0 +1,357 @@
+//go:build (linux || darwin) && (amd64 || arm64)
+
+package native
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/mpivet/mpivet/runtime/transport"
+)
+
+// Every frame is one MPI message, taken by a single receive from any source. It carries its own
+// source and length, since each ABI lays MPI_Status out differently:
+//
+//	source rank, kind<<24 | length, header, payload
+//
+// A stream's data has a tag of its own and follows a frame that names the stream.
+// MPI keeps the order of both, so the receiver pairs them by order alone.
+const (
+	frameTag = iota
+	streamTag
+)
+
+const (
+	kindFrame  = iota
+	kindStream // the payload is the receiver's id of the stream
+	kindLost   // the sender closed without grace
+)
+
+const (
+	prefixSize = 8 + transport.HeaderSize
+	maxPayload = 16 << 10
+	// window is the number of unfinished sends at which Send refuses a peer's frames.
+	window = 32
+	// maxSpare bounds the buffers that are kept for reuse.
+	maxSpare = 4 * window
+)
+
+var order = binary.LittleEndian
+
+// An endpoint is a [transport.Streamer] over MPI's point-to-point calls.
+type endpoint struct {
+	net  network
+	rank int
+	met  func(rank int) // if set, told of each new peer
+
+	mu        sync.Mutex // MPI takes one call at a time, and the watcher makes some
+	peers     map[int]*peer
+	busy      []*peer // those with unfinished transfers
+	spare     []*transfer
+	expected  map[uint64][]byte
+	streamed  []uint64 // streams that are complete and not yet reported
+	lost      []loss   // likewise
+	streams   int      // those that MPI holds
+	abandoned bool     // MPI holds memory that it must not touch, so it gets no more calls
+	closed    bool
+
+	input   *transfer
+	receive request
+	state   inputState
+
+	watcher
+}
+
+type loss struct {
+	rank  int
+	cause error
+}
+
+type inputState int
+
+const (
+	consumed inputState = iota
+	posted
+	arrived
+)
+
+// A peer has a queue of transfers for each thing that MPI keeps in order.
+type peer struct {
+	frames, out, in queue
+	isBusy          bool
+	refused         bool
+}
+
+// A transfer is a pinned buffer and, while it is in a queue, its request.
+type transfer struct {
+	buf     []byte
+	pinner  runtime.Pinner
+	request request
+	stream  uint64 // the id to report, on a stream's last piece
+	next    *transfer
+}
+
+func pinned(buf []byte) *transfer {
+	t := &transfer{buf: buf}
+	t.pinner.Pin(&buf[0])
+	return t
+}
+
+type queue struct {
+	first, last *transfer
+	length      int
+}
+
+func (e *endpoint) enqueue(p *peer, q *queue, t *transfer, r request) {
+	t.request, t.next = r, nil
+	if q.length++; q.first == nil {
+		q.first = t
+	} else {
+		q.last.next = t
+	}
+	q.last = t
+	if !p.isBusy {
+		p.isBusy, e.busy = true, append(e.busy, p)
+	}
+}
+
+// finished removes and returns the oldest transfer if it is done.
+func (e *endpoint) finished(q *queue) *transfer {
+	t := q.first
+	if t == nil || !e.net.test(t.request) {
+		return nil
+	}
+	q.first = t.next
+	q.length--
+	return t
+}
+
+func newEndpoint(net network, cfg transport.Config) *endpoint {
+	return &endpoint{
+		net: net, rank: cfg.Job.Rank(), peers: map[int]*peer{}, expected: map[uint64][]byte{},
+		watcher: watcher{wake: cfg.Wake, roused: make(chan struct{}, 1)},
+	}
+}
+
+// endpoints keeps those that have connected, with the memory that they have pinned for MPI.
+var endpoints sync.Map
+
+func (e *endpoint) Connect(context.Context) error {
+	endpoints.Store(e, nil)
+	e.input = pinned(make([]byte, prefixSize+maxPayload))
+	go e.watch()
+	return nil
+}
+
+func (*endpoint) Limits() transport.Limits {
+	return transport.Limits{Payload: maxPayload, Eager: maxPayload}
+}
+
+func (e *endpoint) peer(rank int) *peer {
+	p := e.peers[rank]
+	if p == nil {
+		p = new(peer)
+		if e.peers[rank] = p; e.met != nil {
+			e.met(rank)
+		}
+	}
+	return p
+}
+
+func (e *endpoint) Send(rank int, h *transport.Header, payload []byte) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.abandoned {
+		return true
+	}
+	p := e.peer(rank)
+	if p.frames.length >= window {
+		e.reapFrames(p)
+	}
+	if p.refused = p.frames.length >= window; !p.refused {
+		e.send(rank, p, kindFrame, h, payload)
+	}
+	return !p.refused
+}
+
+func (e *endpoint) send(rank int, p *peer, kind int, h *transport.Header, payload []byte) {
+	var t *transfer
+	if n := len(e.spare); n > 0 {
+		t, e.spare = e.spare[n-1], e.spare[:n-1]
+	} else {
+		t = pinned(make([]byte, prefixSize+maxPayload))
+	}
+	order.PutUint32(t.buf, uint32(e.rank))
+	order.PutUint32(t.buf[4:], uint32(kind<<24|len(payload)))
+	copy(t.buf[8:], h[:])
+	n := prefixSize + copy(t.buf[prefixSize:], payload)
+	e.enqueue(p, &p.frames, t, e.net.isend(t.buf[:n], rank, frameTag))
+}
+
+func (e *endpoint) Expect(_ int, id uint64, dst []byte) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.expected[id] = dst
+}
+
+func (e *endpoint) Stream(rank int, id, peerID uint64, src []byte) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !e.abandoned {
+		p := e.peer(rank)
+		e.send(rank, p, kindStream, new(transport.Header), order.AppendUint64(nil, peerID))
+		e.startStream(rank, p, &p.out, id, src, e.net.isend)
+	}
+}
+
+func (e *endpoint) startStream(rank int, p *peer, q *queue, id uint64, buf []byte, start func([]byte, int, int) request) {
+	e.streams++
+	for piece := range slices.Chunk(buf, maxCount) {
+		e.enqueue(p, q, pinned(piece), start(piece, rank, streamTag))
+	}
+	q.last.stream = id
+}
+
+// Abandon can't take back a buffer that MPI has, so it stops calling MPI, which then moves nothing.
+func (e *endpoint) Abandon() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.abandon()
+}
+
+func (e *endpoint) abandon() {
+	e.abandoned = e.abandoned || e.streams > 0
+	e.streamed = nil
+	clear(e.expected)
+}
+
+func (e *endpoint) Poll(sink transport.Sink) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.polled = true
+	moved := e.poll(sink) || len(e.lost) > 0
+	for _, loss := range e.lost {
+		sink.Lost(loss.rank, loss.cause)
+	}
+	e.lost = nil
+	return moved
+}
+
+// lose makes the next Poll report a peer as lost. It may be called from any goroutine.
+func (e *endpoint) lose(rank int, cause error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lost = append(e.lost, loss{rank, cause})
+	e.wake()
+}
+
+func (e *endpoint) poll(sink transport.Sink) (moved bool) {
+	if e.abandoned {
+		return false
+	}
+	if moved = e.advance(); e.state == arrived {
+		e.deliver(sink)
+		moved = true
+	}
+	for _, id := range e.streamed {
+		sink.Streamed(id)
+		moved = true
+	}
+	e.streamed = e.streamed[:0]
+	return moved
+}
+
+// advance lets MPI make progress, and reports whether a transfer has finished. The receive is
+// posted here and not in deliver, so that an answer to the last frame does not wait for it.
+func (e *endpoint) advance() (moved bool) {
+	if e.state == consumed {
+		e.receive, e.state = e.net.irecv(e.input.buf, anySource, frameTag), posted
+	}
+	if len(e.busy) > 0 {
+		e.busy = slices.DeleteFunc(e.busy, func(p *peer) bool {
+			frames, out, in := e.reapFrames(p), e.reapStreams(&p.out), e.reapStreams(&p.in)
+			moved = moved || frames || out || in
+			p.isBusy = p.frames.length+p.out.length+p.in.length > 0
+			return !p.isBusy
+		})
+	}
+	if e.state == posted && e.net.test(e.receive) {
+		e.state = arrived
+	}
+	return moved
+}
+
+func (e *endpoint) reapFrames(p *peer) (reaped bool) {
+	for t := e.finished(&p.frames); t != nil; t = e.finished(&p.frames) {
+		if reaped = true; len(e.spare) < maxSpare {
+			e.spare = append(e.spare, t)
+		} else {
+			t.pinner.Unpin()
+		}
+	}
+	if reaped && p.refused {
+		p.refused = false
+		e.wake()
+	}
+	return reaped
+}
+
+func (e *endpoint) reapStreams(q *queue) (reaped bool) {
+	for t := e.finished(q); t != nil; t = e.finished(q) {
+		t.pinner.Unpin()
+		if reaped = true; t.stream != 0 {
+			e.streams--
+			e.streamed = append(e.streamed, t.stream)
+		}
+	}
+	return reaped
+}
+
+var errLost = errors.New("it ended without Finalize")
+
+func (e *endpoint) deliver(sink transport.Sink) {
+	e.state = consumed
+	frame := e.input.buf
+	rank, word := int(order.Uint32(frame)), order.Uint32(frame[4:])
+	p, payload := e.peer(rank), frame[prefixSize:][:word&(1<<24-1)]
+	switch word >> 24 {
+	case kindFrame:
+		sink.Frame(rank, (*transport.Header)(frame[8:]), payload)
+	case kindStream:
+		id := order.Uint64(payload)
+		if dst, ok := e.expected[id]; ok {
+			delete(e.expected, id)
+			e.startStream(rank, p, &p.in, id, dst, e.net.irecv)
+		} else {
+			e.abandoned = true // its data would go to the next stream
+		}
+	case kindLost:
+		sink.Lost(rank, errLost)
+	}
+}
+
+// Close leaves the watcher to finish the sends, and the library open until the job's Finalize,
+// because MPI_Finalize waits for all ranks.
+func (e *endpoint) Close(graceful bool) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.abandon(); !graceful && !e.closed && !e.abandoned {
+		for rank, p := range e.peers {
+			e.send(rank, p, kindLost, new(transport.Header), nil)
+		}
+	}
+	e.closed = true
+	e.rouse()
+	return nil
+}
+
+// discard is the sink of a rank that has closed.
+type discard struct{}
+
+func (discard) Frame(int, *transport.Header, []byte) {}
+func (discard) Streamed(uint64)                      {}
+func (discard) Lost(int, error)                      {}
