@@ -20,6 +20,7 @@ type Decoder struct {
 	// byte justifies one, so nested lengths can't all claim the same bytes, and
 	// the memory that bad input costs is linear in its size.
 	unclaimed int
+	blocks    blocks
 }
 
 func (d *Decoder) failf(format string, args ...any) {
@@ -82,7 +83,11 @@ func (d *Decoder) length(size int) (int, bool) {
 
 // Get reads the memory of *v, which must hold no pointer.
 func Get[T any](d *Decoder, v *T) {
-	copy(unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)), d.take(int(unsafe.Sizeof(*v))))
+	if data := d.buf[d.off:]; len(data) >= int(unsafe.Sizeof(*v)) {
+		d.off += copy(unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)), data[:unsafe.Sizeof(*v)])
+	} else {
+		d.short()
+	}
 }
 
 // GetBool reads a bool.
@@ -104,17 +109,32 @@ func (d *Decoder) bool() bool {
 }
 
 // GetString reads a string.
-func GetString[S ~string](d *Decoder, v *S) { *v = S(d.bytes()) }
+func GetString[S ~string](d *Decoder, v *S) { *v = S(d.string()) }
+
+func (d *Decoder) string() string {
+	data := d.bytes()
+	if len(data) == 0 || len(data) > largestPart {
+		return string(data)
+	}
+	return unsafe.String((*byte)(d.blocks.clone(data, 1, len(d.buf)-d.off)), len(data))
+}
 
 func (d *Decoder) bytes() []byte { return d.take(d.uvarint()) }
 
 // GetSlice reads a whole slice whose elements hold no pointer.
 func GetSlice[S ~[]E, E any](d *Decoder, v *S) {
-	if n, ok := d.length(int(unsafe.Sizeof((*v)[0]))); ok {
-		*v = make(S, n)
-		dst := memory(unsafe.SliceData(*v), n)
-		copy(dst, d.take(len(dst)))
+	size := int(unsafe.Sizeof((*v)[0]))
+	n, ok := d.length(size)
+	if !ok {
+		return
 	}
+	data := d.take(n * size)
+	if len(data) == 0 || len(data) > largestPart {
+		*v = make(S, n)
+		copy(memory(unsafe.SliceData(*v), n), data)
+		return
+	}
+	*v = unsafe.Slice((*E)(d.blocks.clone(data, int(unsafe.Alignof((*v)[0])), len(d.buf)-d.off)), n)
 }
 
 // MakeSlice reads a length, makes the slice, and reports whether elements
@@ -151,7 +171,11 @@ func MakePointer[P ~*T, T any](d *Decoder, v *P, size int) bool {
 	if !d.bool() || !d.claim(1, size) {
 		return false
 	}
-	*v = new(T)
+	if d.depth > 0 {
+		*v = newNode[T](&d.blocks)
+	} else {
+		*v = new(T)
+	}
 	return true
 }
 
