@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mpivet/mpivet/internal/catalog"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"golang.org/x/sys/unix"
@@ -19,9 +20,9 @@ import (
 
 func init() {
 	transport.Register(transport.Component{
-		Name:     "native",
-		Priority: 50,
-		Summary:  "the system's libmpi",
+		Name:     catalog.Native.Name,
+		Priority: catalog.Native.Priority,
+		Summary:  catalog.Native.Summary,
 		OptIn:    true,
 		Open:     open,
 	})
