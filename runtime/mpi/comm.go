@@ -80,12 +80,12 @@ func (c *Comm) WithContext(ctx context.Context) *Comm {
 
 // Named returns the same communicator, for wrappers such as those that mpigen writes.
 // Reports give the line that called the wrapper, and call a Recv on the communicator
-// named "Halo.Face" Halo.RecvFace.
+// named "Halo.Face" Halo.RecvFace. A name that ends in "()" stands for the call itself.
 func (c *Comm) Named(name string) *Comm {
-	if c.isNil() {
-		return nil
+	var view Comm
+	if c != nil {
+		view = *c
 	}
-	view := *c
 	view.label = name
 	return &view
 }

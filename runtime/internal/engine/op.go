@@ -48,6 +48,9 @@ func (c Call) Title() string {
 	if c.Label == "" {
 		return c.Name
 	}
+	if title, whole := strings.CutSuffix(c.Label, "()"); whole {
+		return title
+	}
 	scope, field, _ := strings.Cut(c.Label, ".")
 	return scope + "." + c.Name + field
 }
