@@ -1,9 +1,136 @@
 package mpi
 
-import "github.com/mpivet/mpivet/runtime/internal/engine"
+import (
+	"github.com/mpivet/mpivet/runtime/internal/buffer"
+	"github.com/mpivet/mpivet/runtime/internal/coll"
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+)
 
-// collectives is a communicator's state for its collectives.
-type collectives struct{}
+// An Uneven, passed by pointer, is a resizable receive buffer for [Comm.Gatherv],
+// [Comm.Allgatherv] and [Comm.Alltoallv] that also tells how much came from each rank.
+type Uneven[T any] struct {
+	Data   []T
+	Counts []int // in elements, with arrays counted as their elements
+	_      buffer.UnevenMark
+}
+
+// collective runs the collective that the user called as name.
+func (c *Comm) collective(name string, s *coll.Signature, args *coll.Args) error {
+	s.Origin = c.call(name)
+	return c.do(s, args)
+}
+
+func (c *Comm) do(s *coll.Signature, args *coll.Args) error {
+	err := c.usable()
+	if err == nil {
+		err = c.group.Do(c.ctx, s, args)
+	}
+	return c.fail(s.Origin, err)
+}
+
+// step runs one of the collectives that make up a call such as Split.
+func (c *Comm) step(call engine.Call, s *coll.Signature, send, recv any) error {
+	s.Origin, s.Internal = call, true
+	return c.do(s, &coll.Args{Send: send, Recv: recv})
+}
 
 // finishCollectives reports collectives that other ranks call while this one finalizes.
-func (c *Comm) finishCollectives(call engine.Call) error { return nil }
+func (c *Comm) finishCollectives(call engine.Call) error { return c.group.Meet(call) }
+
+// Barrier returns once all ranks have called it.
+func (c *Comm) Barrier() error {
+	return c.collective("Barrier", &coll.Signature{Kind: coll.Barrier}, &coll.Args{})
+}
+
+// BarrierTag is a barrier that pairs only with one of the same tag. If the tags differ, every
+// rank gets [ErrMismatch]. The empty tag is that of [Comm.Barrier].
+func (c *Comm) BarrierTag(tag string) error {
+	return c.collective("BarrierTag", &coll.Signature{Kind: coll.Barrier, Tag: tag}, &coll.Args{})
+}
+
+// Bcast copies root's buf to that of every other rank. It is a receive buffer on all of them.
+func (c *Comm) Bcast(buf any, root int) error {
+	return c.collective("Bcast", &coll.Signature{Kind: coll.Bcast, Root: root}, &coll.Args{Recv: buf})
+}
+
+// Reduce combines the ranks' send buffers, element by element, into root's recv.
+// Other ranks may pass nil for recv.
+func (c *Comm) Reduce(send, recv any, op Op, root int) error {
+	return c.collective("Reduce", &coll.Signature{Kind: coll.Reduce, Op: op.op, Root: root},
+		&coll.Args{Send: send, Recv: recv})
+}
+
+// Allreduce combines the ranks' send buffers, element by element, into every rank's recv.
+// All get the same bits. Like every reduction, it works in place if send and recv are the same memory.
+func (c *Comm) Allreduce(send, recv any, op Op) error {
+	return c.collective("Allreduce", &coll.Signature{Kind: coll.Allreduce, Op: op.op}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Scan combines the send buffers of ranks 0 to this one into recv.
+func (c *Comm) Scan(send, recv any, op Op) error {
+	return c.collective("Scan", &coll.Signature{Kind: coll.Scan, Op: op.op}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Exscan combines the send buffers of the ranks below this one into recv, which it leaves
+// alone on rank 0.
+func (c *Comm) Exscan(send, recv any, op Op) error {
+	return c.collective("Exscan", &coll.Signature{Kind: coll.Exscan, Op: op.op}, &coll.Args{Send: send, Recv: recv})
+}
+
+// ReduceScatter combines the ranks' send buffers, cuts the result into equal blocks and gives
+// rank r block r. In place, the block lands at the start of the buffer.
+func (c *Comm) ReduceScatter(send, recv any, op Op) error {
+	return c.collective("ReduceScatter", &coll.Signature{Kind: coll.ReduceScatter, Op: op.op},
+		&coll.Args{Send: send, Recv: recv})
+}
+
+// Gather puts the ranks' equally long send buffers one after another in root's recv.
+// Other ranks may pass nil for recv.
+func (c *Comm) Gather(send, recv any, root int) error {
+	return c.collective("Gather", &coll.Signature{Kind: coll.Gather, Root: root}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Scatter cuts root's send into equal blocks and gives rank r block r.
+// Other ranks may pass nil for send.
+func (c *Comm) Scatter(send, recv any, root int) error {
+	return c.collective("Scatter", &coll.Signature{Kind: coll.Scatter, Root: root}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Allgather puts the ranks' equally long send buffers one after another in every rank's recv.
+func (c *Comm) Allgather(send, recv any) error {
+	return c.collective("Allgather", &coll.Signature{Kind: coll.Allgather}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Alltoall cuts each rank's send into equal blocks. Block r of rank s becomes block s of
+// rank r's recv.
+func (c *Comm) Alltoall(send, recv any) error {
+	return c.collective("Alltoall", &coll.Signature{Kind: coll.Alltoall}, &coll.Args{Send: send, Recv: recv})
+}
+
+// Gatherv is [Comm.Gather] with counts[r] elements from rank r. Other ranks than root may pass
+// nil for recv and counts. So may root for counts, if recv is resizable or an [*Uneven].
+func (c *Comm) Gatherv(send, recv any, counts []int, root int) error {
+	return c.collective("Gatherv", &coll.Signature{Kind: coll.Gatherv, Root: root},
+		&coll.Args{Send: send, Recv: recv, RecvCounts: counts})
+}
+
+// Scatterv is [Comm.Scatter] with counts[r] elements for rank r. Other ranks than root may pass
+// nil for send and counts.
+func (c *Comm) Scatterv(send any, counts []int, recv any, root int) error {
+	return c.collective("Scatterv", &coll.Signature{Kind: coll.Scatterv, Root: root},
+		&coll.Args{Send: send, Recv: recv, SendCounts: counts})
+}
+
+// Allgatherv is [Comm.Allgather] with counts[r] elements from rank r. counts may be nil if recv
+// is resizable or an [*Uneven].
+func (c *Comm) Allgatherv(send, recv any, counts []int) error {
+	return c.collective("Allgatherv", &coll.Signature{Kind: coll.Allgatherv},
+		&coll.Args{Send: send, Recv: recv, RecvCounts: counts})
+}
+
+// Alltoallv is [Comm.Alltoall] with sendCounts[r] elements for rank r and recvCounts[r] from it.
+// recvCounts may be nil if recv is resizable or an [*Uneven].
+func (c *Comm) Alltoallv(send any, sendCounts []int, recv any, recvCounts []int) error {
+	return c.collective("Alltoallv", &coll.Signature{Kind: coll.Alltoallv},
+		&coll.Args{Send: send, Recv: recv, SendCounts: sendCounts, RecvCounts: recvCounts})
+}

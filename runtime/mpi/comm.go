@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -23,7 +24,7 @@ type communicator struct {
 	rank, size int
 	members    []int // the job's rank of each member; nil for the world's order
 	freed      atomic.Pointer[engine.Call]
-	collectives
+	group      *coll.Group
 }
 
 // newComm returns a communicator of the given ranks of the job, or of all if members is nil.
@@ -32,7 +33,8 @@ func (e *Env) newComm(id uint64, rank int, members []int) *Comm {
 	if members == nil {
 		size = e.job.Size()
 	}
-	return &Comm{communicator: &communicator{env: e, id: id, rank: rank, size: size, members: members}}
+	group := e.collectives.NewGroup(id, rank, size, members)
+	return &Comm{communicator: &communicator{env: e, id: id, rank: rank, size: size, members: members, group: group}}
 }
 
 func (c *Comm) isNil() bool { return c == nil || c.communicator == nil }

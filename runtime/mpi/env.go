@@ -20,12 +20,12 @@ import (
 
 // An Env is one rank's membership of a job, from [Init] to [Env.Finalize].
 type Env struct {
-	job        *launch.Job
-	engine     *engine.Engine
-	watcher    *watch.Watcher
-	algorithms coll.Algorithms
-	world      *Comm
-	finalized  atomic.Pointer[engine.Call]
+	job         *launch.Job
+	engine      *engine.Engine
+	watcher     *watch.Watcher
+	collectives *coll.Runtime
+	world       *Comm
+	finalized   atomic.Pointer[engine.Call]
 }
 
 // The exit codes of a job that [Main] ends. A panic has the code that Go gives it.
@@ -111,7 +111,7 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 			return err
 		}
 	}
-	if e.algorithms, err = coll.Select(cfg.Collectives); err != nil {
+	if e.collectives, err = coll.Propose(e.job, cfg.Collectives); err != nil {
 		return err
 	}
 	e.engine, err = engine.Open(ctx, engine.Config{
@@ -123,6 +123,9 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	})
 	if err != nil {
 		return err
+	}
+	if err := e.collectives.Start(e.engine); err != nil {
+		return errors.Join(err, e.engine.Close(false))
 	}
 	e.world = e.newComm(0, e.job.Rank(), nil)
 	e.watcher = watch.Start(e.engine, cfg.Watch)

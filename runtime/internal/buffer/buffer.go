@@ -111,6 +111,14 @@ func (b *Buffer) view(p unsafe.Pointer) {
 	copy(b.Data, bytesAt(p, b.typ.stride))
 }
 
+// Shared returns Data if it is the user's own memory, and nil if it is a copy.
+func (b *Buffer) Shared() []byte {
+	if b.stage != nil {
+		return nil
+	}
+	return b.Data
+}
+
 // Resizable reports whether a receive buffer takes a message of any length.
 func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
 

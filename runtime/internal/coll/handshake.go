@@ -1,15 +1,12 @@
 package coll
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 )
 
 const (
-	// A handshake message is the signature's hash, the length and a payload.
-	headerSize = 16
 	// inlineMax is the largest payload that rides on the handshake.
 	inlineMax = 2048
 	// fanIn is how many ranks report to one in a level of the handshake's tree.
@@ -91,57 +88,48 @@ const (
 // and their payloads merged, which are valid until the next handshake.
 func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merged []byte, agreed bool) {
 	if g.mine == nil {
-		g.mine, g.theirs = buffer.Aligned(headerSize+inlineMax), buffer.Aligned(headerSize+inlineMax)
+		g.mine, g.theirs = buffer.Aligned(inlineMax), buffer.Aligned(inlineMax)
 	}
-	mine, theirs := g.mine[:headerSize], g.theirs
-	hash := c.hash(g.seed)
-	binary.LittleEndian.PutUint64(mine, hash)
-	putLength(mine, c.length)
-	mine = append(mine, payload...)
-	tag := tagData
+	h, mine := header{tagData, c.hash(), c.length}, append(g.mine[:0], payload...)
 	if c.fault != nil {
-		tag = tagDisagree
+		h.tag = tagDisagree
 	}
 	for _, s := range g.steps {
-		n, theirTag := g.exchange(mine, s.dest, tag, theirs, s.source)
+		n, theirs := g.exchange(mine, s.dest, h, g.theirs, s.source)
 		switch {
 		case g.failure != nil:
 			return 0, nil, false
 		case s.source == none:
 		case s.final:
-			mine, tag = append(mine[:0], theirs[:n]...), theirTag
-		case tag != tagData || theirTag != tagData || binary.LittleEndian.Uint64(theirs) != hash || !mergeLengths(mine, theirs):
-			tag = tagDisagree
-		case n > headerSize:
-			mine = c.merge(mine, theirs[headerSize:n], how, s.source < g.all.me)
+			h, mine = theirs, append(mine[:0], g.theirs[:n]...)
+		case !h.merge(theirs):
+			h.tag = tagDisagree
+		case n > 0:
+			mine = c.merge(mine, g.theirs[:n], how, s.source < g.all.me)
 		}
 	}
-	return getLength(mine), mine[headerSize:], tag == tagData
+	return h.length, mine, h.tag == tagData
 }
 
-func getLength(message []byte) int    { return int(int64(binary.LittleEndian.Uint64(message[8:]))) }
-func putLength(message []byte, n int) { binary.LittleEndian.PutUint64(message[8:], uint64(n)) }
-
-// mergeLengths adds to mine what theirs knows, and reports whether they agree.
-func mergeLengths(mine, theirs []byte) bool {
-	a, b := getLength(mine), getLength(theirs)
-	if a == unknown {
-		putLength(mine, b)
+// merge adds to h what theirs knows, and reports whether they agree.
+func (h *header) merge(theirs header) bool {
+	if h.length == unknown {
+		h.length = theirs.length
 	}
-	return a == b || a == unknown || b == unknown
+	return h.tag == tagData && theirs.tag == tagData && h.hash == theirs.hash &&
+		(h.length == theirs.length || theirs.length == unknown)
 }
 
-func (c *Call) merge(message, theirs []byte, how merge, theirsFirst bool) []byte {
-	mine := message[headerSize:]
+func (c *Call) merge(mine, theirs []byte, how merge, theirsFirst bool) []byte {
 	switch {
 	case how == mergeReduce && theirsFirst:
 		c.kernel(mine, theirs, mine)
 	case how == mergeReduce:
 		c.kernel(mine, mine, theirs)
 	case theirsFirst:
-		return slices.Insert(message, headerSize, theirs...)
+		return slices.Insert(mine, 0, theirs...)
 	default:
-		return append(message, theirs...)
+		return append(mine, theirs...)
 	}
-	return message
+	return mine
 }

@@ -45,32 +45,34 @@ func sentinelsOf(err error) (indexes []int) {
 // aspects are what calls can differ in, most telling first.
 var aspects = [...]struct {
 	name  string
-	of    func(g *Group, c *Call) any // nil where the rank has no opinion
+	of    func(c *Call) any // nil where the rank has no opinion
 	cause error
 }{
-	{"which scope's field comes next", func(_ *Group, c *Call) any { return c.Scope }, nil},
-	{"which collective comes next", func(_ *Group, c *Call) any {
+	{"which scope's field comes next", func(c *Call) any { return c.Origin.Label }, nil},
+	{"which collective comes next", func(c *Call) any {
 		if c.Internal {
-			return c.Method
+			return c.Origin.Name
 		}
 		return fmt.Sprint(c.Kind, c.Nonblocking)
 	}, nil},
-	{"the barrier's tag", func(_ *Group, c *Call) any { return c.Tag }, nil},
-	{"the root", func(_ *Group, c *Call) any { return c.Root }, nil},
-	{"the element type", func(_ *Group, c *Call) any { return uint64(c.layout) }, errs.ErrType},
-	{"the operation", func(_ *Group, c *Call) any {
+	{"the arguments", func(c *Call) any { return known(c.Internal, c.Tag) }, nil},
+	{"the barrier's tag", func(c *Call) any { return c.Tag }, nil},
+	{"the root", func(c *Call) any { return c.Root }, nil},
+	{"the element type", func(c *Call) any { return uint64(c.layout) }, errs.ErrType},
+	{"the operation", func(c *Call) any {
 		if c.Op == nil {
 			return nil
 		}
 		return c.Op.Hash()
 	}, nil},
-	{"the length", func(_ *Group, c *Call) any {
-		if c.length == unknown {
-			return nil
-		}
-		return c.length
-	}, errs.ErrTruncated},
-	{Variable, func(g *Group, _ *Call) any { return g.seed }, nil},
+	{"the length", func(c *Call) any { return known(c.length != unknown, c.length) }, errs.ErrTruncated},
+}
+
+func known(is bool, value any) any {
+	if !is {
+		return nil
+	}
+	return value
 }
 
 // A testimony is one rank's account of a failed handshake.
@@ -96,7 +98,7 @@ func (g *Group) explain(c *Call) error {
 		return g.failure
 	}
 	var v verdict
-	if all := g.gatherTestimonies(g.testify(c)); all != nil {
+	if all := g.gatherTestimonies(c.testify()); all != nil {
 		v = judge(all)
 	}
 	if err := g.bcastVerdict(&v); err != nil {
@@ -115,10 +117,10 @@ func (g *Group) explain(c *Call) error {
 	return f
 }
 
-func (g *Group) testify(c *Call) testimony {
-	t := testimony{Call: fmt.Sprintf("%v at %s", c, g.link.Site())}
+func (c *Call) testify() testimony {
+	t := testimony{Call: fmt.Sprintf("%v at %v", c, c.Origin.Site)}
 	for i, aspect := range aspects {
-		if value := aspect.of(g, c); value != nil {
+		if value := aspect.of(c); value != nil {
 			t.Aspects[i] = fmt.Sprintf("%#v", value)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 )
 
-func (g *Group) run(c *Call) error {
+func (g *Group) dispatch(c *Call) error {
 	switch c.Kind {
 	case Barrier:
 		return g.check(c)
@@ -20,7 +20,7 @@ func (g *Group) run(c *Call) error {
 	if err := g.check(c); err != nil {
 		return err
 	}
-	send, recv, t := c.Send.Data, c.Recv.Data, &g.all
+	send, recv, t := c.send.Data, c.recv.Data, &g.all
 	switch each := equalBlocks(len(send) / t.size); {
 	case c.Kind != Alltoall:
 		t.scan(g.reduction(c), send, recv, c.Kind == Exscan)
@@ -50,7 +50,7 @@ func (g *Group) check(c *Call) error {
 // ride returns the payload for the handshake.
 func (c *Call) ride(inline bool) []byte {
 	if inline && c.fault == nil {
-		return c.Send.Data
+		return c.send.Data
 	}
 	return nil
 }
@@ -71,7 +71,7 @@ func (g *Group) spread(c *Call) error {
 	if err != nil {
 		return err
 	}
-	data := c.Send.Data
+	data := c.send.Data
 	if c.receives {
 		data = c.room(length)
 	}
@@ -89,7 +89,7 @@ func (g *Group) spread(c *Call) error {
 	case scatterInline:
 		copy(data, equalBlocks(length).of(merged, t.me))
 	default:
-		g.moveBlocks(a, c.Send.Data, data, equalBlocks(length), c.Root)
+		g.moveBlocks(a, c.send.Data, data, equalBlocks(length), c.Root)
 	}
 	return c.misfit
 }
@@ -104,9 +104,9 @@ func (g *Group) gather(c *Call) error {
 	switch {
 	case err != nil:
 	case a == inline:
-		copy(c.Recv.Data, merged)
+		copy(c.recv.Data, merged)
 	default:
-		g.moveBlocks(a, c.Send.Data, c.Recv.Data, equalBlocks(c.length), c.Root)
+		g.moveBlocks(a, c.send.Data, c.recv.Data, equalBlocks(c.length), c.Root)
 	}
 	return err
 }
@@ -144,7 +144,7 @@ func (g *Group) reduce(c *Call) error {
 	if err != nil {
 		return err
 	}
-	switch t, r, send, recv := &g.all, g.reduction(c), c.Send.Data, c.Recv.Data; a {
+	switch t, r, send, recv := &g.all, g.reduction(c), c.send.Data, c.recv.Data; a {
 	case allreduceInline, reduceInline:
 		copy(recv, merged)
 	case allreduceHosts:
@@ -182,7 +182,7 @@ func (g *Group) uneven(c *Call) error {
 		return err
 	}
 	s := situation{g: g, bytes: b.start(t.size), uneven: true}
-	switch send, recv := c.Send.Data, c.Recv.Data; c.Kind {
+	switch send, recv := c.send.Data, c.recv.Data; c.Kind {
 	case Gatherv:
 		g.moveBlocks(g.algorithms.choose(gathers, s), send, recv, b, c.Root)
 	case Scatterv:
@@ -204,7 +204,7 @@ func wordAt(words []byte, i int) int { return int(binary.LittleEndian.Uint64(wor
 func (g *Group) announce(c *Call) []byte {
 	t := &g.all
 	if c.Kind == Gatherv || c.Kind == Allgatherv {
-		return g.allgatherWord(len(c.Send.Data))
+		return g.allgatherWord(len(c.send.Data))
 	}
 	out := g.scratch(t.size * wordSize)
 	for rank := range len(c.sendOffsets) - 1 {
@@ -232,7 +232,7 @@ func (c *Call) accept(lengths []byte, me int) blocks {
 	size := len(lengths) / wordSize
 	for rank := range len(c.recvOffsets) - 1 {
 		if sent, want := wordAt(lengths, rank), c.recvOffsets[rank+1]-c.recvOffsets[rank]; sent != want {
-			c.Fail(lengthError(sent > want, "rank %d sends %d elements, but the count for it is %d",
+			c.fail(lengthError(sent > want, "rank %d sends %d elements, but the count for it is %d",
 				rank, c.layout.Count(sent), c.layout.Count(want)))
 			break
 		}

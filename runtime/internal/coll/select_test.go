@@ -9,12 +9,12 @@ import (
 )
 
 func TestChoice(t *testing.T) {
-	oneHost := Place{}
-	blocked := Place{Host: func(rank int) int { return rank / 4 }}
-	dealt := Place{Host: func(rank int) int { return rank % 2 }}
+	oneHost := place{}
+	blocked := place{host: func(rank int) int { return rank / 4 }}
+	dealt := place{host: func(rank int) int { return rank % 2 }}
 	for _, test := range []struct {
 		setting  string
-		place    Place
+		place    place
 		bytes    int
 		anyOrder bool
 		want     algorithm
@@ -34,7 +34,7 @@ func TestChoice(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := situation{g: NewGroup(0, 8, test.place, as), bytes: test.bytes, anyOrder: test.anyOrder}
+		s := situation{g: newGroup(0, 8, test.place, as), bytes: test.bytes, anyOrder: test.anyOrder}
 		if got := as.choose(allreduces, s); got != test.want {
 			t.Errorf("%q with %d bytes: got %s, want %s", test.setting, test.bytes, table[got].name, table[test.want].name)
 		}

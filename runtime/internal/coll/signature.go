@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/op"
 )
 
@@ -40,13 +41,12 @@ type Signature struct {
 	// Internal marks a step of another call, such as Dup. It matches only the
 	// same step of the same call.
 	Internal bool
-	// Method is the name that the user called.
-	Method string
-	// Scope is the name of the view of the communicator, if it has one.
-	Scope string
-	Tag   string
-	Root  int
-	Op    *op.Op
+	// Origin is the user's call. Ranks must agree on its label.
+	Origin engine.Call
+	// Tag is a barrier's tag, or the arguments of the call that this is a step of.
+	Tag  string
+	Root int
+	Op   *op.Op
 }
 
 // mix folds x into the hash h.
@@ -63,20 +63,20 @@ func mixString(h uint64, s string) uint64 {
 }
 
 // hash sums up everything that ranks must agree on, except the length.
-func (c *Call) hash(seed uint64) uint64 {
+func (c *Call) hash() uint64 {
 	word := uint64(c.Root)<<16 | uint64(c.Kind)<<1
 	if c.Nonblocking {
 		word |= 1
 	}
-	h := mix(mix(seed, word), uint64(c.layout))
+	h := mix(mix(1, word), uint64(c.layout))
 	if c.Op != nil {
 		h = mix(h, c.Op.Hash())
 	}
 	if c.Internal {
-		h = mixString(h, c.Method)
+		h = mixString(h, c.Origin.Name)
 	}
-	if c.Scope != "" || c.Tag != "" {
-		h = mixString(mixString(h, c.Scope), c.Tag)
+	if c.Origin.Label != "" || c.Tag != "" {
+		h = mixString(mixString(h, c.Origin.Label), c.Tag)
 	}
 	return h
 }
@@ -86,6 +86,9 @@ func (c *Call) String() string {
 	var args []string
 	switch {
 	case c.Internal:
+		if c.Tag != "" {
+			args = append(args, c.Tag)
+		}
 	case c.Kind == Barrier:
 		if c.Tag != "" {
 			args = append(args, fmt.Sprintf("%q", c.Tag))
@@ -103,12 +106,11 @@ func (c *Call) String() string {
 			args = append(args, fmt.Sprint("root ", c.Root))
 		}
 	}
-	text := c.Method
-	if len(args) > 0 {
-		text += "(" + strings.Join(args, ", ") + ")"
+	if len(args) == 0 {
+		return c.Origin.Title()
 	}
-	if c.Scope != "" {
-		text += " of " + c.Scope
-	}
-	return text
+	return c.Origin.Title() + "(" + strings.Join(args, ", ") + ")"
 }
+
+// Members returns the ranks in the job that take part, or nil if all do.
+func (c *Call) Members() []int { return c.group.members }

@@ -30,7 +30,7 @@ func (t *team) exchange(out []byte, dest int, in []byte, source int) {
 		from = t.rank(source)
 	}
 	if to != none || from != none {
-		t.g.exchange(out, to, tagData, in, from)
+		t.g.exchange(out, to, header{}, in, from)
 	}
 }
 

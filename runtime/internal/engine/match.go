@@ -12,6 +12,7 @@ type matcher struct {
 	kept      table[Message]
 	announced map[messageID]*Message // the kept messages that their senders may cancel
 	aside     map[*Message]struct{}  // those that a Take has matched
+	discarded map[uint64]bool        // the contexts given to Discard
 	arrivals  uint64
 	idle      []*Message
 }

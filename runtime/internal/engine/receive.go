@@ -126,6 +126,10 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 		e.setAside(op, m)
 		return
 	}
+	if e.discarded[h.context] {
+		e.drop(m)
+		return
+	}
 	e.keep(m, k)
 	for probe := e.takeProbe(k); probe != nil; probe = e.takeProbe(k) {
 		probe.Got = got

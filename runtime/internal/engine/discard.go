@@ -1,0 +1,30 @@
+package engine
+
+// Discard drops the collective messages of a context, those that have arrived and those yet
+// to come, so that no peer waits for a rank that has left its collectives.
+func (e *Engine) Discard(context uint64) {
+	e.lock()
+	defer e.unlock()
+	context |= collectiveBit
+	if e.discarded == nil {
+		e.discarded = map[uint64]bool{}
+	}
+	e.discarded[context] = true
+	for _, m := range e.unreceived() {
+		if m.context == context {
+			e.unkeep(m)
+			e.drop(m)
+		}
+	}
+	e.push()
+}
+
+// drop treats a message that is not kept as received.
+func (e *Engine) drop(m *Message) {
+	if id := m.announcement.id; id != 0 {
+		e.reply(m.Peer, frameDone, id, 0)
+	} else {
+		e.refund(m.Peer, len(m.data))
+	}
+	e.recycle(m)
+}

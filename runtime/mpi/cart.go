@@ -1,0 +1,125 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Cart is a communicator whose ranks form a grid. They count in row-major order:
+// the last coordinate changes fastest.
+type Cart struct {
+	*Comm
+	dims     []int
+	periodic []bool
+}
+
+// Cart returns a duplicate of c whose ranks form a grid. It is collective, and all ranks must pass
+// the same arguments. The product of dims, which [Dims] can choose, must be c's size. periodic
+// says which dimensions wrap round; nil stands for none.
+func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
+	call := c.call("Cart")
+	if periodic == nil {
+		periodic = make([]bool, len(dims))
+	}
+	if err := c.checkGrid(dims, periodic); err != nil {
+		return nil, c.fail(call, err)
+	}
+	comm, err := c.dup(call, fmt.Sprintf("%v, %v", dims, periodic))
+	if err != nil {
+		return nil, err
+	}
+	return &Cart{comm, slices.Clone(dims), slices.Clone(periodic)}, nil
+}
+
+func (c *Comm) checkGrid(dims []int, periodic []bool) error {
+	if err := c.usable(); err != nil {
+		return err
+	}
+	if len(periodic) != len(dims) {
+		return fmt.Errorf("%w: periodic has %d entries for %d dimensions", ErrArgument, len(periodic), len(dims))
+	}
+	if slices.Contains(dims, 0) || remainder(c.size, dims) != 1 {
+		return fmt.Errorf("%w: a grid of %v does not have %d ranks; Dims chooses one that does", ErrArgument, dims, c.size)
+	}
+	return nil
+}
+
+// Dims returns the number of ranks along each dimension.
+func (c *Cart) Dims() []int { return slices.Clone(c.dims) }
+
+// Periodic returns whether each dimension wraps round.
+func (c *Cart) Periodic() []bool { return slices.Clone(c.periodic) }
+
+// Coords returns this rank's coordinates.
+func (c *Cart) Coords() []int { return c.coords(c.Rank()) }
+
+// CoordsOf returns a rank's coordinates.
+func (c *Cart) CoordsOf(rank int) ([]int, error) {
+	if rank < 0 || rank >= c.Size() {
+		return nil, c.fail(c.call("CoordsOf"), fmt.Errorf("%w: %d is not one of the ranks 0 to %d", ErrArgument, rank, c.size-1))
+	}
+	return c.coords(rank), nil
+}
+
+func (c *Cart) coords(rank int) []int {
+	coords := make([]int, len(c.dims))
+	for i, n := range slices.Backward(c.dims) {
+		coords[i], rank = rank%n, rank/n
+	}
+	return coords
+}
+
+// RankAt returns the rank at the given coordinates. Beyond an edge they wrap round in a periodic
+// dimension, and give [ProcNull] in any other.
+func (c *Cart) RankAt(coords ...int) (int, error) {
+	if len(coords) != len(c.dims) {
+		return ProcNull, c.fail(c.call("RankAt"), fmt.Errorf("%w: %d coordinates for %d dimensions", ErrArgument, len(coords), len(c.dims)))
+	}
+	return c.rankAt(coords), nil
+}
+
+func (c *Cart) rankAt(coords []int) (rank int) {
+	for i, n := range c.dims {
+		wrapped := (coords[i]%n + n) % n
+		if wrapped != coords[i] && !c.periodic[i] {
+			return ProcNull
+		}
+		rank = rank*n + wrapped
+	}
+	return rank
+}
+
+// Shift returns the ranks for a [Comm.Sendrecv] that moves data by some places along a dimension.
+// Beyond an edge that does not wrap round they are [ProcNull].
+func (c *Cart) Shift(dim, by int) (source, dest int, err error) {
+	if dim < 0 || dim >= len(c.dims) {
+		return ProcNull, ProcNull, c.fail(c.call("Shift"), fmt.Errorf("%w: a grid of %v has no dimension %d", ErrArgument, c.dims, dim))
+	}
+	if c.periodic[dim] {
+		by %= c.dims[dim] // so that the sums below can't overflow
+	}
+	from, to := c.Coords(), c.Coords()
+	from[dim] -= by
+	to[dim] += by
+	return c.rankAt(from), c.rankAt(to), nil
+}
+
+// Sub splits the grid into those that have only the dimensions to keep, and returns this rank's.
+// It is collective. In two dimensions, Sub(false, true) gives each rank its row.
+func (c *Cart) Sub(keep ...bool) (*Cart, error) {
+	call := c.call("Sub")
+	if len(keep) != len(c.dims) {
+		return nil, c.fail(call, fmt.Errorf("%w: keep has %d entries for %d dimensions", ErrArgument, len(keep), len(c.dims)))
+	}
+	sub, corner := new(Cart), c.Coords()
+	for i, kept := range keep {
+		if kept {
+			sub.dims, sub.periodic, corner[i] = append(sub.dims, c.dims[i]), append(sub.periodic, c.periodic[i]), 0
+		}
+	}
+	var err error
+	if sub.Comm, err = c.split(call, fmt.Sprint(keep), c.rankAt(corner), 0); err != nil {
+		return nil, err
+	}
+	return sub, nil
+}
