@@ -61,7 +61,7 @@ func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) er
 func (c *Call) claim() error {
 	read, written := c.send.Shared(), c.recv.Shared()
 	switch {
-	case c.inPlace() && len(written) > 0:
+	case c.inPlace() && len(c.recv.Data) > 0:
 		read, written = nil, read
 	case c.recv.Overlaps(&c.send):
 		return errOverlap
