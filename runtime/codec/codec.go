@@ -16,59 +16,21 @@
 // references, so generated code needs no test after each call.
 package codec
 
-import (
-	"sync"
-	"unsafe"
-)
+import "unsafe"
 
 // MaxDepth is how many pointers, slices and maps of a recursive type may lie
 // inside one another. It keeps a long chain from overflowing the stack.
 const MaxDepth = 100_000
 
-// A Codec is the generated pair of functions for one type.
+// A Codec is the generated pair of functions for one type. Each makes its own
+// [Encoder] or [Decoder], which can then stay on the stack.
 type Codec[T any] struct {
-	Encode func(*Encoder, *T)
-	Decode func(*Decoder, *T) // fills in a zero value
-}
-
-var (
-	encoders = sync.Pool{New: func() any { return new(Encoder) }}
-	decoders = sync.Pool{New: func() any { return new(Decoder) }}
-)
-
-// Append appends the encoding of *v to buf. On an error, which wraps
-// mpi.ErrBuffer, it returns buf as it was.
-func (c Codec[T]) Append(buf []byte, v *T) ([]byte, error) {
-	e := encoders.Get().(*Encoder)
-	e.buf = buf
-	c.Encode(e, v)
-	out, err := e.buf, e.err
-	*e = Encoder{}
-	encoders.Put(e)
-	if err != nil {
-		return buf, err
-	}
-	return out, nil
-}
-
-// Parse replaces *v with the value that data encodes, sharing no memory with
-// the old value. On an error, which wraps mpi.ErrType, it leaves *v zero.
-func (c Codec[T]) Parse(data []byte, v *T) error {
-	var zero T
-	*v = zero
-	d := decoders.Get().(*Decoder)
-	d.buf, d.unclaimed = data, len(data)
-	c.Decode(d, v)
-	if left := len(d.buf) - d.off; left > 0 {
-		d.failf("%d bytes follow the value", left)
-	}
-	err := d.err
-	*d = Decoder{}
-	decoders.Put(d)
-	if err != nil {
-		*v = zero
-	}
-	return err
+	// Append appends the encoding of *v to buf. On an error, which wraps
+	// mpi.ErrBuffer, it returns buf as it was.
+	Append func(buf []byte, v *T) ([]byte, error)
+	// Parse fills *v, which must be zero, with the value that data encodes.
+	// An error wraps mpi.ErrType.
+	Parse func(data []byte, v *T) error
 }
 
 // memory returns the bytes of the n values that start at p.

@@ -23,6 +23,17 @@ type Decoder struct {
 	blocks    blocks
 }
 
+// NewDecoder returns a decoder that reads data.
+func NewDecoder(data []byte) *Decoder { return &Decoder{buf: data, unclaimed: len(data)} }
+
+// Finish returns the result of [Codec.Parse].
+func (d *Decoder) Finish() error {
+	if left := len(d.buf) - d.off; left > 0 {
+		d.failf("%d bytes follow the value", left)
+	}
+	return d.err
+}
+
 func (d *Decoder) failf(format string, args ...any) {
 	if d.err == nil {
 		d.err = fmt.Errorf("%w: cannot decode the message: %w", errs.ErrType, fmt.Errorf(format, args...))

@@ -13,6 +13,7 @@ import (
 // An Encoder collects the encoding of one value.
 type Encoder struct {
 	buf   []byte
+	start int // where the value begins in buf
 	err   error
 	depth int
 	// marks[i] is the reference at depth 1<<i on the path to the current value.
@@ -25,6 +26,17 @@ type Encoder struct {
 type reference struct {
 	target any // a typed pointer, since a struct and its first field share an address
 	length int
+}
+
+// NewEncoder returns an encoder that appends to buf.
+func NewEncoder(buf []byte) *Encoder { return &Encoder{buf: buf, start: len(buf)} }
+
+// Finish returns the results of [Codec.Append].
+func (e *Encoder) Finish() ([]byte, error) {
+	if e.err != nil {
+		return e.buf[:e.start], e.err
+	}
+	return e.buf, nil
 }
 
 func (e *Encoder) failf(format string, args ...any) {

@@ -20,15 +20,9 @@ func (e *emitter) codec(f *scopes.Field) error {
 		return nil
 	}
 	enc, dec := &coder{emitter: e}, &coder{emitter: e, decoding: true}
-	function := func(c *coder) jen.Code {
-		if name, ok := c.function(f.Type); ok {
-			return jen.Id(name)
-		}
-		return jen.Func().Add(c.definition(f.Type, f.Var.Type()))
-	}
 	e.out.Line()
 	e.out.Var().Id(e.private("mover", f.Name())).Op("=").Qual(scopePath, "Coded").Types(e.spell(f.Var.Type())).
-		Custom(lines, keyed("Encode", function(enc)), keyed("Decode", function(dec)))
+		Custom(lines, keyed("Append", enc.entry(f)), keyed("Parse", dec.entry(f)))
 	for ; len(e.pending) > 0; e.pending = e.pending[1:] {
 		t := e.pending[0]
 		for _, c := range []*coder{enc, dec} {
@@ -76,6 +70,19 @@ func (c *coder) state() *jen.Statement {
 		return jen.Id("d")
 	}
 	return jen.Id("e")
+}
+
+// entry returns one of the functions of a field's codec.Codec.
+func (c *coder) entry(f *scopes.Field) jen.Code {
+	input, constructor, results := "buf", "NewEncoder", jen.Params(jen.Index().Byte(), jen.Error())
+	if c.decoding {
+		input, constructor, results = "data", "NewDecoder", jen.Error()
+	}
+	c.inline = map[*scopes.Type]bool{}
+	body := []jen.Code{c.state().Op(":=").Qual(codecPath, constructor).Call(jen.Id(input))}
+	body = append(body, c.code(f.Type, place{expr: "v", pointer: true})...)
+	body = append(body, jen.Return(c.state().Dot("Finish").Call()))
+	return jen.Func().Params(jen.Id(input).Index().Byte(), jen.Id("v").Op("*").Add(c.spell(f.Var.Type()))).Add(results).Block(body...)
 }
 
 // definition returns the parameters and body of a function for t.
