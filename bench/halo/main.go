@@ -1,0 +1,147 @@
+// Halo times examples/halo beside the same solver in C, under Open MPI and
+// MPICH, and prints a Markdown table. It needs Debian's builds of both.
+//
+// Usage:
+//
+//	go run ./bench/halo [-rounds N]
+//
+// Each program checks its result against the exact solution, and reports the
+// slowest rank's time in the exchange, and in packing and the stencil.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mpivet/mpivet/internal/testenv"
+)
+
+var rounds = flag.Int("rounds", 5, "take the median of this many runs")
+
+type problem struct{ ranks, cells, steps int }
+
+var problems = []problem{{2, 16, 10_000}, {2, 64, 500}, {2, 192, 20}, {8, 64, 50}}
+
+// environment lets Open MPI run in a container, and keeps both libraries off the network.
+var environment = []string{
+	"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+	"OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_btl_tcp_if_include=lo", "UCX_TLS=self,sm",
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("halo: ")
+	flag.Parse()
+	if *rounds < 1 {
+		log.Fatal("-rounds must be at least 1")
+	}
+	if err := benchmark(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func benchmark() error {
+	dir, err := os.MkdirTemp("", "halo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	contenders, err := build(dir)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("µs for each step, on %d cores\n\n", runtime.NumCPU())
+	fmt.Println("| ranks | cells | part | Go | C, Open MPI | C, MPICH | ours over the faster |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- | --- |")
+	for _, p := range problems {
+		if err := compare(p, contenders); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A contender is a build of the solver with its launcher.
+type contender struct {
+	launcher []string
+	program  string
+}
+
+// build returns the contenders in the order of the table.
+func build(dir string) ([]contender, error) {
+	const source = "bench/halo/testdata/halo.c"
+	ours := contender{[]string{filepath.Join(dir, "mpigo")}, filepath.Join(dir, "halo")}
+	openMPI := contender{[]string{"mpirun.openmpi", "--oversubscribe"}, filepath.Join(dir, "openmpi")}
+	mpich := contender{[]string{"mpiexec.mpich", "-hosts", "127.0.0.1"}, filepath.Join(dir, "mpich")}
+	for _, command := range [][]string{
+		{"go", "build", "-o", dir, "./cmd/mpigo", "./examples/halo"},
+		{"mpicc.openmpi", "-O3", "-o", openMPI.program, source, "-lm"},
+		{"mpicc.mpich", "-O3", "-o", mpich.program, source, "-lm"},
+	} {
+		if _, err := run(command); err != nil {
+			return nil, err
+		}
+	}
+	return []contender{ours, openMPI, mpich}, nil
+}
+
+func run(command []string) (string, error) {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stderr = testenv.Root(), append(os.Environ(), environment...), os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", strings.Join(command, " "), err)
+	}
+	return string(out), nil
+}
+
+// measure returns the microseconds that a step spends communicating and computing.
+func (c contender) measure(p problem) (communication, computation float64, err error) {
+	out, err := run(slices.Concat(c.launcher, []string{
+		"-n", strconv.Itoa(p.ranks), c.program, "-n", strconv.Itoa(p.cells), "-steps", strconv.Itoa(p.steps), "-time",
+	}))
+	if err != nil {
+		return 0, 0, err
+	}
+	_, times, _ := strings.Cut(out, "communication ")
+	if _, err := fmt.Sscanf(times, "%f s, computation %f s", &communication, &computation); err != nil {
+		return 0, 0, fmt.Errorf("%s printed no times: %q", c.program, out)
+	}
+	scale := 1e6 / float64(p.steps)
+	return communication * scale, computation * scale, nil
+}
+
+// compare runs the contenders in turn, so that a change in load falls on all alike.
+func compare(p problem, contenders []contender) error {
+	communication, computation := make([][]float64, len(contenders)), make([][]float64, len(contenders))
+	for range *rounds {
+		for i, c := range contenders {
+			exchange, stencil, err := c.measure(p)
+			if err != nil {
+				return err
+			}
+			communication[i], computation[i] = append(communication[i], exchange), append(computation[i], stencil)
+		}
+	}
+	printRow(p, "communication", communication)
+	printRow(p, "computation", computation)
+	return nil
+}
+
+func printRow(p problem, part string, samples [][]float64) {
+	fmt.Printf("| %d | %d³ | %s |", p.ranks, p.cells, part)
+	medians := make([]float64, len(samples))
+	for i, times := range samples {
+		medians[i] = slices.Sorted(slices.Values(times))[len(times)/2]
+		fmt.Printf(" %.1f |", medians[i])
+	}
+	fmt.Printf(" %.2f |\n", medians[0]/slices.Min(medians[1:]))
+}

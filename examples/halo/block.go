@@ -1,0 +1,111 @@
+package main
+
+import (
+	"iter"
+	"math"
+)
+
+// rate is how far one step moves a cell towards the mean of the 27 around it.
+const rate = 0.25
+
+// waves is the number of periods of the initial state along each axis. They
+// differ, so that a halo which arrives on the wrong side changes the result.
+var waves = vec{1, 2, 3}
+
+// A block is one rank's cells, with a layer of ghost cells around them.
+type block struct {
+	grid
+	now, next []float64
+	columns   []float64 // scratch space for step
+}
+
+func newBlock(g grid) *block {
+	cells := (g.size[0] + 2) * (g.size[1] + 2) * (g.size[2] + 2)
+	b := &block{g, make([]float64, cells), make([]float64, cells), make([]float64, g.size[2]+2)}
+	for i, cell := range b.own() {
+		b.now[i] = b.initial(cell)
+	}
+	return b
+}
+
+func (b *block) index(x, y, z int) int { return (x*(b.size[1]+2)+y)*(b.size[2]+2) + z }
+
+// own yields the index and global position of each cell that is not a ghost.
+func (b *block) own() iter.Seq2[int, vec] {
+	return func(yield func(int, vec) bool) {
+		for x := range b.size[0] {
+			for y := range b.size[1] {
+				for z := range b.size[2] {
+					if !yield(b.index(x+1, y+1, z+1), vec{b.first[0] + x, b.first[1] + y, b.first[2] + z}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// rows yields the cells of a box, one run along the last axis at a time.
+func (b *block) rows(of box) iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		for x := of.lo[0]; x < of.hi[0]; x++ {
+			for y := of.lo[1]; y < of.hi[1]; y++ {
+				if !yield(b.now[b.index(x, y, of.lo[2]):b.index(x, y, of.hi[2])]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// step advances time. Each cell adds its neighbours up in the same order
+// wherever the blocks meet, so the number of ranks changes no bit.
+func (b *block) step() {
+	columns := b.columns
+	row := func(x, y int) []float64 { return b.now[b.index(x, y, 0):][:len(columns)] }
+	for x := 1; x <= b.size[0]; x++ {
+		for y := 1; y <= b.size[1]; y++ {
+			clear(columns)
+			for dx := -1; dx <= 1; dx++ {
+				left, middle, right := row(x+dx, y-1), row(x+dx, y), row(x+dx, y+1)
+				for z := range columns {
+					columns[z] += left[z] + middle[z] + right[z]
+				}
+			}
+			now, next := row(x, y), b.next[b.index(x, y, 0):][:len(columns)]
+			for z := 1; z < len(columns)-1; z++ {
+				next[z] = (1-rate)*now[z] + rate/27*(columns[z-1]+columns[z]+columns[z+1])
+			}
+		}
+	}
+	b.now, b.next = b.next, b.now
+}
+
+func (b *block) initial(cell vec) float64 {
+	phase := (waves[0]*cell[0] + waves[1]*cell[1] + waves[2]*cell[2]) % b.n
+	return math.Cos(2 * math.Pi * float64(phase) / float64(b.n))
+}
+
+// residual returns the block's greatest distance from the exact solution.
+func (b *block) residual(steps int) float64 {
+	mean := 1.0 // of 27 cells, over the value of the middle one
+	for _, periods := range waves {
+		mean *= (1 + 2*math.Cos(2*math.Pi*float64(periods)/float64(b.n))) / 3
+	}
+	amplitude := math.Pow(1-rate+rate*mean, float64(steps))
+	worst := 0.0
+	for i, cell := range b.own() {
+		worst = max(worst, math.Abs(b.now[i]-amplitude*b.initial(cell)))
+	}
+	return worst
+}
+
+// checksum returns the block's share of a sum of integers, which no order of addition can change.
+func (b *block) checksum() uint64 {
+	var sum uint64
+	for i, cell := range b.own() {
+		position := (cell[0]*b.n+cell[1])*b.n + cell[2]
+		sum += math.Float64bits(b.now[i]) * uint64(2*position+1)
+	}
+	return sum
+}

@@ -1,0 +1,113 @@
+// Halo solves a diffusion equation on a periodic 3D grid with a 27-point
+// stencil, so each rank exchanges a halo with 26 neighbours in every step.
+//
+//	go generate ./examples/halo
+//	mpigo -n 8 ./examples/halo
+//
+// The initial state is a wave that the stencil only scales, so the exact result
+// is known and is checked. The checksum is the same for any number of ranks.
+// With -time, it also reports the time spent communicating and computing.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+//go:generate go tool mpigen
+
+//mpi:scope Halo
+type halo struct {
+	// Face is the layer of cells that borders one neighbour. Its key is the
+	// direction of travel, since one rank can be the neighbour on several sides.
+	Face []float64 `mpi:"message,keyed"`
+
+	// Start lines the ranks up before the clocks run.
+	Start struct{} `mpi:"barrier"`
+
+	// Residual is the greatest distance from the exact solution.
+	Residual float64 `mpi:"allreduce,op=max"`
+
+	// Checksum covers every bit of the result.
+	Checksum uint64 `mpi:"reduce,op=sum"`
+
+	// Times holds the slowest rank's time for communication, and for computation.
+	Times [2]time.Duration `mpi:"reduce,op=max"`
+}
+
+const tolerance = 1e-10
+
+var (
+	cells = flag.Int("n", 48, "cells along each axis of the whole grid")
+	steps = flag.Int("steps", 50, "time steps")
+	timed = flag.Bool("time", false, "report the time spent communicating and computing")
+)
+
+func main() {
+	flag.Parse()
+	mpi.Main(run)
+}
+
+func run(world *mpi.Comm) error {
+	if *steps < 0 {
+		return errors.New("-steps is negative")
+	}
+	grid, err := newGrid(*cells, world.Rank(), world.Size())
+	if err != nil {
+		return err
+	}
+	h, err := NewHalo(world)
+	if err != nil {
+		return err
+	}
+	defer h.Free()
+
+	block := newBlock(grid)
+	boundary := newBoundary(h, grid)
+	if err := h.BarrierStart(); err != nil {
+		return err
+	}
+	var communication, computation time.Duration
+	for range *steps {
+		start := time.Now()
+		boundary.pack(block)
+		packed := time.Now()
+		if err := boundary.exchange(); err != nil {
+			return err
+		}
+		exchanged := time.Now()
+		boundary.unpack(block)
+		block.step()
+		communication += exchanged.Sub(packed)
+		computation += packed.Sub(start) + time.Since(exchanged)
+	}
+	return report(h, block, [2]time.Duration{communication, computation})
+}
+
+// report verifies the result, and prints it on rank 0.
+func report(h *Halo, block *block, times [2]time.Duration) error {
+	residual, err := h.AllreduceResidual(block.residual(*steps))
+	if err != nil {
+		return err
+	}
+	if !(residual <= tolerance) {
+		return fmt.Errorf("the result is off by %g", residual)
+	}
+	checksum, err := h.ReduceChecksum(block.checksum(), 0)
+	if err != nil {
+		return err
+	}
+	slowest, err := h.ReduceTimes(times, 0)
+	if err != nil || h.Rank() != 0 {
+		return err
+	}
+	fmt.Printf("verified: %d^3 cells, %d steps, checksum %016x\n", *cells, *steps, checksum)
+	if *timed {
+		fmt.Printf("communication %.6f s, computation %.6f s\n", slowest[0].Seconds(), slowest[1].Seconds())
+	}
+	return nil
+}
