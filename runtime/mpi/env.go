@@ -15,6 +15,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
 	"github.com/mpivet/mpivet/runtime/transport"
+	_ "github.com/mpivet/mpivet/runtime/transport/shm" // registers itself
 	_ "github.com/mpivet/mpivet/runtime/transport/tcp" // registers itself
 )
 

@@ -28,7 +28,7 @@ type Transport interface {
 	// put in the job can be got. If Connect fails on any rank, all of them call Close.
 	Connect(ctx context.Context) error
 
-	// Limits returns the transport's sizes, which are the same on all ranks.
+	// Limits returns the transport's sizes, which are the same on all ranks that it connects.
 	Limits() Limits
 
 	// Send takes a whole frame, or reports false and takes nothing if there is no room for it

@@ -1,0 +1,114 @@
+package shm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/transport"
+)
+
+const (
+	lineSize = 64
+	// cellSize also keeps apart what different cores write, since they prefetch lines in pairs.
+	cellSize   = 2 * lineSize
+	inlineSize = cellSize - 8 - transport.HeaderSize
+	maxPayload = 8 << 10
+)
+
+// A cell holds a frame's header, and its payload if that is short.
+// Up to 16 bytes share the header's cache line.
+type cell struct {
+	stamp  atomic.Uint32 // the frame's number, counted from 1; written last
+	length uint32
+	header transport.Header
+	inline [inlineSize]byte
+}
+
+// A ring's progress is what its reader tells its writer.
+type progress struct {
+	consumed  atomic.Uint64 // a position
+	wantsRoom atomic.Bool   // the writer is going to sleep
+	_         [cellSize - 12]byte
+}
+
+// A position counts a ring's frames and the bytes of its data, modulo 1<<32.
+type position struct{ frames, bytes uint32 }
+
+func (p position) pack() uint64 { return uint64(p.frames)<<32 | uint64(p.bytes) }
+func unpack(w uint64) position  { return position{uint32(w >> 32), uint32(w)} }
+
+// A ring is one end of a queue of frames with one writer and one reader. Longer payloads lie
+// apart from the cells, so that old data can never be mistaken for a stamp.
+type ring struct {
+	*progress
+	cells []cell // both lengths are powers of two
+	data  []byte
+	next  position
+	freed position // the writer's last reading of consumed
+}
+
+// A ringShape gives the lengths of a ring's parts.
+type ringShape struct{ cells, data int }
+
+func (s ringShape) size() int { return s.cells*cellSize + s.data + cellSize }
+
+func (s ringShape) at(memory []byte) ring {
+	return ring{
+		progress: (*progress)(unsafe.Pointer(&memory[0])),
+		cells:    unsafe.Slice((*cell)(unsafe.Pointer(&memory[cellSize])), s.cells),
+		data:     memory[cellSize+s.cells*cellSize:][:s.data],
+	}
+}
+
+func (r *ring) cell() *cell { return &r.cells[int(r.next.frames)&(len(r.cells)-1)] }
+
+// place returns the memory for the next frame's payload of n bytes, and the position after that frame.
+func (r *ring) place(c *cell, n int) ([]byte, position) {
+	after := position{r.next.frames + 1, r.next.bytes}
+	if n <= inlineSize {
+		return c.inline[:n], after
+	}
+	start := int(after.bytes) & (len(r.data) - 1)
+	if start+n > len(r.data) {
+		after.bytes += uint32(len(r.data) - start)
+		start = 0
+	}
+	after.bytes += uint32(n+lineSize-1) &^ (lineSize - 1)
+	return r.data[start : start+n], after
+}
+
+func (r *ring) fits(p position) bool {
+	return p.frames-r.freed.frames <= uint32(len(r.cells)) && p.bytes-r.freed.bytes <= uint32(len(r.data))
+}
+
+// refresh reports whether the reader has moved since the writer last looked.
+func (r *ring) refresh() bool {
+	old := r.freed
+	r.freed = unpack(r.consumed.Load())
+	return r.freed != old
+}
+
+// write adds a frame, or reports false if there is no room.
+func (r *ring) write(h *transport.Header, payload []byte) bool {
+	c := r.cell()
+	memory, after := r.place(c, len(payload))
+	if !r.fits(after) && (!r.refresh() || !r.fits(after)) {
+		return false
+	}
+	copy(memory, payload)
+	c.length, c.header = uint32(len(payload)), *h
+	c.stamp.Store(after.frames)
+	r.next = after
+	return true
+}
+
+func (r *ring) pending() bool { return r.cell().stamp.Load() == r.next.frames+1 }
+
+// read gives sink the pending frame, and frees its memory.
+func (r *ring) read(peer int, sink transport.Sink) {
+	c := r.cell()
+	payload, after := r.place(c, int(min(c.length, maxPayload)))
+	sink.Frame(peer, &c.header, payload)
+	r.next = after
+	r.consumed.Store(after.pack())
+}
