@@ -43,6 +43,8 @@ type request uintptr
 type libmpi struct {
 	abi
 	file string
+	// ownsPMIx is true of Open MPI from version 5, which fails if PMIx was initialised before it.
+	ownsPMIx bool
 
 	initThread func(argc, argv uintptr, required int32, provided *int32) int32
 	commRank   func(comm uintptr, rank *int32) int32
@@ -84,6 +86,7 @@ func loadMPI(what string, names []string) (*libmpi, error) {
 		return nil, err
 	}
 	m := &libmpi{abi: abiOf(lib), file: lib.name}
+	m.ownsPMIx = m.name == openMPI && lib.symbol("MPI_Session_init") != 0
 	lib.bind(&m.initThread, "MPI_Init_thread")
 	lib.bind(&m.commRank, "MPI_Comm_rank")
 	lib.bind(&m.commSize, "MPI_Comm_size")

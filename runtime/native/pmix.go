@@ -113,7 +113,24 @@ func connectPMIx() (launch.Client, error) {
 	}
 	defer c.free(unsafe.Pointer(size))
 	c.size = int(uint32(size.data[0]))
+	pmix = c
 	return c, nil
+}
+
+// pmix is the process's client, if it has one.
+var pmix *pmixClient
+
+// stepAside leaves the launcher while start, which connects to it anew, runs.
+func (c *pmixClient) stepAside(start func() error) error {
+	if err := c.Finalize(); err != nil {
+		return err
+	}
+	failure := start()
+	if err := c.check("PMIx_Init", c.init(&c.self, nil, 0)); err != nil {
+		return errors.Join(failure, err)
+	}
+	c.finalized.Store(false)
+	return failure
 }
 
 func (c *pmixClient) check(call string, status int32) error {

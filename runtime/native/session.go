@@ -86,7 +86,11 @@ func (s *session) Connect(ctx context.Context) error {
 	joined, leave, left := make(chan error, 1), make(chan struct{}), make(chan error)
 	go func() {
 		runtime.LockOSThread() // MPI wants the same thread to initialise and finalize
-		joined <- s.join()
+		if s.lib.ownsPMIx {
+			joined <- pmix.stepAside(s.join)
+		} else {
+			joined <- s.join()
+		}
 		<-leave
 		left <- s.leave()
 		select {} // the library may have left this thread destructors that it has since unloaded
