@@ -60,11 +60,11 @@ func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) er
 // claim keeps other calls, and mpi.Free, away from the buffers.
 func (c *Call) claim() error {
 	read, written := c.send.Shared(), c.recv.Shared()
-	switch {
-	case c.inPlace() && len(c.recv.Data) > 0:
+	if c.recv.Overlaps(&c.send) {
+		if !c.inPlace() {
+			return errOverlap
+		}
 		read, written = nil, read
-	case c.recv.Overlaps(&c.send):
-		return errOverlap
 	}
 	if len(read) == 0 && len(written) == 0 {
 		return nil

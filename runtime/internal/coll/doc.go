@@ -24,6 +24,6 @@
 // # Interruption
 //
 // A rank whose context ends leaves its peers in the middle of a pattern. It
-// tells them so with a last message, which each passes on as it fails in turn,
-// and the Group refuses further calls.
+// tells them so with a last message, which each passes on as it fails in turn.
+// It drops whatever they still send, and the Group refuses further calls.
 package coll

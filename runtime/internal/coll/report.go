@@ -99,14 +99,14 @@ func (g *Group) explain(c *Call) error {
 	}
 	var v verdict
 	if all := g.gatherTestimonies(c.testify()); all != nil {
-		v = judge(all)
+		v = g.judge(all)
 	}
 	if err := g.bcastVerdict(&v); err != nil {
 		return err
 	}
 	if c.fault != nil && !v.Differ {
-		if g.all.size == 1 {
-			return c.fault
+		if strings.Count(v.Sides, "\n") == 1 {
+			return c.fault // all ranks have it, from one line
 		}
 		return &failure{c.fault.Error() + v.Sides, []error{c.fault}}
 	}
@@ -169,8 +169,8 @@ func (g *Group) bcastVerdict(v *verdict) error {
 	return json.Unmarshal(text, v)
 }
 
-func judge(all []testimony) verdict {
-	v := verdict{Sides: listSides(all)}
+func (g *Group) judge(all []testimony) verdict {
+	v := verdict{Sides: g.listSides(all)}
 	for i, aspect := range aspects {
 		if differ(all, i) {
 			v.Differ, v.Headline, v.Sentinels = true, "ranks disagree on "+aspect.name, sentinelsOf(aspect.cause)
@@ -197,7 +197,7 @@ func differ(all []testimony, aspect int) bool {
 }
 
 // listSides gives a line to each set of ranks that made the same call.
-func listSides(all []testimony) string {
+func (g *Group) listSides(all []testimony) string {
 	const shown = 12
 	var lines []string
 	members := map[string][]int{}
@@ -213,10 +213,23 @@ func listSides(all []testimony) string {
 	}
 	var text strings.Builder
 	for _, line := range lines[:min(len(lines), shown)] {
-		fmt.Fprintf(&text, "\n    %s: %s", ranks.Format(members[line]), line)
+		fmt.Fprintf(&text, "\n    %s: %s", g.name(members[line]), line)
 	}
 	if len(lines) > shown {
 		fmt.Fprintf(&text, "\n    and %d more different calls", len(lines)-shown)
 	}
 	return text.String()
+}
+
+// name formats ranks of the group, and adds those in the world if they are others.
+func (g *Group) name(members []int) string {
+	var inWorld []int
+	for _, rank := range members {
+		inWorld = append(inWorld, g.jobRank(rank))
+	}
+	if slices.Equal(members, inWorld) {
+		return ranks.Format(members)
+	}
+	slices.Sort(inWorld)
+	return fmt.Sprintf("%s (%s of the world)", ranks.Format(members), ranks.Format(inWorld))
 }
