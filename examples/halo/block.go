@@ -3,6 +3,7 @@ package main
 import (
 	"iter"
 	"math"
+	"math/bits"
 )
 
 // rate is how far one step moves a cell towards the mean of the 27 around it.
@@ -105,7 +106,7 @@ func (b *block) checksum() uint64 {
 	var sum uint64
 	for i, cell := range b.own() {
 		position := (cell[0]*b.n+cell[1])*b.n + cell[2]
-		sum += math.Float64bits(b.now[i]) * uint64(2*position+1)
+		sum += bits.RotateLeft64(math.Float64bits(b.now[i]), position) * uint64(2*position+1)
 	}
 	return sum
 }
