@@ -30,13 +30,11 @@ func (c *Comm) Mprobe(source, tag int) (*Message, Status, error) {
 }
 
 func (c *Comm) probe(call engine.Call, kind engine.Kind, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
-	op, err := c.newOp(call, kind, source, tag)
-	if err == nil {
-		op, err = ready(op, nil)
-	}
-	if op == nil {
+	var in transfer
+	if err := c.address(&in, source, tag, false); err != nil || source == ProcNull {
 		return nil, unstarted(err), err == nil, c.fail(call, err)
 	}
+	op := c.newOp(&call, kind, &in)
 	defer op.Release()
 	if wait {
 		c.env.engine.Do(op)
@@ -68,15 +66,16 @@ func (m *Message) Recv(buf any) (Status, error) {
 	if c == nil {
 		return emptyStatus, c.fail(call, fmt.Errorf("%w: the message did not come from Mprobe", ErrArgument))
 	}
-	op, err := c.recvOp(call, buf, m.status.Source, m.status.Tag)
-	if op == nil {
+	var in transfer
+	if err := c.incoming(&in, buf, m.status.Source, m.status.Tag); err != nil || in.Peer == ProcNull {
 		return unstarted(err), c.fail(call, err)
 	}
+	op := c.newOp(&call, engine.Recv, &in)
 	defer op.Release()
 	if err := m.receive(op); err != nil {
 		return emptyStatus, c.fail(call, err)
 	}
-	status, err := received(op, buf)
+	status, err := received(&op.Got, &op.Buffer, buf, op.Err)
 	return status, c.fail(call, err)
 }
 

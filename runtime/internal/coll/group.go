@@ -22,6 +22,8 @@ type Group struct {
 
 	// The rest belongs to the goroutine that runs a call.
 	ops          [2]engine.Op // a send and a receive
+	parcels      [2]engine.Parcel
+	current      *Call
 	mine, theirs []byte
 	workspace    *workspace
 	offsets      []int
@@ -48,7 +50,7 @@ func (g *Group) run(c *Call) error {
 	if g.failure != nil {
 		return g.refused()
 	}
-	g.ops[0].Params, g.ops[1].Params = g.params(engine.Send, c), g.params(engine.Recv, c)
+	g.current = c
 	if c.ctx != nil && c.ctx.Err() != nil {
 		g.fail(c.ctx.Err())
 		return g.failure

@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,27 +52,26 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 	if g.failure != nil {
 		return 0, header{}
 	}
-	send, recv := &g.ops[0], &g.ops[1]
-	both := [2]*engine.Op{send, recv}
-	ops := both[:]
-	if dest == none {
-		ops = ops[1:]
-	} else {
-		send.Peer, send.Buffer.Data = g.jobRank(dest), out
-		send.Tag, send.Word, send.Buffer.Layout = h.tag, h.hash, layout.ID(h.length)
+	var send, recv *engine.Parcel
+	if dest != none {
+		send = &g.parcels[0]
+		send.Peer, send.Data, send.Site = g.jobRank(dest), out, g.current.Origin.Site
+		send.Tag, send.Word, send.Layout = h.tag, h.hash, layout.ID(h.length)
 	}
-	if source == none {
-		ops = ops[:1]
-	} else {
-		recv.Peer, recv.Buffer.Data = g.jobRank(source), in
+	if source != none {
+		recv = &g.parcels[1]
+		recv.Peer, recv.Data = g.jobRank(source), in
 	}
-	g.engine.Do(ops...)
-	send.Buffer.Data, recv.Buffer.Data = nil, nil
-	switch got := &recv.Got; {
-	case send.Err != nil:
-		g.fail(send.Err)
-	case recv.Err != nil:
-		g.fail(recv.Err)
+	var err error
+	if sent, received := g.engine.Shortcut(g.context, true, send, recv); !sent {
+		err = g.await(send, recv)
+	} else if !received {
+		err = g.await(nil, recv)
+	}
+	g.parcels[0].Data, g.parcels[1].Data = nil, nil
+	switch got := &g.parcels[1]; {
+	case err != nil:
+		g.fail(err)
 	case source == none:
 	case got.Tag == tagCanceled:
 		g.fail(fmt.Errorf("another rank's collective was interrupted: %w", context.Canceled))
@@ -81,6 +81,27 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 		return got.Bytes, header{got.Tag, got.Word, int(got.Layout)}
 	}
 	return 0, header{}
+}
+
+// await moves parcels, either of which may be nil, however long that takes.
+func (g *Group) await(out, in *engine.Parcel) error {
+	send, recv := &g.ops[0], &g.ops[1]
+	ops := make([]*engine.Op, 0, 2)
+	if out != nil {
+		send.Params, ops = g.params(engine.Send, g.current), append(ops, send)
+		send.Peer, send.Tag, send.Word = out.Peer, out.Tag, out.Word
+		send.Buffer.Data, send.Buffer.Layout = out.Data, out.Layout
+	}
+	if in != nil {
+		recv.Params, ops = g.params(engine.Recv, g.current), append(ops, recv)
+		recv.Peer, recv.Buffer.Data = in.Peer, in.Data
+	}
+	g.engine.Do(ops...)
+	send.Buffer.Data, recv.Buffer.Data = nil, nil
+	if in != nil {
+		in.Envelope = recv.Got
+	}
+	return cmp.Or(send.Err, recv.Err)
 }
 
 // fail ends the current call and all later ones.
@@ -93,7 +114,7 @@ func (g *Group) fail(err error) {
 		g.refuse(err) // the job is over, and every rank hears of it
 		return
 	}
-	g.refuse(outOfStep(g.ops[0].Call, err))
+	g.refuse(outOfStep(g.current.Origin, err))
 	g.engine.Discard(g.context)
 	for d := 1; d < g.all.size; d++ {
 		g.engine.Start(&engine.Op{Params: engine.Params{Kind: engine.Send, Collective: true, Detached: true,

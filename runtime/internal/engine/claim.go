@@ -51,6 +51,15 @@ func (e *Engine) Claim(claims ...*Claim) error {
 	return nil
 }
 
+// Check reports whether Claim would take claims to read and to write memory that is not from
+// the arena. That is enough for a call that is done with the memory within moments.
+func (e *Engine) Check(read, write []byte) bool {
+	e.lock()
+	ok := !e.strict && e.unused(read, false) && e.unused(write, true)
+	e.mu.Unlock()
+	return ok
+}
+
 // Unclaim gives up claims, passing over those not held. In strict mode it fails if memory
 // that was claimed for reading has changed.
 func (e *Engine) Unclaim(claims ...*Claim) error {

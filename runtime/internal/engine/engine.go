@@ -53,6 +53,7 @@ type Engine struct {
 	idleFrame *frame  // free list
 
 	matcher
+	shortcut  shortcut
 	claims    claims
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name
@@ -73,7 +74,7 @@ type route struct {
 	transport.Limits
 	name     string
 	oneHost  bool
-	slow     bool // polling costs a system call, and there is a faster route
+	slow     bool // it is polled less often than the one that latency depends on
 	streamer transport.Streamer
 	reader   transport.Reader
 }

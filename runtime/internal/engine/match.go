@@ -87,16 +87,13 @@ func (m *matcher) unpost(op *Op) {
 	m.receives.remove(&op.link)
 }
 
-// takePosted removes and returns the oldest receive that matches a message, or nil.
-func (m *matcher) takePosted(k key) *Op {
+// findPosted returns the oldest receive that matches a message, or nil.
+func (m *matcher) findPosted(k key) *Op {
 	oldest := m.receives.first(k)
 	for i := 1; m.wildcards > 0 && i < k.patterns(); i++ {
 		if op := m.receives.first(k.pattern(i)); op != nil && (oldest == nil || op.order < oldest.order) {
 			oldest = op
 		}
-	}
-	if oldest != nil {
-		m.unpost(oldest)
 	}
 	return oldest
 }

@@ -220,9 +220,7 @@ func (e *Engine) startAll(ops []*Op, attended bool) {
 			e.startRecv(op)
 		}
 	}
-	if len(e.accepted) > 0 || len(e.backlog) > 0 {
-		e.push()
-	}
+	e.pushIfAny()
 }
 
 // admit returns the reason why op can't start, or claims its buffer.

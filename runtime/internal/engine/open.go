@@ -45,6 +45,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 		pacing:    pacing{inProcess: job.InProcess(), oneThread: runtime.GOMAXPROCS(0) == 1},
 	}
 	e.routes = []*route{newRoute("self", true, inproc.Loopback(job.Rank(), e.kick))}
+	e.routes[0].slow = true
 	if err := e.openRoutes(ctx, cfg); err != nil {
 		e.Close(true)
 		return nil, err

@@ -13,6 +13,8 @@ const (
 	inProcessSpinTime = 10 * time.Microsecond
 	// burst is the number of polls between two yields when a rank has a core to itself.
 	burst = 512
+	// pollsPerTest bounds the work of a call that doesn't wait.
+	pollsPerTest = 256
 	// slowEvery is how many polls of the fast routes go with one of the slow.
 	slowEvery = 16
 	// busyYield is the time beyond which a yield must have let another thread run.
@@ -53,19 +55,30 @@ func (e *Engine) progress(thorough bool) (moved bool) {
 			moved = true
 		}
 	}
+	return e.afterPoll() || moved
+}
+
+// afterPoll does what a sink may not, and reports whether that moved anything.
+func (e *Engine) afterPoll() bool {
 	if e.err != nil {
 		e.abandonStreams()
 	}
-	if len(e.accepted) > 0 || len(e.backlog) > 0 {
-		moved = e.push() || moved
-	}
-	return moved
+	return e.pushIfAny()
 }
 
 // poll is progress made by a call that doesn't wait.
 func (e *Engine) poll() {
 	e.active = true
-	e.progress(true)
+	for i := 0; i < pollsPerTest && e.progress(true); i++ {
+	}
+}
+
+// pollsInARow returns how often r may be polled before the core or the mutex is offered to others.
+func (e *Engine) pollsInARow(r *route) int {
+	if e.crowded > 0 || e.spinners > 0 || e.inProcess || r.slow {
+		return 1
+	}
+	return burst
 }
 
 // unlockAfterPoll ends a call that doesn't wait. Such calls are often made in a loop,

@@ -15,6 +15,9 @@ func (s *sink) Frame(rank int, wire *transport.Header, payload []byte) {
 	e := (*Engine)(s)
 	var h header
 	*h.wire() = *wire
+	if e.shortcut.open && e.take(rank, &h, payload) {
+		return
+	}
 	if h.kind == frameControl {
 		e.receiveControl(rank, payload, h.context == 0)
 		return
@@ -115,7 +118,10 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 		got.Bytes = int(a.bytes)
 	}
 	k := keyOf(h.context, rank, got.Tag)
-	op := e.takePosted(k)
+	op := e.findPosted(k)
+	if op != nil {
+		e.unpost(op)
+	}
 	if op != nil && op.Kind == Recv {
 		op.Got = got
 		e.deliver(op, data, a)

@@ -71,22 +71,40 @@ func (e *Engine) reply(rank int, kind frameKind, a, b uint64) {
 	e.enqueue(p, &p.frames).header = header{kind: kind, context: a, word: b}
 }
 
+// envelope returns the header of a message, valid until the next call.
+func (e *Engine) envelope(context uint64, m *Envelope) *header {
+	h := &e.scratch
+	h.kind, h.context, h.word, h.layout = frameMessage, context, m.Word, m.Layout
+	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), m.Site
+	return h
+}
+
+// affords reports whether a message of n bytes may be sent to p before it is matched.
+func (e *Engine) affords(p *peer, n int) bool {
+	return n <= p.route.Eager && p.spent+cost(n) <= e.budget
+}
+
+// sendNow sends a whole message at once, or reports false.
+func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
+	if !e.affords(p, len(data)) || p.frames.first != nil || !p.route.Send(p.rank, h.wire(), data) {
+		return false
+	}
+	p.sentTo = p.sentTo || h.context&collectiveBit == 0
+	p.spent += cost(len(data))
+	e.sent++
+	return true
+}
+
 func (e *Engine) startSend(op *Op) {
 	p, data := e.peer(op.Peer), op.Buffer.Data
-	p.sentTo = p.sentTo || !op.Collective
-	h := &e.scratch
-	h.kind, h.context, h.word, h.layout = frameMessage, op.context(), op.Word, op.Buffer.Layout
-	h.tag, h.rank, h.site = int32(op.Tag), int32(op.Rank), op.Call.Site
-
-	eager := len(data) <= p.route.Eager && p.spent+cost(len(data)) <= e.budget &&
-		!op.Sync && (!e.strict || op.Collective)
-	if eager {
+	h := e.envelope(op.context(), &Envelope{Rank: op.Rank, Tag: op.Tag, Layout: op.Buffer.Layout, Word: op.Word, Site: op.Call.Site})
+	eager := !op.Sync && (!e.strict || op.Collective) && e.affords(p, len(data))
+	if eager && e.sendNow(p, h, data) {
+		op.state = done
+		return
+	}
+	if p.sentTo = p.sentTo || !op.Collective; eager {
 		p.spent += cost(len(data))
-		if p.frames.first == nil && p.route.Send(p.rank, h.wire(), data) {
-			e.sent++
-			op.state = done
-			return
-		}
 	}
 	f := e.enqueue(p, &p.frames)
 	f.header, f.payload, f.op = *h, data, op
@@ -94,11 +112,13 @@ func (e *Engine) startSend(op *Op) {
 	if !eager {
 		f.announcement = announcement{id: e.register(op), bytes: uint64(len(data))}
 		if p.route.reader != nil && len(data) > 0 {
-			f.announcement.region = p.route.reader.Expose(data, op.attended)
+			f.announcement.region = p.route.reader.Expose(data, op.attended && e.crowded == 0)
 		}
 		f.kind, f.payload = frameAnnounce, f.announcement.wire()
 	}
 }
+
+func (e *Engine) pushIfAny() bool { return (len(e.accepted) > 0 || len(e.backlog) > 0) && e.push() }
 
 // push does the work that polling has put off, and sends what there is room for.
 // It reports whether it did anything.

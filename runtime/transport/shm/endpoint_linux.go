@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -26,7 +25,6 @@ type endpoint struct {
 	wake    func()
 	local   []int // the host's ranks
 	index   int   // this rank's place among them
-	crowded bool  // they outnumber the cores
 	noReadv bool
 
 	segment  segment
@@ -63,8 +61,7 @@ func open(_ context.Context, cfg transport.Config) (_ transport.Transport, err e
 	local := cfg.Job.LocalRanks()
 	e := &endpoint{
 		job: cfg.Job, wake: cfg.Wake, local: local, index: slices.Index(local, cfg.Job.Rank()), file: -1,
-		crowded: len(local) > runtime.NumCPU(),
-		peers:   make([]*peer, local[len(local)-1]-local[0]+1),
+		peers: make([]*peer, local[len(local)-1]-local[0]+1),
 	}
 	if e.segment, err = newSegment(len(local)); err != nil {
 		return nil, err
@@ -193,9 +190,7 @@ func (e *endpoint) Send(rank int, h *transport.Header, payload []byte) bool {
 
 func (p *peer) gone() bool { return p.ended.Load() || p.slot.closed.Load() }
 
-// framesPerPoll is the most that Poll takes from one peer.
-const framesPerPoll = 16
-
+// Poll takes one frame from each peer. The next is seldom wanted yet, and would have to be copied aside.
 func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 	if e.own.newcomers.Load() != e.newcomers {
 		e.findSenders()
@@ -204,10 +199,8 @@ func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 		if !p.in.pending() {
 			continue
 		}
-		for n := 0; n == 0 || n < framesPerPoll && p.in.pending(); n++ {
-			p.in.read(p.rank, sink)
-		}
-		if moved = true; p.in.wantsRoom.Load() && p.in.wantsRoom.Swap(false) {
+		p.in.read(p.rank, sink)
+		if moved = true; p.in.crossed() && p.in.release() {
 			p.slot.notify()
 		}
 	}

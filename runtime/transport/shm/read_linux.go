@@ -23,7 +23,7 @@ func (e *endpoint) Expose(src []byte, attended bool) (r transport.Region) {
 		r[regionFile] = 1
 	}
 	// The kernel copies more slowly than two cores do together.
-	if !attended || e.crowded && len(src) > e.segment.shape.data {
+	if !attended {
 		r[regionAddress] = uint64(address)
 	}
 	return r

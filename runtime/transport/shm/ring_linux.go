@@ -44,7 +44,7 @@ type ring struct {
 	cells []cell // both lengths are powers of two
 	data  []byte
 	next  position
-	freed position // the writer's last reading of consumed
+	freed position // consumed, as this end last wrote or read it
 }
 
 // A ringShape gives the lengths of a ring's parts.
@@ -104,11 +104,22 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 
 func (r *ring) pending() bool { return r.cell().stamp.Load() == r.next.frames+1 }
 
-// read gives sink the pending frame, and frees its memory.
+// read gives sink the pending frame.
 func (r *ring) read(peer int, sink transport.Sink) {
 	c := r.cell()
 	payload, after := r.place(c, int(min(c.length, maxPayload)))
 	sink.Frame(peer, &c.header, payload)
 	r.next = after
-	r.consumed.Store(after.pack())
+}
+
+// crossed reports whether the reader holds a quarter of the ring. Until then the writer has room for any frame.
+func (r *ring) crossed() bool {
+	return r.next.frames-r.freed.frames >= uint32(len(r.cells)/4) || r.next.bytes-r.freed.bytes >= uint32(len(r.data)/4)
+}
+
+// release gives the writer what has been read, and reports whether it must be woken.
+func (r *ring) release() bool {
+	r.freed = r.next
+	r.consumed.Store(r.next.pack())
+	return r.wantsRoom.Load() && r.wantsRoom.Swap(false)
 }
