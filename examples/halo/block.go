@@ -62,24 +62,36 @@ func (b *block) rows(of box) iter.Seq[[]float64] {
 // step advances time. Each cell adds its neighbours up in the same order
 // wherever the blocks meet, so the number of ranks changes no bit.
 func (b *block) step() {
-	columns := b.columns
-	row := func(x, y int) []float64 { return b.now[b.index(x, y, 0):][:len(columns)] }
 	for x := 1; x <= b.size[0]; x++ {
 		for y := 1; y <= b.size[1]; y++ {
-			clear(columns)
-			for dx := -1; dx <= 1; dx++ {
-				left, middle, right := row(x+dx, y-1), row(x+dx, y), row(x+dx, y+1)
-				for z := range columns {
-					columns[z] += left[z] + middle[z] + right[z]
-				}
-			}
-			now, next := row(x, y), b.next[b.index(x, y, 0):][:len(columns)]
-			for z := 1; z < len(columns)-1; z++ {
-				next[z] = (1-rate)*now[z] + rate/27*(columns[z-1]+columns[z]+columns[z+1])
-			}
+			b.addColumns(x, y)
+			start := b.index(x, y, 0)
+			relax(b.next[start:], b.now[start:], b.columns)
 		}
 	}
 	b.now, b.next = b.next, b.now
+}
+
+// addColumns sets b.columns to the sum of the nine rows around (x, y).
+func (b *block) addColumns(x, y int) {
+	sums := b.columns
+	row := func(dx, dy int) []float64 { return b.now[b.index(x+dx, y+dy, 0):][:len(sums)] }
+	nw, north, ne := row(-1, -1), row(-1, 0), row(-1, 1)
+	west, middle, east := row(0, -1), row(0, 0), row(0, 1)
+	sw, south, se := row(1, -1), row(1, 0), row(1, 1)
+	for z := range sums {
+		sums[z] = (nw[z] + north[z] + ne[z]) + (west[z] + middle[z] + east[z]) + (sw[z] + south[z] + se[z])
+	}
+}
+
+// relax moves each cell of a row towards the mean of the three columns around it.
+func relax(next, now, columns []float64) {
+	before, here, after := columns[0], columns[1], columns[2:]
+	next, now = next[1:][:len(after)], now[1:][:len(after)]
+	for z, ahead := range after {
+		next[z] = (1-rate)*now[z] + rate/27*(before+here+ahead)
+		before, here = here, ahead
+	}
 }
 
 func (b *block) initial(cell vec) float64 {

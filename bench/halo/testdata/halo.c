@@ -113,19 +113,25 @@ static void exchange(void) {
   MPI_Waitall(2 * BORDERS, requests, statuses);
 }
 
-static void step(void) {
+static void add_columns(int x, int y, double *restrict sums) {
   int length = size[2] + 2;
+  const double *north = now + cell(x - 1, y, 0), *nw = north - length, *ne = north + length;
+  const double *middle = now + cell(x, y, 0), *west = middle - length, *east = middle + length;
+  const double *south = now + cell(x + 1, y, 0), *sw = south - length, *se = south + length;
+  for (int z = 0; z < length; z++)
+    sums[z] = (nw[z] + north[z] + ne[z]) + (west[z] + middle[z] + east[z]) + (sw[z] + south[z] + se[z]);
+}
+
+static void relax(double *restrict to, const double *from) {
+  for (int z = 1; z <= size[2]; z++)
+    to[z] = (1 - rate) * from[z] + rate / 27 * (columns[z - 1] + columns[z] + columns[z + 1]);
+}
+
+static void step(void) {
   for (int x = 1; x <= size[0]; x++)
     for (int y = 1; y <= size[1]; y++) {
-      memset(columns, 0, length * sizeof(double));
-      for (int dx = -1; dx <= 1; dx++) {
-        const double *middle = now + cell(x + dx, y, 0), *left = middle - length, *right = middle + length;
-        for (int z = 0; z < length; z++) columns[z] += left[z] + middle[z] + right[z];
-      }
-      const double *from = now + cell(x, y, 0);
-      double *to = next + cell(x, y, 0);
-      for (int z = 1; z < length - 1; z++)
-        to[z] = (1 - rate) * from[z] + rate / 27 * (columns[z - 1] + columns[z] + columns[z + 1]);
+      add_columns(x, y, columns);
+      relax(next + cell(x, y, 0), now + cell(x, y, 0));
     }
   double *old = now;
   now = next;
