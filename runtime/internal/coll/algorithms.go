@@ -32,8 +32,11 @@ const (
 	allgatherHosts
 	allgatherRing
 	allgatherBruck
+	alltoallInline
 	alltoallPairwise
 	alltoallBruck
+	scanInline
+	scanDoubling
 )
 
 // A family is the algorithms for one collective, by falling priority.
@@ -48,9 +51,10 @@ var (
 	gathers        = family{gatherInline, gatherTree}
 	scatters       = family{scatterInline, scatterTree}
 	allgathers     = family{allgatherInline, allgatherBruck}
-	alltoalls      = family{alltoallPairwise, alltoallBruck}
+	alltoalls      = family{alltoallInline, alltoallBruck}
+	scans          = family{scanInline, scanDoubling}
 
-	families = []family{barriers, bcasts, reduces, allreduces, reduceScatters, gathers, scatters, allgathers, alltoalls}
+	families = []family{barriers, bcasts, reduces, allreduces, reduceScatters, gathers, scatters, allgathers, alltoalls, scans}
 )
 
 // Sizes in bytes from which the algorithms that save bandwidth beat those that
@@ -67,14 +71,13 @@ type situation struct {
 	g        *Group
 	bytes    int  // the whole of the data
 	anyOrder bool // ranks may be taken in any order
-	uneven   bool // a v collective
 	crowded  bool
 }
 
 func (s situation) block() int { return s.bytes / s.g.all.size }
 
 func fitsHandshake(s situation) bool {
-	return s.bytes <= inlineMax && !s.uneven && (s.anyOrder || s.g.ordered)
+	return s.bytes <= inlineMax && (s.anyOrder || s.g.ordered)
 }
 
 func spansHosts(s situation) bool { return s.g.hosts != nil && (s.anyOrder || s.g.hosts.blocked) }
@@ -130,13 +133,17 @@ var table = [...]struct {
 	allgatherRing:   {"allgather.ring", "round a ring, from 16 KiB a rank", nil, largeBlocks},
 	allgatherBruck:  {"allgather.bruck", "Bruck's doubling", nil, nil},
 
+	alltoallInline: {"alltoall.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
 	alltoallPairwise: {"alltoall.pairwise", "straight between all pairs, from 512 B a pair",
-		nil, func(s situation) bool { return s.block() >= pairwiseMin || s.g.all.size <= 3 }},
+		nil, func(s situation) bool { return s.block()/s.g.all.size >= pairwiseMin || s.g.all.size <= 3 }},
 	alltoallBruck: {"alltoall.bruck", "Bruck's forwarding", nil, nil},
+
+	scanInline:   {"scan.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
+	scanDoubling: {"scan.doubling", "recursive doubling", nil, nil},
 }
 
 // Algorithms is the set that a job may use. The zero value allows all.
-type Algorithms struct{ excluded uint32 }
+type Algorithms struct{ excluded uint64 }
 
 func (as Algorithms) has(a algorithm) bool { return as.excluded&(1<<a) == 0 }
 

@@ -56,10 +56,7 @@ func (g *Group) run(c *Call) error {
 		return g.failure
 	}
 	err := g.dispatch(c)
-	if g.workspace != nil {
-		g.workspace.release()
-		g.workspace = nil
-	}
+	g.releaseScratch()
 	if g.failure != nil {
 		return g.failure
 	}
@@ -75,7 +72,7 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// scratch returns n bytes that are the caller's until the call ends.
+// scratch returns n bytes that are the caller's until releaseScratch.
 func (g *Group) scratch(n int) []byte {
 	if g.workspace == nil {
 		g.workspace = workspaces.Get().(*workspace)
@@ -92,7 +89,9 @@ func (g *Group) scratch(n int) []byte {
 	return (*b)[:n]
 }
 
-func (w *workspace) release() {
-	w.used = 0
-	workspaces.Put(w)
+func (g *Group) releaseScratch() {
+	if w := g.workspace; w != nil {
+		w.used, g.workspace = 0, nil
+		workspaces.Put(w)
+	}
 }

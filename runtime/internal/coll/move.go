@@ -130,6 +130,14 @@ func (t *team) alltoallPairwise(send []byte, out blocks, recv []byte, in blocks)
 	}
 }
 
+// column fills recv with this member's block of each member's send buffer in all.
+func (t *team) column(recv, all []byte) {
+	b := equalBlocks(len(recv) / t.size)
+	for member := range t.size {
+		copy(b.of(recv, member), b.of(all, member*t.size+t.me))
+	}
+}
+
 // alltoallBruck moves each block towards its owner by one bit of their distance
 // a round. The block with d places to go in all is always in slot(d) of recv,
 // which is where it must end.

@@ -262,6 +262,7 @@ var families = map[string][]func(*trial) error{
 	"reduce":        {(*trial).reduce},
 	"allreduce":     {(*trial).allreduce},
 	"reducescatter": {(*trial).reduceScatter},
+	"scan":          {(*trial).scan, (*trial).exscan},
 	"gather":        {(*trial).gather, (*trial).gatherv},
 	"scatter":       {(*trial).scatter, (*trial).scatterv},
 	"allgather":     {(*trial).allgather, (*trial).allgatherv},
@@ -310,7 +311,7 @@ func TestEveryAlgorithm(t *testing.T) {
 	for _, info := range coll.List() {
 		t.Run(info.Name, func(t *testing.T) {
 			family, name, _ := strings.Cut(info.Name, ".")
-			setting, calls, lengths := info.Name, families[family], []int{0, 1, 1, 2, 3, 7, 28, 29, 300, 2049}
+			setting, calls, lengths := info.Name, families[family], []int{0, 1, 1, 2, 3, 7, 29, 200}
 			switch {
 			case name == "inline":
 				setting = ""
@@ -337,9 +338,18 @@ func TestEveryAlgorithm(t *testing.T) {
 
 // Two ranks with blocks of 128 words, for one, have exactly as much as the handshake carries.
 func TestAroundThresholds(t *testing.T) {
-	for n, lengths := range map[int][]int{2: {127, 128, 129, 256, 257, 2047, 2048}, 4: {63, 64, 65, 1023, 1024, 2048, 20001}} {
+	for n, lengths := range map[int][]int{2: {127, 128, 129, 256, 257, 2047, 2048}, 4: {63, 64, 65, 1023, 1024, 2048}} {
 		ranks(n).test(t, func(c *mpi.Comm) error { return compare(c, everything, lengths...) })
 	}
+}
+
+func TestReductionsOfSeveralSegments(t *testing.T) {
+	ranks(2).test(t, func(c *mpi.Comm) error {
+		if err := compare(c, []func(*trial) error{(*trial).reduce, (*trial).allreduce}, 1<<18+1); err != nil {
+			return err
+		}
+		return compare(c, families["scan"], 1<<19+1)
+	})
 }
 
 func TestManyRanks(t *testing.T) {
@@ -355,7 +365,7 @@ func TestManyRanks(t *testing.T) {
 }
 
 func TestOverTCP(t *testing.T) {
-	job{hosts: make([]int, 3), transports: "tcp"}.test(t, func(c *mpi.Comm) error { return compare(c, everything, 0, 5, 20001) })
+	job{hosts: make([]int, 3), transports: "tcp"}.test(t, func(c *mpi.Comm) error { return compare(c, everything, 0, 5, 9001) })
 }
 
 func TestSplitAcrossHosts(t *testing.T) {

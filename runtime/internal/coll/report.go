@@ -154,6 +154,12 @@ func (g *Group) gatherTestimonies(mine testimony) []testimony {
 	return all
 }
 
+func (g *Group) allgatherWord(word int) []byte {
+	words := make([]byte, g.all.size*wordSize)
+	g.all.allgatherBruck(appendWord(nil, word), words, equalBlocks(wordSize))
+	return words
+}
+
 func (g *Group) bcastVerdict(v *verdict) error {
 	text, _ := json.Marshal(v)
 	lengths := g.allgatherWord(len(text))

@@ -1,9 +1,5 @@
 package coll
 
-import (
-	"encoding/binary"
-)
-
 func (g *Group) dispatch(c *Call) error {
 	switch c.Kind {
 	case Barrier:
@@ -16,20 +12,10 @@ func (g *Group) dispatch(c *Call) error {
 		return g.gather(c)
 	case Reduce, Allreduce, ReduceScatter:
 		return g.reduce(c)
+	case Scan, Exscan:
+		return g.scan(c)
 	}
-	if err := g.check(c); err != nil {
-		return err
-	}
-	send, recv, t := c.send.Data, c.recv.Data, &g.all
-	switch each := equalBlocks(len(send) / t.size); {
-	case c.Kind != Alltoall:
-		t.scan(g.reduction(c), send, recv, c.Kind == Exscan)
-	case g.algorithms.choose(alltoalls, situation{g: g, bytes: len(send)}) == alltoallBruck:
-		t.alltoallBruck(send, recv)
-	default:
-		t.alltoallPairwise(send, each, recv, each)
-	}
-	return nil
+	return g.alltoall(c)
 }
 
 // agree runs the handshake, and if it fails finds out why.
@@ -147,111 +133,81 @@ func (g *Group) reduce(c *Call) error {
 	switch t, r, send, recv := &g.all, g.reduction(c), c.send.Data, c.recv.Data; a {
 	case allreduceInline, reduceInline:
 		copy(recv, merged)
-	case allreduceHosts:
-		g.hosts.allreduce(r, send, recv)
-	case allreduceHalving, allreduceDoubling:
-		t.allreduceCube(r, send, recv, a == allreduceHalving)
-	case reduceHosts:
-		g.hosts.reduce(r, send, recv, c.Root)
-	case reducePairwise:
-		t.reducePairwise(r, send, recv, c.Root)
-	case reduceTree:
-		t.reduceTree(r, send, recv, c.Root)
 	case reduceScatterInline:
 		copy(recv, equalBlocks(len(recv)).of(merged, t.me))
 	case reduceScatterPairwise:
 		t.reduceScatterPairwise(r, send, recv, equalBlocks(len(recv)))
 	case reduceScatterTree:
 		t.reduceScatterTree(r, send, recv, equalBlocks(len(recv)))
+	default:
+		g.reduceSegments(c, a)
 	}
 	return nil
 }
 
-// uneven runs the v collectives. The senders announce their lengths, each
-// receiver checks them, and a second handshake shares the verdict.
-func (g *Group) uneven(c *Call) error {
-	if err := g.check(c); err != nil {
-		return err
+// segmentMax is how much is reduced at a time, which bounds the memory to work in.
+const segmentMax = 4 << 20
+
+// reduceSegments runs an algorithm whose result is as long as what each rank gives.
+func (g *Group) reduceSegments(c *Call, a algorithm) {
+	t, r, step := &g.all, g.reduction(c), max(segmentMax/c.unit, 1)*c.unit
+	for start := 0; start < c.length && g.failure == nil; start += step {
+		end := min(start+step, c.length)
+		send, recv := c.send.Data[start:end], []byte(nil)
+		if c.receives {
+			recv = c.recv.Data[start:end]
+		}
+		switch a {
+		case allreduceHosts:
+			g.hosts.allreduce(r, send, recv)
+		case allreduceHalving, allreduceDoubling:
+			t.allreduceCube(r, send, recv, a == allreduceHalving)
+		case reduceHosts:
+			g.hosts.reduce(r, send, recv, c.Root)
+		case reducePairwise:
+			t.reducePairwise(r, send, recv, c.Root)
+		case reduceTree:
+			t.reduceTree(r, send, recv, c.Root)
+		case scanDoubling:
+			t.scan(r, send, recv, c.Kind == Exscan)
+		}
+		g.releaseScratch()
 	}
-	t, lengths := &g.all, g.announce(c)
-	if g.failure != nil {
-		return g.failure
-	}
-	b := c.accept(lengths, t.me)
-	if err := g.check(c); err != nil {
-		return err
-	}
-	s := situation{g: g, bytes: b.start(t.size), uneven: true}
-	switch send, recv := c.send.Data, c.recv.Data; c.Kind {
-	case Gatherv:
-		g.moveBlocks(g.algorithms.choose(gathers, s), send, recv, b, c.Root)
-	case Scatterv:
-		g.moveBlocks(g.algorithms.choose(scatters, s), send, recv, b, c.Root)
-	case Allgatherv:
-		g.moveBlocks(g.algorithms.choose(allgathers, s), send, recv, b, none)
-	case Alltoallv:
-		t.alltoallPairwise(send, blocks{offsets: c.sendOffsets}, recv, b)
-	}
-	return nil
 }
 
-// wordSize is the size of a length on the wire.
-const wordSize = 8
-
-func wordAt(words []byte, i int) int { return int(binary.LittleEndian.Uint64(words[i*wordSize:])) }
-
-// announce returns a word for each rank: the length of its block.
-func (g *Group) announce(c *Call) []byte {
-	t := &g.all
-	if c.Kind == Gatherv || c.Kind == Allgatherv {
-		return g.allgatherWord(len(c.send.Data))
-	}
-	out := g.scratch(t.size * wordSize)
-	for rank := range len(c.sendOffsets) - 1 {
-		binary.LittleEndian.PutUint64(out[rank*wordSize:], uint64(c.sendOffsets[rank+1]-c.sendOffsets[rank]))
-	}
-	if c.Kind == Scatterv {
-		t.bcastTree(out, c.Root)
-		return out
-	}
-	in := g.scratch(len(out))
-	t.alltoallBruck(out, in)
-	return in
-}
-
-func (g *Group) allgatherWord(word int) []byte {
-	words := g.scratch(g.all.size * wordSize)
-	binary.LittleEndian.PutUint64(words[g.all.me*wordSize:], uint64(word))
-	g.all.bruck(words, equalBlocks(wordSize), none)
-	return words
-}
-
-// accept checks the announced lengths against the counts and the receive buffer,
-// and returns the blocks that they make.
-func (c *Call) accept(lengths []byte, me int) blocks {
-	size := len(lengths) / wordSize
-	for rank := range len(c.recvOffsets) - 1 {
-		if sent, want := wordAt(lengths, rank), c.recvOffsets[rank+1]-c.recvOffsets[rank]; sent != want {
-			c.fail(lengthError(sent > want, "rank %d sends %d elements, but the count for it is %d",
-				rank, c.layout.Count(sent), c.layout.Count(want)))
-			break
+func (g *Group) scan(c *Call) error {
+	t, exclusive := &g.all, c.Kind == Exscan
+	a := g.algorithms.choose(scans, situation{g: g, bytes: c.length * t.size})
+	_, merged, err := g.agree(c, c.ride(a == scanInline), mergeConcat)
+	switch recv := c.recv.Data; {
+	case err != nil:
+	case a == scanDoubling:
+		g.reduceSegments(c, a)
+	case c.receives:
+		last, b := t.me, equalBlocks(c.length)
+		if exclusive {
+			last--
+		}
+		copy(recv, merged)
+		for rank := 1; rank <= last; rank++ {
+			c.kernel(recv, recv, b.of(merged, rank))
 		}
 	}
-	c.recvOffsets = appendSums(c.recvOffsets[:0], lengths)
-	if c.Kind == Scatterv {
-		c.fit(wordAt(lengths, me))
-	} else if c.receives {
-		c.fit(c.recvOffsets[size])
-	}
-	return blocks{offsets: c.recvOffsets}
+	return err
 }
 
-// appendSums appends the offsets of blocks with the given lengths.
-func appendSums(offsets []int, lengths []byte) []int {
-	total := 0
-	for i := range len(lengths) / wordSize {
-		offsets = append(offsets, total)
-		total += wordAt(lengths, i)
+func (g *Group) alltoall(c *Call) error {
+	t, each := &g.all, equalBlocks(c.length/g.all.size)
+	a := g.algorithms.choose(alltoalls, situation{g: g, bytes: c.length * t.size})
+	_, merged, err := g.agree(c, c.ride(a == alltoallInline), mergeConcat)
+	switch send, recv := c.send.Data, c.recv.Data; {
+	case err != nil:
+	case a == alltoallInline:
+		t.column(recv, merged)
+	case a == alltoallBruck:
+		t.alltoallBruck(send, recv)
+	default:
+		t.alltoallPairwise(send, each, recv, each)
 	}
-	return append(offsets, total)
+	return err
 }

@@ -21,7 +21,7 @@ type Runtime struct {
 // A proposal is what decides who talks to whom. Ranks that differed on it would
 // wait for each other in silence, so all take rank 0's.
 type proposal struct {
-	Excluded uint32
+	Excluded uint64
 	Crowded  bool
 }
 

@@ -23,7 +23,7 @@ func Select(setting string) (Algorithms, error) {
 	}
 	var as Algorithms
 	for _, f := range families {
-		members := uint32(1)<<(f.last+1) - 1<<f.first
+		members := uint64(1)<<(f.last+1) - 1<<f.first
 		if exclude {
 			as.excluded |= members & named
 		} else if members&named != 0 {
@@ -38,12 +38,12 @@ func Select(setting string) (Algorithms, error) {
 }
 
 // parseNames returns a bit for each algorithm in a list.
-func parseNames(list string) (named uint32, err error) {
+func parseNames(list string) (named uint64, err error) {
 	for name := range strings.SplitSeq(list, ",") {
 		if name = strings.TrimSpace(name); name == "" {
 			continue
 		}
-		var matches uint32
+		var matches uint64
 		var all []algorithm
 		for a := range algorithm(len(table)) {
 			if table[a].name == name || strings.HasSuffix(table[a].name, "."+name) {
