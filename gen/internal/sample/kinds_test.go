@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -37,8 +38,12 @@ func TestEveryKindInProcess(t *testing.T) {
 
 func TestEveryKindBetweenProcesses(t *testing.T) {
 	mpigo := testenv.Build(t, "./cmd/mpigo")
-	for _, transports := range []string{"tcp", "shm,tcp"} {
-		runJob(t, []string{mpigo, "-n", "3"}, "MPIVET_TRANSPORT="+transports)
+	transports := []string{"tcp"}
+	if runtime.GOOS == "linux" {
+		transports = append(transports, "shm")
+	}
+	for _, transport := range transports {
+		runJob(t, []string{mpigo, "-n", "3"}, "MPIVET_TRANSPORT="+transport)
 	}
 }
 

@@ -24,7 +24,7 @@ func here(offset int) string {
 func wantError(t *testing.T, err, kind error, words ...string) {
 	t.Helper()
 	text := fmt.Sprint(err)
-	if !errors.Is(err, kind) || strings.Contains(text, "_mpi.go") || strings.Contains(text, "Isend") && !slices.Contains(words, "Isend") ||
+	if !errors.Is(err, kind) || strings.Contains(text, "_mpi.go") ||
 		slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 		t.Errorf("got %v\nwant %v with %q", err, kind, words)
 	}
@@ -83,37 +83,32 @@ func TestSplitFreeAndContext(t *testing.T) {
 	})
 }
 
-// expectFailure runs a job in which the runtime may also report the fault at the end.
-func expectFailure(t *testing.T, n int, fn func(*mpi.Comm)) {
-	mpitest.Run(t, n, func(world *mpi.Comm) error {
-		fn(world)
+func TestWrongCollective(t *testing.T) {
+	mpitest.Run(t, 2, func(world *mpi.Comm) error {
+		s := must(NewValues(world))
+		if lines := []string{here(1), here(3)}; s.Rank() == 0 {
+			wantError(t, s.BarrierStep(), mpi.ErrMismatch, "Values.BarrierStep", "Values.BarrierOther", lines[0], lines[1])
+		} else {
+			wantError(t, s.BarrierOther(), mpi.ErrMismatch, "Values.BarrierStep", "Values.BarrierOther", lines[0], lines[1])
+		}
 		return nil
 	})
-}
-
-func TestWrongCollective(t *testing.T) {
-	expectFailure(t, 2, func(world *mpi.Comm) {
+	mpitest.Run(t, 2, func(world *mpi.Comm) error {
 		s := must(NewValues(world))
 		if lines := []string{here(1), here(3)}; s.Rank() == 0 {
-			wantError(t, s.BarrierStep(), mpi.ErrMismatch, "Step", "Other", lines[0], lines[1])
+			wantError(t, failure(s.BcastBcast(Cell{}, 0)), mpi.ErrMismatch, "Values.BcastBcast", "Values.BcastTwin", lines[0], lines[1])
 		} else {
-			wantError(t, s.BarrierOther(), mpi.ErrMismatch, "Step", "Other", lines[0], lines[1])
+			wantError(t, failure(s.BcastTwin(Cell{}, 0)), mpi.ErrMismatch, "Values.BcastBcast", "Values.BcastTwin", lines[0], lines[1])
 		}
+		return nil
 	})
-	expectFailure(t, 2, func(world *mpi.Comm) {
-		s := must(NewValues(world))
-		if lines := []string{here(1), here(3)}; s.Rank() == 0 {
-			wantError(t, failure(s.BcastBcast(Cell{}, 0)), mpi.ErrMismatch, "Twin", lines[0], lines[1])
-		} else {
-			wantError(t, failure(s.BcastTwin(Cell{}, 0)), mpi.ErrMismatch, "Twin", lines[0], lines[1])
-		}
-	})
-	expectFailure(t, 2, func(world *mpi.Comm) {
+	mpitest.Run(t, 2, func(world *mpi.Comm) error {
 		if lines := []string{here(1), here(3)}; world.Rank() == 0 {
-			wantError(t, failure(NewValues(world)), mpi.ErrMismatch, "Values", "Coded", lines[0], lines[1])
+			wantError(t, failure(NewValues(world)), mpi.ErrMismatch, "NewValues", "NewCoded", lines[0], lines[1])
 		} else {
-			wantError(t, failure(NewCoded(world)), mpi.ErrMismatch, "Values", "Coded", lines[0], lines[1])
+			wantError(t, failure(NewCoded(world)), mpi.ErrMismatch, "NewValues", "NewCoded", lines[0], lines[1])
 		}
+		return nil
 	})
 }
 
@@ -131,7 +126,7 @@ func TestDifferentDeclarations(t *testing.T) {
 			if world.Rank() == 2 {
 				edit(&d)
 			}
-			wantError(t, failure(scope.New(world, &d)), mpi.ErrMismatch, "ranks 0 and 2", want)
+			wantError(t, failure(scope.New(world, &d)), mpi.ErrMismatch, "NewValues", "ranks 0 and 2", want)
 			return world.Barrier()
 		})
 	}
@@ -142,15 +137,15 @@ func TestErrorsNameTheUsersLine(t *testing.T) {
 		v, b, c, f := must(NewValues(world)), must(NewBuffers(world)), must(NewCoded(world)), must(newForms(world))
 		ring := new(Chain)
 		ring.Next = ring
-		wantError(t, v.SendMessage(Cell{}, 1), mpi.ErrArgument, here(0))
+		wantError(t, v.SendMessage(Cell{}, 1), mpi.ErrArgument, "Values.SendMessage", here(0))
 		wantError(t, v.SendKeyed(Cell{}, 0, -1), mpi.ErrArgument, here(0))
 		wantError(t, c.SendMessage(Note{}, 1), mpi.ErrArgument, here(0))
-		wantError(t, f.SendChain(ring, 0), mpi.ErrBuffer, "cyclic", here(0))
-		wantError(t, waited(f.IsendChain(ring, 0)), mpi.ErrBuffer, "Isend", "cyclic", here(0))
-		wantError(t, waited(c.IrecvMessage(nil, 0)), mpi.ErrBuffer, here(0))
+		wantError(t, f.SendChain(ring, 0), mpi.ErrBuffer, "forms.SendChain", "cyclic", here(0))
+		wantError(t, waited(f.IsendChain(ring, 0)), mpi.ErrBuffer, "forms.IsendChain", "cyclic", here(0))
+		wantError(t, waited(c.IrecvMessage(nil, 0)), mpi.ErrBuffer, "Coded.IrecvMessage", here(0))
 		wantError(t, failure(v.AlltoallAlltoall(make([]Cell, 2))), mpi.ErrArgument, "2 values for 1 ranks", here(0))
-		wantError(t, failure(b.ScatterScatter(nil, 0)), mpi.ErrArgument, "0 values for 1 ranks", here(0))
-		wantError(t, failure(c.GatherGather(Note{}, 4)), mpi.ErrArgument, here(0))
+		wantError(t, failure(b.ScatterScatter(nil, 0)), mpi.ErrArgument, "Buffers.ScatterScatter", "0 values for 1 ranks", here(0))
+		wantError(t, failure(c.GatherGather(Note{}, 4)), mpi.ErrArgument, "Coded.GatherGather", here(0))
 		wantError(t, failure(b.SendrecvMessageInto([]float64{1, 2}, 0, []float64{0}, 0)), mpi.ErrTruncated, here(0))
 
 		kept := note(1)
