@@ -22,7 +22,7 @@ func (c *Comm) dup(call engine.Call, arguments string) (*Comm, error) {
 	if err := c.step(call, &coll.Signature{Kind: coll.Bcast, Tag: arguments}, nil, &id); err != nil {
 		return nil, err
 	}
-	return c.env.newComm(id, c.rank, c.members), nil
+	return c.env.newComm(id, c.rank, c.members).madeBy(call), nil
 }
 
 // Split returns a communicator of the ranks that passed the same color, in order of key and then
@@ -59,5 +59,5 @@ func (c *Comm) split(call engine.Call, arguments string, color, key int) (*Comm,
 	for i, a := range all {
 		members[i] = c.jobRank(a.rank)
 	}
-	return c.env.newComm(all[0].id, slices.Index(all, me), members), nil
+	return c.env.newComm(all[0].id, slices.Index(all, me), members).madeBy(call), nil
 }

@@ -19,6 +19,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"sync"
@@ -43,6 +44,7 @@ type Engine struct {
 	contended atomic.Int32 // goroutines waiting for mu
 
 	err       error
+	doom      error // stands in for whatever error the engine fails with
 	closed    bool
 	onControl func(data []byte)
 	early     [][]byte // control messages that came before onControl was set
@@ -143,6 +145,14 @@ func (e *Engine) Fail(err error) {
 	e.abandonStreams()
 }
 
+// Doom says that the job is about to fail with err, so that a peer that
+// fails sooner is not taken for the cause.
+func (e *Engine) Doom(err error) {
+	e.lock()
+	defer e.unlock()
+	e.doom = err
+}
+
 // Failed returns a channel that is closed when the engine fails or closes.
 func (e *Engine) Failed() <-chan struct{} { return e.failed }
 
@@ -161,6 +171,7 @@ func (e *Engine) fail(err error) {
 	if e.err != nil {
 		return
 	}
+	err = cmp.Or(e.doom, err)
 	e.err = err
 	close(e.failed)
 	for op := e.live; op != nil; op = op.older {

@@ -63,13 +63,27 @@ func (g Goroutine) calls(function string) bool {
 // serves reports whether the goroutine never runs the user's code: it moves
 // the runtime's bytes, relays signals or writes a profile.
 func (g Goroutine) serves() bool {
-	switch creator := packageOf(g.Creator); creator {
+	starter := g.starter()
+	switch packageOf(starter) {
 	case "os/signal", "runtime/pprof", "runtime/trace":
 		return true
 	case runtimePath + "mpi", runtimePath + "mpitest", runtimePath + "internal/coll", runtimePath + "internal/inprocess":
 		return false // these start ranks and nonblocking collectives
 	}
-	return inRuntime(g.Creator)
+	return inRuntime(starter)
+}
+
+// starter returns the function that started the goroutine or, where
+// a WaitGroup or a timer did that for it, the one that it was given to run.
+func (g Goroutine) starter() string {
+	function := g.Creator
+	for _, f := range slices.Backward(g.Stack) {
+		if pkg := packageOf(function); pkg != "sync" && pkg != "time" {
+			break
+		}
+		function = f.Function
+	}
+	return function
 }
 
 // inRuntime reports whether a function is part of the MPI runtime, and not of its tests.

@@ -40,28 +40,29 @@ func (p *Picture) details(waiters []waiter) []detail {
 	type origin struct {
 		Call
 		kind Kind
-		comm Comm
+		on   string
 	}
 	var origins groups[origin, edge]
 	for _, w := range waiters {
 		for _, op := range w.Ops {
-			origins.add(origin{op.Call, op.Kind, op.Comm}, edge{w.rank, op})
+			origins.add(origin{op.Call, op.Kind, p.on(op.Comm)}, edge{w.rank, op})
 		}
 	}
 	var details []detail
 	for o, edges := range origins.all() {
 		for _, d := range p.describe(edges) {
-			details = append(details, detail{o.Call, d.who, d.what + onComm(o.comm)})
+			details = append(details, detail{o.Call, d.who, d.what + o.on})
 		}
 	}
 	return details
 }
 
-func onComm(comm Comm) string {
-	if comm == World {
-		return ""
+// on names a communicator by the call that made it, and leaves the world unsaid.
+func (p *Picture) on(comm Comm) string {
+	if origin, ok := p.origins[comm]; ok {
+		return fmt.Sprint(" on the communicator of ", origin)
 	}
-	return fmt.Sprintf(" on communicator %d", comm)
+	return ""
 }
 
 // describe groups the ranks of like operations by what they wait for.
@@ -161,7 +162,7 @@ func (p *Picture) nearMisses() []string {
 	for _, s := range p.states {
 		for op := range s.ops() {
 			for _, m := range s.Unwanted {
-				if differs := difference(op, m); differs != "" {
+				if differs := p.difference(op, m); differs != "" {
 					misses.add(nearMiss{op.Call, differs}, example{s.Rank, m})
 				}
 			}
@@ -171,7 +172,7 @@ func (p *Picture) nearMisses() []string {
 	for miss, examples := range misses.all() {
 		first := examples[0]
 		line := fmt.Sprintf("near miss: rank %d has a message from rank %d with tag %d%s (sent at %s), but %v %s",
-			first.rank, first.Source, first.Tag, onComm(first.Comm), first.Site, miss.receive, miss.differs)
+			first.rank, first.Source, first.Tag, p.on(first.Comm), first.Site, miss.receive, miss.differs)
 		if others := distinct(examples, func(e example) int { return e.rank })[1:]; len(others) > 0 {
 			line += "; likewise " + ranks.Format(others)
 		}
@@ -181,7 +182,7 @@ func (p *Picture) nearMisses() []string {
 }
 
 // difference says what a receive wants instead, if a message differs from that in just one way.
-func difference(op Op, m Message) string {
+func (p *Picture) difference(op Op, m Message) string {
 	source := op.Peer == Any || op.Peer == m.Source
 	tag := op.Tag == Any || op.Tag == m.Tag
 	comm := op.Comm == m.Comm
@@ -191,8 +192,10 @@ func difference(op Op, m Message) string {
 		return fmt.Sprintf("wants tag %d", op.Tag)
 	case tag && comm && !source:
 		return "wants another source"
+	case source && tag && !comm && op.Comm == World:
+		return "is on the world communicator"
 	case source && tag && !comm:
-		return "is" + cmp.Or(onComm(op.Comm), " on the world communicator")
+		return "is" + cmp.Or(p.on(op.Comm), " on another communicator")
 	}
 	return ""
 }

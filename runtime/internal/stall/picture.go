@@ -3,6 +3,7 @@ package stall
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,13 +23,15 @@ type Picture struct {
 	states []State
 	// entered holds the ranks that wait for a collective on each communicator.
 	entered map[Comm]map[int]bool
+	origins map[Comm]Call
 }
 
 // Draw returns the picture of a job of the given size. States may be missing, and in any order.
 func Draw(size int, states []State) *Picture {
-	p := &Picture{size: size, entered: map[Comm]map[int]bool{}}
+	p := &Picture{size: size, entered: map[Comm]map[int]bool{}, origins: map[Comm]Call{}}
 	p.states = slices.SortedFunc(slices.Values(states), func(a, b State) int { return a.Rank - b.Rank })
-	for _, s := range states {
+	for _, s := range slices.Backward(p.states) {
+		maps.Copy(p.origins, s.Origins)
 		for op := range s.ops() {
 			if op.Kind != Collective {
 				continue

@@ -70,22 +70,23 @@ func TestPicture(t *testing.T) {
   near miss: rank 1 has a message from rank 0 with tag 8 (sent at main.go:12), but Recv at main.go:20 wants tag 7
 `},
 		"another source or communicator": {3, job(3, func(rank int) State {
-			return State{Waits: blocking(recv(0, 7)), Unwanted: []Message{{Source: 2, Tag: 7, Site: "a.go:1"}, {Comm: 4, Tag: 7, Site: "a.go:2"}, {Source: 2, Tag: 9}}}
+			return State{Waits: blocking(recv(0, 7)), Unwanted: []Message{{Source: 2, Tag: 7, Site: "a.go:1"}, {Comm: 4, Tag: 7, Site: "a.go:2"}, {Source: 2, Tag: 9}},
+				Origins: map[Comm]Call{4: {"Dup", "a.go:9"}}}
 		}), `
   ranks 0-2: Recv at main.go:20, waiting for rank 0 to send tag 7
   near miss: rank 0 has a message from rank 2 with tag 7 (sent at a.go:1), but Recv at main.go:20 wants another source; likewise ranks 1-2
-  near miss: rank 0 has a message from rank 0 with tag 7 on communicator 4 (sent at a.go:2), but Recv at main.go:20 is on the world communicator; likewise ranks 1-2
+  near miss: rank 0 has a message from rank 0 with tag 7 on the communicator of Dup at a.go:9 (sent at a.go:2), but Recv at main.go:20 is on the world communicator; likewise ranks 1-2
 `},
 		"requests, subgroups and silence": {5, []State{
 			{Rank: 0, Waits: []Wait{{Call: Call{"WaitAll", "main.go:40"}, Cancellable: true, Ops: []Op{recv(1, 1), recv(2, 2), send(1, 3)}}}},
-			{Rank: 1, Waits: blocking(Op{Call: step.Call, Kind: Collective, Comm: 2, Members: []int{1, 2}}),
+			{Rank: 1, Origins: map[Comm]Call{2: {"Split", "a.go:9"}}, Waits: blocking(Op{Call: step.Call, Kind: Collective, Comm: 2, Members: []int{1, 2}}),
 				Others: goroutines.Census{Active: "sleep at main.go:50"}},
 			{Rank: 2, Others: goroutines.Census{Active: "running at main.go:60"}},
 		}, `
   rank 0: WaitAll at main.go:40 (until its context ends)
       Recv at main.go:20: rank 0 waits for ranks 1-2 to send tags 1, 2
       Send at main.go:12: rank 0 waits for rank 1 to receive tag 3
-  rank 1: BarrierTag("step") at main.go:31, waiting for rank 2 on communicator 2
+  rank 1: BarrierTag("step") at main.go:31, waiting for rank 2 on the communicator of Split at a.go:9
   rank 1: another goroutine may yet act (sleep at main.go:50)
   rank 2: not in a blocking MPI call (running at main.go:60)
   ranks 3-4: no answer (stopped, overloaded or finished)

@@ -4,6 +4,7 @@
 package stall
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
@@ -15,6 +16,23 @@ type State struct {
 	Waits    []Wait    // one for each goroutine in a blocking call
 	Unwanted []Message // arrived, but matched by no receive
 	Others   goroutines.Census
+	Origins  map[Comm]Call // the calls that made the communicators
+}
+
+// Comms yields the communicator of each operation and message in s.
+func (s State) Comms() iter.Seq[Comm] {
+	return func(yield func(Comm) bool) {
+		for op := range s.ops() {
+			if !yield(op.Comm) {
+				return
+			}
+		}
+		for _, m := range s.Unwanted {
+			if !yield(m.Comm) {
+				return
+			}
+		}
+	}
 }
 
 // A Wait is a blocking call in progress.

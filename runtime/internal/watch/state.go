@@ -58,11 +58,16 @@ func unwanted(messages []engine.Unreceived) (list []stall.Message) {
 func isWorker(w engine.Wait, ops []engine.OpState) bool {
 	return len(w.Ops) > 0 && w.Ops[0].Collective && w.Ops[0].Kind != engine.Task &&
 		slices.ContainsFunc(ops, func(op engine.OpState) bool {
-			return op.Kind == engine.Task && !op.Complete && op.Call == w.Call
+			return op.Kind == engine.Task && !op.Complete && op.Call == w.Call && op.Context == w.Ops[0].Context
 		})
 }
 
-func call(c engine.Call) stall.Call { return stall.Call{Name: c.Name, Site: c.Site.String()} }
+func call(c engine.Call) stall.Call {
+	if c.Site == 0 { // as for the Finalize that ends a rank of a test
+		return stall.Call{Name: c.Title()}
+	}
+	return stall.Call{Name: c.Title(), Site: c.Site.String()}
+}
 
 func operation(p engine.Params) stall.Op {
 	op := stall.Op{Call: call(p.Call), Comm: stall.Comm(p.Context)}

@@ -19,6 +19,12 @@ const crowd = 1000
 func (w *Watcher) state(onDemand bool) stall.State {
 	var state stall.State
 	w.engine.Inspect(func(s engine.Snapshot) { state = describe(s) })
+	state.Origins = map[stall.Comm]stall.Call{}
+	for comm := range state.Comms() {
+		if origin, ok := w.origins.Load(uint64(comm)); ok {
+			state.Origins[comm] = call(origin.(engine.Call))
+		}
+	}
 	state.Rank = w.job.Rank()
 	if !w.job.InProcess() && (onDemand || len(state.Waits) > 0 || runtime.NumGoroutine() < crowd) {
 		state.Others = w.Test.Count(engine.ParkFunction)

@@ -20,6 +20,7 @@ package watch
 
 import (
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -53,20 +54,26 @@ func (p *Pulse) add(q Pulse) {
 	p.Busy += q.Busy
 }
 
-// A Watcher watches over one rank. Its goroutine owns all that follows the channels.
+// A Watcher watches over one rank. Its goroutine owns the last group of fields.
 type Watcher struct {
 	Config
-	job    *launch.Job
-	engine *engine.Engine
-	inbox  inbox
-	stop   func()
-	done   chan struct{}
+	job     *launch.Job
+	engine  *engine.Engine
+	inbox   inbox
+	stop    func()
+	done    chan struct{}
+	origins sync.Map // the engine.Call that made each communicator, by its context
 
 	wave       wave
-	doom       error      // the deadlock that this rank has been told of
-	detector   detector   // rank 0 only
-	inspection inspection // rank 0 only
+	doom       error            // the deadlock that this rank has been told of
+	lastChance <-chan time.Time // when that ends the process
+	detector   detector         // rank 0 only
+	inspection inspection       // rank 0 only
 }
+
+// doomGrace is how long a program that has been told of a deadlock has to finalize or exit.
+// One that ignores the error must not hang after all.
+const doomGrace = 10 * time.Second
 
 // Start starts watching over a rank that has joined its job.
 func Start(e *engine.Engine, config Config) *Watcher {
@@ -88,6 +95,12 @@ func (w *Watcher) Stop() {
 	<-w.done
 }
 
+// Name tells reports which call made a communicator.
+func (w *Watcher) Name(context uint64, origin engine.Call) { w.origins.Store(context, origin) }
+
+// Forget undoes Name.
+func (w *Watcher) Forget(context uint64) { w.origins.Delete(context) }
+
 func (w *Watcher) run(stopped <-chan struct{}) {
 	defer close(w.done)
 	var ticks <-chan time.Time
@@ -102,6 +115,9 @@ func (w *Watcher) run(stopped <-chan struct{}) {
 			w.probe()
 		case <-w.inspection.deadline:
 			w.showInspection()
+		case <-w.lastChance:
+			w.job.Abort(1, w.doom.Error())
+			os.Exit(1)
 		case notice := <-w.job.Notices():
 			w.heed(notice)
 		case <-w.inbox.ready:
@@ -113,15 +129,12 @@ func (w *Watcher) run(stopped <-chan struct{}) {
 }
 
 func (w *Watcher) heed(notice launch.Notice) {
-	switch {
-	case notice.Kind == launch.ShowState:
+	if notice.Kind == launch.ShowState {
 		w.answerInspection()
-	case w.doom != nil:
-		w.engine.Fail(w.doom)
-	default:
-		w.detector.over = true
-		w.engine.Fail(Ended(notice))
+		return
 	}
+	w.detector.over = true
+	w.engine.Fail(Ended(notice))
 }
 
 // Ended returns the error for a notice of the job's end.

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
@@ -107,6 +109,10 @@ func (w *Watcher) spread(m message) {
 		w.wave.answer.States = []stall.State{w.state(false)}
 	case announce:
 		w.doom = fmt.Errorf("%w: %s", errs.ErrDeadlock, m.Error)
+		w.engine.Doom(w.doom)
+		if w.job.Launcher() != launch.Goroutines {
+			w.lastChance = time.After(doomGrace)
+		}
 	case raise:
 		w.engine.Fail(w.doom)
 		return

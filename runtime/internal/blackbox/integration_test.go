@@ -1,0 +1,71 @@
+//go:build unix && integration
+
+package blackbox_test
+
+import (
+	"flag"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/mpivet/mpivet/internal/testenv"
+)
+
+var idle = flag.Bool("idle", false, "measure the processor time that waiting ranks use")
+
+func TestManyProcesses(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		startProgram(t, 64, "ring", transport).expect(0)
+	})
+	startProgram(t, 64, "deadlock").expect(1, `ranks 0-2, 4-63: BarrierTag\("step"\) at `+stepLine)
+}
+
+func TestIdleCost(t *testing.T) {
+	if !*idle {
+		t.Skip("needs -idle")
+	}
+	eachTransport(t, func(t *testing.T, transport string) {
+		j := startProgram(t, 8, "idle", transport)
+		j.expect(0)
+		share, err := strconv.ParseFloat(j.await(`share (\S+)`, 1)[0][1], 64)
+		ok(t, err)
+		t.Logf("the busiest rank used %.2f%% of a core", 100*share)
+	})
+}
+
+// buildCases builds the programs in a folder of the corpus, and returns the binaries.
+func buildCases(t *testing.T, folder string) []string {
+	module, out := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases")), t.TempDir()
+	testenv.Go(t, module, "build", "-ldflags=-s -w", "-o", out, "./"+folder+"/...")
+	programs, err := filepath.Glob(filepath.Join(out, "*"))
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("no program in %s: %v", folder, err)
+	}
+	return programs
+}
+
+func TestGoodCases(t *testing.T) {
+	for _, program := range buildCases(t, "good") {
+		t.Run(filepath.Base(program), func(t *testing.T) {
+			t.Parallel()
+			for _, n := range []int{1, 2, 3, 4, 8} {
+				start(t, n, program).expect(0)
+			}
+			eachTransport(t, func(t *testing.T, transport string) {
+				start(t, 3, program, transport, "MPIVET_STRICT=1").expect(0)
+			})
+		})
+	}
+}
+
+func TestBadCasesDoNotHang(t *testing.T) {
+	for _, program := range buildCases(t, "bad") {
+		t.Run(filepath.Base(program), func(t *testing.T) {
+			t.Parallel()
+			eachTransport(t, func(t *testing.T, transport string) {
+				j := start(t, 4, program, transport, "MPIVET_STRICT=1", shortDelay)
+				t.Logf("exit code %d\n%s", j.wait(), j.text())
+			})
+		})
+	}
+}

@@ -1,0 +1,113 @@
+//go:build unix
+
+package blackbox_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/mpitest"
+)
+
+var (
+	starts = flag.Int("starts", 3, "jobs of 12 ranks to start on each transport")
+	kills  = flag.Int("kills", 3, "jobs in which to kill a rank at a random moment, on each transport")
+	huge   = flag.Bool("huge", false, "send a message above 2 GiB, which needs 5 GiB of memory")
+)
+
+const shortDelay = "MPIVET_DEADLOCK_DELAY=100ms"
+
+func TestBoundarySizesBetweenProcesses(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		startProgram(t, 2, "boundaries", transport).expect(0)
+	})
+}
+
+func TestHugeMessage(t *testing.T) {
+	if !*huge {
+		t.Skip("needs -huge")
+	}
+	eachTransport(t, func(t *testing.T, transport string) { startProgram(t, 2, "huge", transport).expect(0) })
+	mpitest.Run(t, 2, sendHuge)
+}
+
+func TestStarts(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		var slowest time.Duration
+		for range *starts {
+			began := time.Now()
+			startProgram(t, 12, "ring", transport).expect(0)
+			slowest = max(slowest, time.Since(began))
+		}
+		t.Logf("the slowest of %d jobs took %v", *starts, slowest)
+	})
+}
+
+// TestKills strikes from the moment that the first rank starts, so some kills land in Init.
+func TestKills(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		random := rand.New(rand.NewPCG(3, 4))
+		var slowest time.Duration
+		for range *kills {
+			j := startProgram(t, 6, "traffic", transport)
+			pids := j.pids(1 + random.IntN(6))
+			time.Sleep(time.Duration(random.Int64N(1 << (20 + random.IntN(9)))))
+			killed := time.Now()
+			ok(t, syscall.Kill(pids[random.IntN(len(pids))], syscall.SIGKILL))
+			j.expect(128+9, `mpigo: rank \d was killed by signal 9`)
+			slowest = max(slowest, time.Since(killed))
+		}
+		t.Logf("the slowest of %d jobs was gone %v after the kill", *kills, slowest)
+	})
+}
+
+func TestFailureEndsTheJob(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		for program, code := range map[string]int{"error": 1, "panic": 2, "abort": 7, "exit 0": 1, "exit 5": 5, "kill": 128 + 9} {
+			t.Run(program, func(t *testing.T) {
+				t.Parallel()
+				j := startProgram(t, 4, program, transport)
+				j.expect(code, "mpigo: rank 1 ")
+				// A rank that a busy machine holds up is killed before it says anything.
+				if text := j.text(); strings.Count(text, "mpigo: ") != 1 || strings.Contains(text, "told of the failure: false") {
+					t.Errorf("want one report, and ErrPeerLost or ErrAborted on the other ranks:\n%s", text)
+				}
+			})
+		}
+	})
+}
+
+func TestDeadlockBetweenProcesses(t *testing.T) {
+	picture := []string{`ranks 0-2, 4-11: BarrierTag\("step"\) at ` + stepLine, "rank 3: Recv at " + recvLine}
+	eachTransport(t, func(t *testing.T, transport string) {
+		startProgram(t, 12, "deadlock", transport, shortDelay).expect(1, append(picture, "mpi: deadlock: all 12 ranks")...)
+
+		j := startProgram(t, 12, "deadlock", transport, shortDelay, "MPIVET_DEADLOCK=print")
+		j.await("The job goes on: MPIVET_DEADLOCK=print", 1)
+		ok(t, j.cmd.Process.Signal(syscall.SIGTERM))
+		j.expect(128+int(syscall.SIGTERM), picture...)
+	})
+}
+
+func TestBadDeadlockSettings(t *testing.T) {
+	startProgram(t, 2, "ring", "MPIVET_DEADLOCK=never").expect(1, `"never" is not abort, print or off`)
+	startProgram(t, 2, "ring", "MPIVET_DEADLOCK_DELAY=5").expect(1, `"5" is not a positive duration`)
+}
+
+func TestPictureOnDemand(t *testing.T) {
+	eachTransport(t, func(t *testing.T, transport string) {
+		j := startProgram(t, 4, "input", transport, shortDelay)
+		j.await("ready\n", 4)
+		// The ranks block in their own time, so ask until they have.
+		for n := 1; !strings.Contains(j.text(), `ranks 1-3: BarrierTag("input") at `); n++ {
+			ok(t, j.cmd.Process.Signal(syscall.SIGQUIT))
+			j.await("what each rank is doing\n", n)
+		}
+		ok(t, j.stdin.Close())
+		j.expect(0, `rank 0: not in a blocking MPI call \(`)
+	})
+}
