@@ -41,20 +41,31 @@ func Caller(wrapped bool) Site {
 	}
 }
 
-const cacheBits = 10
+const (
+	cacheBits = 12
+	// cacheWays is how many slots an address may take. With one, two addresses
+	// of a loop could evict each other on every lap.
+	cacheWays = 8
+)
 
 // cache holds return addresses, shifted left by two bits that hold their userFrames.
-var cache [1 << cacheBits]atomic.Uint64
+var cache [1<<cacheBits + cacheWays]atomic.Uint64
 
 // userFrames returns how many of the calls inlined at pc are not the runtime's, up to 2.
 func userFrames(pc uintptr) int {
-	slot := &cache[uint64(pc)*0x9e3779b97f4a7c15>>(64-cacheBits)]
-	entry := slot.Load()
-	if entry>>2 != uint64(pc) {
-		entry = uint64(pc)<<2 | uint64(min(len(framesAt(pc)), 2))
-		slot.Store(entry)
+	slots := cache[uint64(pc)*0x9e3779b97f4a7c15>>(64-cacheBits):][:cacheWays]
+	for i := range slots {
+		if entry := slots[i].Load(); entry>>2 == uint64(pc) {
+			return int(entry & 3)
+		}
 	}
-	return int(entry & 3)
+	n := min(len(framesAt(pc)), 2)
+	free := 0
+	for free < len(slots)-1 && slots[free].Load() != 0 {
+		free++
+	}
+	slots[free].Store(uint64(pc)<<2 | uint64(n))
+	return n
 }
 
 // framesAt returns the user's calls at pc, innermost first.
