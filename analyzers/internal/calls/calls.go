@@ -75,6 +75,14 @@ const (
 	numRoles
 )
 
+// String names the role of a buffer in a message.
+func (r Role) String() string {
+	if r == Recv {
+		return "receive"
+	}
+	return "send"
+}
+
 // InResult stands for the argument of a call that returns what it receives.
 const InResult = -1
 

@@ -18,6 +18,10 @@ type Entry struct {
 	Func *code.Func
 	// Whole is set on main and on tests, which hold a whole job.
 	Whole bool
+	// Main is set on the main function of a program.
+	Main bool
+	// Exported is set if other packages can call the function.
+	Exported bool
 	// Root is set if nothing in the package refers to the function.
 	Root bool
 	// Size counts the function's instructions.
@@ -26,6 +30,8 @@ type Entry struct {
 	New *code.Func
 	// Receiver is the qualified name of the receiver's type.
 	Receiver string
+	// Fields counts the fields of the receiver.
+	Fields int
 	// Keep lists the receiver's fields that hold communicators or requests.
 	Keep []int
 	// Mentions holds the entries that the function refers to.
@@ -63,12 +69,17 @@ func (l *lowerer) entries() []*Entry {
 			continue
 		}
 		e := &Entry{Func: fn, Whole: l.isWhole(src), Root: users[src] == nil}
+		e.Main = e.Whole && src.Name() == "main"
+		e.Exported = src.Object() != nil && src.Object().Exported() && l.pass.Pkg.Name() != "main"
 		for i := range fn.Blocks {
 			e.Size += 1 + len(fn.Blocks[i].Instrs)
 		}
 		if recv := src.Signature.Recv(); recv != nil && namedOf(recv.Type()) != nil {
 			named := namedOf(recv.Type()).Origin()
 			e.New, e.Receiver, e.Keep = constructors[named], typeName(named), runtimeFields(named)
+			if s, ok := named.Underlying().(*types.Struct); ok {
+				e.Fields = s.NumFields()
+			}
 		}
 		entries, byFunc[src] = append(entries, e), e
 	}

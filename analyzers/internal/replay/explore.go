@@ -1,0 +1,280 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/lower"
+)
+
+// Budgets, in steps of about one instruction. docs/analyzers.md states them.
+const (
+	stepsPerRank  = 250_000   // in one run
+	baseSteps     = 3_000_000 // for a package that holds a whole program
+	librarySteps  = 300_000   // for any other
+	stepsPerInstr = 100       // more for a package, for each instruction that may communicate
+	maxRuns       = 200       // of one entry
+	maxDeviations = 4         // from the preferred guesses, in one run
+	maxOffers     = 8         // of other guesses at one site, in one run
+	maxQueued     = 1000
+	maxSize       = 33
+	maxReruns     = 16
+)
+
+// An Explorer replays the entries of one package.
+type Explorer struct {
+	program   *code.Program
+	unit      *lower.Unit
+	base      *function // the caller of every entry
+	functions map[*code.Func]*function
+	targets   map[string]*target
+	loud      map[uint64]bool // branches and loops that can't be merged
+	muted     map[uint64]bool // calls whose mismatch has been reported
+	spent     int
+	ledger
+}
+
+// Explore returns the faults in a package of the program. It leaves out those
+// whose keys are known, which the package's dependencies have reported.
+func Explore(program *code.Program, unit *lower.Unit, known map[uint64]bool) *Result {
+	e := &Explorer{
+		program: program, unit: unit, ledger: newLedger(known),
+		functions: map[*code.Func]*function{}, targets: map[string]*target{},
+		loud: map[uint64]bool{}, muted: map[uint64]bool{},
+	}
+	e.base = e.function(&code.Func{Pkg: unit.Package, Blocks: make([]code.Block, 1)})
+	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root }
+	e.exploreAll(isFirst, isFirst)
+	e.exploreAll(e.unreached, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) })
+	return e.result()
+}
+
+// unreached reports whether no run so far says how the function is used.
+func (e *Explorer) unreached(entry *lower.Entry) bool {
+	fn := e.function(entry.Func)
+	if entry.Exported {
+		for i, covered := range fn.covered {
+			if !covered && fn.Blocks[i].Fate == code.GoesOn {
+				return true
+			}
+		}
+	}
+	return !fn.covered[0]
+}
+
+// exploreAll shares a budget among the entries that are wanted, and explores
+// those that are still due when their turn comes.
+func (e *Explorer) exploreAll(wanted, due func(*lower.Entry) bool) {
+	var entries []*lower.Entry
+	left := librarySteps
+	for _, entry := range callersFirst(e.unit.Entries) {
+		left += stepsPerInstr * entry.Size
+		if wanted(entry) {
+			entries = append(entries, entry)
+		}
+	}
+	if slices.ContainsFunc(entries, func(entry *lower.Entry) bool { return entry.Whole }) {
+		left += baseSteps
+	}
+	overdraft := left
+	for i, entry := range entries {
+		if !due(entry) {
+			continue
+		}
+		x := &exploration{Explorer: e, entry: entry, tried: map[uint64]int{}, planned: map[uint64]bool{}}
+		share := left / (len(entries) - i)
+		if entry.Whole {
+			share = max(share, left/2)
+		}
+		before := e.spent
+		x.explore(share, left+overdraft)
+		left -= e.spent - before
+	}
+}
+
+// callersFirst orders the entries so that whole programs lead, and a function follows those that mention it.
+func callersFirst(entries []*lower.Entry) []*lower.Entry {
+	var order []*lower.Entry
+	seen := map[*lower.Entry]bool{}
+	var visit func(*lower.Entry)
+	visit = func(entry *lower.Entry) {
+		if !seen[entry] {
+			seen[entry] = true
+			for _, callee := range entry.Mentions {
+				visit(callee)
+			}
+			order = append(order, entry)
+		}
+	}
+	for _, whole := range []bool{false, true} {
+		for _, entry := range slices.Backward(entries) {
+			if entry.Whole == whole {
+				visit(entry)
+			}
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// An exploration is all runs of one entry.
+type exploration struct {
+	*Explorer
+	entry   *lower.Entry
+	queue   []candidate
+	tried   map[uint64]int  // deviations, by site and size
+	planned map[uint64]bool // plans, by identity
+}
+
+// A plan says on how many ranks to run, and where not to guess as preferred.
+type plan struct {
+	size    int
+	choices map[uint64]int64
+	id      uint64
+	odd     bool // a flag has a value that the program gives no sign of expecting
+}
+
+// An option is a choice that a run could have made otherwise.
+type option struct {
+	key, site uint64
+	choice    int64
+	odd       bool
+}
+
+// A candidate is a plan that differs from another by one option.
+type candidate struct {
+	parent plan
+	option
+}
+
+// Keys of choices that belong to no instruction.
+const (
+	reversed    = iota + 1 // the last rank runs first, so wildcards match otherwise
+	primaryComm            // which of a library's communicators to follow
+)
+
+// usualSizes are tried for every entry, whatever its share of the budget.
+var usualSizes = []int{2, 3, 4}
+
+func (x *exploration) explore(share, limit int) {
+	start := x.spent
+	for _, size := range usualSizes {
+		x.planned[uint64(size)] = true
+	}
+	for _, size := range usualSizes {
+		if x.spent-start >= limit {
+			x.limitHit(x.entryPlace(), "the package used all its steps")
+			return
+		}
+		x.try(plan{size: size, id: uint64(size)})
+	}
+	if x.entry.Whole {
+		x.addSize(5)
+		x.addSize(8)
+	}
+	for runs := len(usualSizes); len(x.queue) > 0; runs++ {
+		if runs == maxRuns || x.spent-start >= share {
+			x.limitHit(x.entryPlace(), "some guesses were not tried the other way")
+			return
+		}
+		x.try(x.nextPlan())
+	}
+}
+
+func (x *exploration) entryPlace() *place {
+	return &place{fn: x.function(x.entry.Func), pos: x.entry.Func.Pos}
+}
+
+func (x *exploration) addSize(size int) {
+	if size >= usualSizes[0] && size <= maxSize && !x.planned[uint64(size)] {
+		x.planned[uint64(size)] = true
+		x.queue = append(x.queue, candidate{parent: plan{size: size, id: uint64(size)}})
+	}
+}
+
+// hintSize adds the sizes at which a test of the size, or of a rank, against n goes the other way.
+func (x *exploration) hintSize(n int64, isSize bool) {
+	if n < maxSize {
+		if isSize {
+			x.addSize(int(n))
+		}
+		x.addSize(int(n + 1))
+	}
+}
+
+// nextPlan takes the candidate that is likeliest to show something new.
+func (x *exploration) nextPlan() plan {
+	cost := func(c candidate) int {
+		if c.key == 0 {
+			return 1
+		}
+		return 2*x.tried[mix(c.site, uint64(c.parent.size))] + min(x.tried[c.site], 2) + 3*len(c.parent.choices)
+	}
+	best, least := 0, cost(x.queue[0])
+	for i, c := range x.queue {
+		if n := cost(c); n < least {
+			best, least = i, n
+		}
+	}
+	x.spent += len(x.queue)
+	c := x.queue[best]
+	x.queue = slices.Delete(x.queue, best, best+1)
+	p := c.parent
+	if c.key != 0 {
+		x.tried[c.site]++
+		x.tried[mix(c.site, uint64(p.size))]++
+		p.choices, p.id, p.odd = map[uint64]int64{c.key: c.choice}, c.id(), p.odd || c.odd
+		maps.Copy(p.choices, c.parent.choices)
+	}
+	return p
+}
+
+// id is the same in whatever order a plan's choices were made.
+func (c candidate) id() uint64 { return c.parent.id + mix(c.key, uint64(c.choice)) }
+
+// try runs a plan, and queues those that differ from it by one choice.
+func (x *exploration) try(p plan) {
+	var r *run
+	for range maxReruns {
+		r = x.runOnce(p, false)
+		if !r.again && (r.mismatch == nil || !x.runOnce(p, true).again) {
+			break
+		}
+	}
+	if len(p.choices) == maxDeviations {
+		return
+	}
+	for _, o := range r.options {
+		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued {
+			x.planned[c.id()] = true
+			x.queue = append(x.queue, c)
+		}
+	}
+}
+
+func (x *exploration) runOnce(p plan, tracing bool) *run {
+	r := x.newRun(p, tracing)
+	r.execute()
+	x.spent += r.steps
+	return r
+}
+
+// deviates reports whether the plan takes the other way at the choice with the key.
+func (t *thread) deviates(key uint64) bool {
+	if _, chosen := t.choices[key]; chosen {
+		return true
+	}
+	t.offer(option{key: key, choice: 1, site: t.frame.site()})
+	return false
+}
+
+// offer notes that a later run may take the option.
+func (r *run) offer(o option) {
+	id := mix(o.key, uint64(o.choice)+1)
+	if _, chosen := r.choices[o.key]; !chosen && r.offered[id] == 0 && r.offered[o.site] < maxOffers {
+		r.offered[id]++
+		r.offered[o.site]++
+		r.options = append(r.options, o)
+	}
+}

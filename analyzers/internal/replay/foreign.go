@@ -1,0 +1,264 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// callForeign stands in for a function with neither code nor a model.
+func (t *thread) callForeign(c *invocation) value {
+	first, _, _ := strings.Cut(c.pkg, "/")
+	switch {
+	case calls.InRuntime(c.pkg):
+	case t.program.Communicates(c.pkg) && t.program.Package(c.pkg) == nil:
+		t.limitHit(t.here(), "facts do not reach as far as "+c.pkg)
+		t.goBlind()
+	case standard[first]:
+		return t.callStandard(c)
+	}
+	return t.callOpaque(c, c.args, hashText(c.name))
+}
+
+// callUnknown stands in for a function value that replay does not know, such as a library's callback.
+func (t *thread) callUnknown(fn value, c *invocation) value {
+	if fn.is(murky) && len(t.pending) > 0 && t.effect() {
+		t.forgetRequests(func(*request) bool { return true })
+	}
+	if fn.is(murky) && t.entry.Whole && t.speculating == 0 {
+		t.doubt() // it may be one of the program's own
+		t.loosen()
+	}
+	return t.callOpaque(c, append([]value{fn}, c.args...), saltPart)
+}
+
+// callOpaque takes a call to be a function of its arguments that may change all
+// that they point to. It can't tell which parts of a struct the function uses,
+// so what comes of one with differing parts is murky.
+func (t *thread) callOpaque(c *invocation, args []value, salt uint64) value {
+	sum := t.digest(salt, args...)
+	if sum.why != nil && slices.ContainsFunc(args, func(v value) bool { return v.kind > kUnknown || v.is(murky) }) {
+		sum.marks |= murky
+	}
+	if t.scramble(sum, args...) {
+		t.goBlind()
+	}
+	t.mayCall(args, sum)
+	return t.unknownResults(c, sum, true)
+}
+
+// scramble makes all that the values point to depend on by, and reports whether they lead to the runtime.
+func (t *thread) scramble(by value, args ...value) (holdsComm bool) {
+	var written []*object
+	w := walker{t: t, limit: maxWalked, enter: func(o *object) { written = append(written, o) }}
+	w.visit = func(v value) {
+		switch p := v.p.(type) {
+		case *comm, *env, *request:
+			holdsComm = true
+		case *channel:
+			t.unsynced, p.shared = true, true
+		}
+	}
+	for _, v := range args {
+		if v = v.unboxed(); v.kind != kFunc {
+			w.walk(v)
+		}
+	}
+	for _, o := range written {
+		o.unordered = nil
+		t.set(o, mapParts(o.val, func(v value) value {
+			if v.refers() {
+				return v
+			}
+			return derive(saltBlur, v, by).with(murky | summary)
+		}))
+	}
+	return holdsComm
+}
+
+// unknownResults returns results that depend on sum. If mixed, a struct among them
+// may have uniform fields although sum differs between ranks.
+func (t *thread) unknownResults(c *invocation, sum value, mixed bool) value {
+	return c.shape(func(letter byte, i int) value {
+		v := derive(uint64(i), sum)
+		if letter == code.ResultOther || letter == code.ResultRequest {
+			v = derive(t.frame.moment(), v) // two calls give two objects
+			if mixed && v.why != nil {
+				v.marks |= murky
+			}
+		}
+		return v
+	})
+}
+
+// mayCall accounts for the function values among the arguments of a call whose
+// code replay can't see, which may call them any number of times.
+func (t *thread) mayCall(args []value, by value) {
+	for _, v := range args {
+		fn, ok := v.unboxed().p.(*closure)
+		if !ok || t.resolve(fn.target).fn == nil || t.halt != running {
+			continue
+		}
+		params := make([]value, fn.fn.Params)
+		for i := range params {
+			params[i] = derive(uint64(i), by)
+		}
+		start := t.checkpoint()
+		t.speculating++
+		t.callback(v.unboxed(), "", params...)
+		t.speculating--
+		switch t.halt {
+		case running:
+			t.generalize(start, func(old, now value) value { return t.blur(old, now, by) })
+		case dead, interrupted:
+			loud := t.halt == interrupted
+			t.rollBack(start)
+			if t.halt = running; loud {
+				t.goBlind()
+			}
+		}
+	}
+}
+
+// standard holds the first elements of the standard library's import paths.
+var standard = wordSet(`archive bufio bytes cmp compress container context crypto database debug embed encoding errors
+	expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime
+	slices sort strconv strings structs sync syscall testing text time unicode unique unsafe weak`)
+
+// stateful holds the packages whose methods change their receivers.
+var stateful = wordSet(`bufio bytes container/heap container/list container/ring encoding/csv encoding/gob encoding/json
+	hash math/big math/rand math/rand/v2 os strings sync text/scanner`)
+
+// writers start the names of the standard library's functions that write through their arguments.
+var writers = strings.Fields(`Unmarshal Decode Scan Sscan Fscan Read Put Sort Stable Slice Ints Float64s Strings
+	Shuffle Reverse Delete Insert Compact Replace Copy Push Pop Init Fix Remove As`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// callStandard stands in for a function of the standard library, which keeps no
+// arguments and writes to few.
+func (t *thread) callStandard(c *invocation) value {
+	receiver, name, isMethod := strings.Cut(c.short, ".")
+	if !isMethod {
+		name = receiver
+	}
+	sum := t.digest(hashText(c.name), c.args...)
+	if what := differs(c.pkg, c.short); what != "" {
+		sum = derive(saltPart, t.differing(what), sum)
+	}
+	if t.declaredUniform() && sum.why != nil {
+		sum = unknown(t.frame.site())
+	}
+	writes := slices.ContainsFunc(writers, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) &&
+		c.pkg != "strings" && c.pkg != "bytes" || name == "Read"
+	for i, arg := range c.args {
+		switch {
+		case i == 0 && isMethod && stateful[c.pkg] && c.pkg != "os":
+			t.overwrite(arg, sum, true)
+		case writes && !(i == 0 && strings.HasPrefix(name, "Unmarshal")):
+			t.overwrite(arg, sum, false)
+		default:
+			t.readAll(arg)
+		}
+	}
+	t.mayCall(c.args, sum)
+	return t.unknownResults(c, sum, false)
+}
+
+// readAll reads the slices in v, as a function that takes it is likely to.
+func (t *thread) readAll(v value) {
+	s, ok := v.unboxed().p.(*slice)
+	if !ok || len(t.pending) == 0 && s.array.obj.freed == nil && v.kind != kSlice {
+		return
+	}
+	t.access(region{span: s}, reading)
+	if all := s.array.obj.val; s.array.parent == nil && all.parts() <= 16 {
+		for i := range all.parts() { // the arguments of a variadic function
+			if box := all.part(i); box.kind == kIface && box.unboxed().kind == kSlice {
+				t.access(region{span: t.slice(box.unboxed())}, reading)
+			}
+		}
+	}
+}
+
+// overwrite stores something that depends on by where v points. If always, v may be an unknown pointer.
+func (t *thread) overwrite(v, by value, always bool) {
+	switch v = v.unboxed(); {
+	case v.kind == kRef || always && v.kind == kUnknown:
+		r := t.pointer(v)
+		t.access(region{at: r}, writing)
+		t.loseTrack(t.peek(r))
+		t.poke(r, derive(saltPointee, by))
+	case v.kind == kSlice:
+		s := t.slice(v)
+		if all := t.content(s); anyPart(all, func(v value) bool { return v.kind == kIface }) {
+			for i := range all.parts() {
+				t.overwrite(all.part(i), derive(uint64(i), by), false)
+			}
+			return
+		}
+		t.access(region{span: s}, writing)
+		s.array.obj.unordered = nil
+		if !t.holdsRefs(s) {
+			t.fill(s, uniformArray(derive(saltPart, by)))
+		}
+	}
+}
+
+// differs returns what a function of the standard library depends on that is not
+// the same on all ranks, or "".
+func differs(pkg, name string) string {
+	isMethod := strings.Contains(name, ".")
+	switch pkg {
+	case "time":
+		if name == "Now" || name == "Since" || name == "Until" {
+			return "each rank's own clock"
+		}
+	case "math/rand", "math/rand/v2", "crypto/rand", "hash/maphash":
+		if !isMethod && !strings.HasPrefix(name, "New") {
+			return "each rank's own random numbers"
+		}
+	case "os", "io/ioutil", "os/exec", "os/user", "syscall":
+		switch {
+		case name == "Hostname" || strings.HasPrefix(name, "Getp") && name != "Getpagesize":
+			return "the host or process"
+		case !strings.HasPrefix(name, "Is") && name != "TempDir" && name != "Getwd" && name != "Executable":
+			return "the file system, which ranks may see differently"
+		}
+	case "path/filepath":
+		if name == "Glob" || strings.HasPrefix(name, "Walk") {
+			return "the file system, which ranks may see differently"
+		}
+	case "net", "net/http":
+		return "the network"
+	case "runtime":
+		if name == "NumCPU" || name == "NumGoroutine" || name == "ReadMemStats" || name == "GOMAXPROCS" {
+			return "the host or process"
+		}
+	case "fmt":
+		if strings.HasPrefix(name, "Scan") {
+			return "standard input, which only rank 0 gets"
+		}
+	}
+	return ""
+}
+
+// differing returns a new unknown that no other rank has, unless the user declares it uniform.
+func (t *thread) differing(what string) value {
+	site := t.frame.site()
+	if t.declaredUniform() {
+		return unknown(site)
+	}
+	t.counts[site]++
+	v := unknown(mix(mix(site, uint64(t.id)), t.counts[site]))
+	v.why = &origin{what: what, at: t.here()}
+	return v
+}

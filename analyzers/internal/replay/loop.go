@@ -1,0 +1,176 @@
+package replay
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// A loopState is one execution of a loop.
+type loopState struct {
+	*code.Loop
+	key, site uint64
+	trips     int // finished so far
+	done      bool
+	// What the thread had done when the loop began.
+	steps, effects, collectives int
+
+	mayHaveEnded bool    // a speculation has taken an exit whose condition is unknown
+	passes       int     // made over it with summary values; 0 if it runs concretely
+	before       []write // memory at the start of the current pass
+	serial       int     // of the last object made before that pass
+	count        value   // what decides how often a summarized loop runs
+
+	cut      *cutInProgress
+	cuts     int
+	stayedOn uint64 // the last guess that kept it going
+
+	ordered map[int][]uint64 // the collectives that depended on its order, by trip
+}
+
+// How many steps a loop that only computes may take before it is summarized.
+// Loops that build tables get most, since peers and tags come from those.
+const (
+	numericLoopSteps    = 1_000
+	plainLoopSteps      = 6_000
+	structuralLoopSteps = 60_000
+	maxPasses           = 4
+)
+
+func (t *thread) startLoop(loop *code.Loop) {
+	f := t.frame
+	f.loops = append(f.loops, &loopState{
+		Loop: loop, key: f.moment(), site: ^f.site(),
+		steps: t.steps - t.othersSteps, effects: t.effects, collectives: t.collectives,
+	})
+}
+
+// leaveLoops ends the loops that do not contain the block.
+func (f *frame) leaveLoops(block int32) {
+	for l := f.loop(); l != nil && !l.Contains(block); l = f.loop() {
+		l.done = true
+		f.loops = f.loops[:len(f.loops)-1]
+	}
+}
+
+func (f *frame) summarizing() bool {
+	return slices.ContainsFunc(f.loops, func(l *loopState) bool { return l.passes > 0 })
+}
+
+// repeat handles a back edge outside a speculation. It returns the jump to take,
+// which either starts a trip or is where a summary of the loop came out.
+func (t *thread) repeat(j jump) (next jump, isTrip bool) {
+	t.frame.leaveLoops(j.to)
+	l := t.frame.loop()
+	quiet := t.effects == l.effects && (t.speculating > 0 || !t.loud[l.site])
+	if quiet && t.tooLong(l, j) {
+		j.args = slices.Clone(j.args)
+		again := j
+		again.args = slices.Clone(j.args)
+		next, ok := t.speculate(l.site, func(s *speculation) {
+			l.mayHaveEnded = true
+			s.follow(&path{jump: again})
+		})
+		if ok || t.halt != running {
+			return next, false
+		}
+		quiet = false
+	}
+	l.trips++
+	if !quiet {
+		t.shorten(l, j)
+	}
+	return j, true
+}
+
+// remaining returns how many trips a counting loop has left at its back edge.
+func (t *thread) remaining(l *loopState, j jump) (int64, bool) {
+	c := l.Counter
+	if c == nil {
+		return 0, false
+	}
+	step := t.get(c.Step)
+	gap, ok := distance(t.get(c.Bound), j.args[c.Phi])
+	if !ok || step.kind != kInt || step.n <= 0 {
+		return 0, false
+	}
+	if gap -= c.Lead; c.Down {
+		gap = -gap
+	}
+	switch up := !c.Down; {
+	case c.Test == token.LSS && up, c.Test == token.GTR && !up, c.Test == token.NEQ:
+	case c.Test == token.LEQ && up, c.Test == token.GEQ && !up:
+		gap++
+	default:
+		return 0, false
+	}
+	return max(0, (gap+step.n-1)/step.n), true
+}
+
+// cost returns how many steps the loop will have taken after that many more trips.
+func (t *thread) cost(l *loopState, more int64) int64 {
+	spent := int64(t.steps - t.othersSteps - l.steps)
+	return spent + spent/int64(l.trips+1)*min(more, 1<<30)
+}
+
+func (t *thread) tooLong(l *loopState, j jump) bool {
+	left, counted := t.remaining(l, j)
+	limit := int64(plainLoopSteps)
+	switch {
+	case counted && left <= 2: // a summary takes as long
+		return false
+	case !counted && l.mayHaveEnded:
+		return true
+	case l.Numeric:
+		limit = numericLoopSteps
+	case l.Structural && !l.mayHaveEnded:
+		limit = structuralLoopSteps
+	}
+	return t.cost(l, left) > limit
+}
+
+// repeat handles a back edge inside a speculation, and reports whether the path
+// goes on. It does not once a pass over the loop has generalized nothing more:
+// the paths that left the loop during that pass then stand for all trips.
+func (s *speculation) repeat(j jump) bool {
+	t, f := s.t, s.t.frame
+	f.leaveLoops(j.to)
+	l := f.loop()
+	if l.passes == 0 && !t.tooLong(l, j) {
+		l.trips++
+		return true
+	}
+	if c := l.Counter; l.passes == 0 && c != nil {
+		l.count = derive(saltLen, j.args[c.Phi], t.get(c.Step), t.get(c.Bound))
+	}
+	l.trips++
+	t.generalized = l.passes == 0
+	if l.passes > 0 {
+		s.generalize(l)
+	}
+	for i, phi := range f.fn.Blocks[j.to].Phis {
+		j.args[i] = t.blur(f.regs[phi], j.args[i], l.count)
+	}
+	if l.passes++; !t.generalized || l.passes > maxPasses {
+		return false
+	}
+	l.before, l.serial = s.written(), t.serial
+	return true
+}
+
+func (s *speculation) generalize(l *loopState) {
+	t := s.t
+	before := make(map[*object]value, len(l.before))
+	for _, w := range l.before {
+		before[w.obj] = w.old
+	}
+	for _, w := range t.since(s.base) {
+		if old, ok := before[w.obj]; ok {
+			w.old = old
+		}
+		if w.obj.serial <= l.serial {
+			t.set(w.obj, t.blur(w.old, w.obj.val, l.count))
+		}
+	}
+}
