@@ -255,7 +255,8 @@ func (c *Call) resize(n int) error {
 // room returns the place for the n bytes that the root turned out to send. If
 // recv cannot take them it returns other memory, as peers rely on this rank.
 func (c *Call) room(n int) []byte {
-	if c.misfit = c.resize(n); c.misfit != nil {
+	if err := c.resize(n); err != nil {
+		c.misfit = err
 		return make([]byte, n)
 	}
 	return c.recv.Data

@@ -51,28 +51,39 @@ func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) er
 		c.release()
 		return err
 	}
-	if c.Kind != Barrier && c.fault == nil {
-		c.fail(c.claim())
+	if c.Kind != Barrier && c.recv.Overlaps(&c.send) && !c.inPlace() {
+		c.fail(errOverlap)
 	}
 	return nil
 }
 
+// memory returns the user's memory that the call reads, and that it writes.
+func (c *Call) memory() (read, written []byte) {
+	if len(c.recv.Data) > 0 && c.inPlace() {
+		return nil, c.send.Shared()
+	}
+	return c.send.Shared(), c.recv.Shared()
+}
+
+// check makes sure that no other call is using the buffers. Most short calls are
+// over within moments, so it leaves the claim to the first step that has to wait.
+func (c *Call) check() {
+	if c.Kind == Barrier {
+		return
+	}
+	if read, written := c.memory(); len(read)+len(written) > 0 && !c.group.engine.Check(read, written) {
+		c.fail(c.claim())
+	}
+}
+
 // claim keeps other calls, and mpi.Free, away from the buffers.
 func (c *Call) claim() error {
-	read, written := c.send.Shared(), c.recv.Shared()
-	if c.recv.Overlaps(&c.send) {
-		if !c.inPlace() {
-			return errOverlap
-		}
-		read, written = nil, read
-	}
-	if len(read) == 0 && len(written) == 0 {
+	if c.claimed || c.Kind == Barrier || c.fault != nil {
 		return nil
 	}
 	send, recv := &c.claims[0], &c.claims[1]
-	send.Data, send.Call = read, c.Origin
-	recv.Data, recv.Call, recv.Write = written, c.Origin, true
-	c.claimed = true
+	send.Data, recv.Data = c.memory()
+	send.Call, recv.Call, recv.Write, c.claimed = c.Origin, c.Origin, true, true
 	return c.group.engine.Claim(send, recv)
 }
 

@@ -60,7 +60,10 @@ func (g *Group) run(c *Call) error {
 	if g.failure != nil {
 		return g.failure
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return c.misfit
 }
 
 // A workspace is memory that lasts for one call. It is pooled, so that calls do

@@ -85,6 +85,9 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 
 // await moves parcels, either of which may be nil, however long that takes.
 func (g *Group) await(out, in *engine.Parcel) error {
+	if err := g.current.claim(); err != nil {
+		g.current.misfit = err
+	}
 	send, recv := &g.ops[0], &g.ops[1]
 	ops := make([]*engine.Op, 0, 2)
 	if out != nil {

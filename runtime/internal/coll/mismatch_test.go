@@ -1,11 +1,13 @@
 package coll_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
@@ -211,6 +213,34 @@ func TestBuffersInFlight(t *testing.T) {
 			wait(r),
 			same(panicOf(func() { mpi.Free(buf) }), "<nil>"),
 		)
+	})
+}
+
+func TestBlockingCallHoldsItsBufferWhileItWaits(t *testing.T) {
+	ranks(2).test(t, func(c *mpi.Comm) error {
+		buf := make([]int, 1)
+		if c.Rank() == 1 {
+			err := errOf(c.Recv(new(int), 0, 0))
+			_ = c.Bcast(buf, 0) // it fails if rank 0's does
+			return err
+		}
+		result := make(chan error)
+		go func() { result <- c.Bcast(buf, 0) }()
+		holder := "the send buffer of Bcast at " + line(0, -1)
+		// A receive that has nothing to match is refused once the Bcast waits. If the receive
+		// holds the buffer at that moment, the Bcast is refused instead.
+		for range 1000 {
+			time.Sleep(time.Millisecond)
+			r := c.Irecv(buf, 0, 0)
+			r.Cancel()
+			if err := wait(r); !errors.Is(err, context.Canceled) {
+				return errors.Join(expect(err, mpi.ErrBuffer, holder), c.Send(1, 1, 0), <-result)
+			}
+		}
+		if err := c.Send(1, 1, 0); err != nil {
+			return err
+		}
+		return expect(<-result, mpi.ErrBuffer, "Irecv")
 	})
 }
 

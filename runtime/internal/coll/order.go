@@ -5,19 +5,21 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // An order keeps a group's calls in the order in which they started.
 type order struct {
-	mu      sync.Mutex
-	entered bool        // a goroutine is in Do or Start
-	entrant engine.Call // its call
-	working bool        // the worker has the group
-	queue   []*turn
-	refusal error // of all further calls
+	entrant atomic.Int64          // while a goroutine is in Do or Start, its site, doubled, plus 1
+	refusal atomic.Pointer[error] // of all further calls
+	working atomic.Bool           // the worker has the group; changed under mu
+
+	mu    sync.Mutex
+	queue []*turn
 }
 
 // A turn is a call's place in the queue.
@@ -31,8 +33,7 @@ type turn struct {
 
 // Do runs a collective. ctx may be nil. Nothing in args escapes.
 func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
-	behind, err := g.enter(s.Origin)
-	if err != nil {
+	if err := g.enter(s.Origin.Site); err != nil {
 		return err
 	}
 	defer g.leave()
@@ -40,7 +41,8 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 	if err := c.begin(ctx, g, s, args); err != nil {
 		return err
 	}
-	if !behind {
+	if !g.working.Load() {
+		c.check()
 		return c.End(g.run(c), args.Recv)
 	}
 	task := g.enqueue(c)
@@ -51,7 +53,7 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 
 // Start starts a collective. Once the task has been reported, its owner ends the call.
 func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, task *engine.Op, err error) {
-	if _, err := g.enter(s.Origin); err != nil {
+	if err := g.enter(s.Origin.Site); err != nil {
 		return nil, nil, err
 	}
 	defer g.leave()
@@ -78,42 +80,35 @@ func (g *Group) Meet(origin engine.Call) (first error) {
 	}
 }
 
-// enter admits one goroutine, and reports whether its call must queue behind others.
-func (o *order) enter(origin engine.Call) (behind bool, err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	switch {
-	case o.refusal != nil:
-		return false, o.refusal
-	case o.entered:
-		return false, fmt.Errorf("%w: another goroutine is in %v on this communicator; "+
-			"goroutines that run their own collectives each need a Dup", errs.ErrMismatch, o.entrant)
+// enter admits one goroutine at a time.
+func (o *order) enter(at site.Site) error {
+	if err := o.refused(); err != nil {
+		return err
 	}
-	o.entered, o.entrant = true, origin
-	return o.working, nil
+	for !o.entrant.CompareAndSwap(0, int64(at)<<1|1) {
+		if other := o.entrant.Load(); other != 0 {
+			return fmt.Errorf("%w: another goroutine is in the collective at %v on this communicator; "+
+				"goroutines that run their own collectives each need a Dup", errs.ErrMismatch, site.Site(other>>1))
+		}
+	}
+	return nil
 }
 
-func (o *order) leave() {
-	o.mu.Lock()
-	o.entered = false
-	o.mu.Unlock()
-}
+func (o *order) leave() { o.entrant.Store(0) }
 
 // refuse makes all further calls fail with err, unless they fail already.
-func (o *order) refuse(err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.refusal = cmp.Or(o.refusal, err)
-}
+func (o *order) refuse(err error) { o.refusal.CompareAndSwap(nil, &err) }
 
 func (o *order) refused() error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.refusal
+	if err := o.refusal.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // enqueue hands c to the worker, and returns a task that completes with it.
 func (g *Group) enqueue(c *Call) *engine.Op {
+	c.fail(c.claim())
 	task := engine.NewOp()
 	task.Params = g.params(engine.Task, c)
 	task.Collective = false // it is the user's request
@@ -122,8 +117,7 @@ func (g *Group) enqueue(c *Call) *engine.Op {
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if !g.working {
-		g.working = true
+	if !g.working.Swap(true) {
 		go g.work(t)
 		return task
 	}
@@ -157,7 +151,8 @@ func (g *Group) work(t *turn) {
 func (o *order) next() *turn {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.working = len(o.queue) > 0; !o.working {
+	if len(o.queue) == 0 {
+		o.working.Store(false)
 		return nil
 	}
 	t := o.queue[0]

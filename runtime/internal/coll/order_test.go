@@ -47,7 +47,7 @@ func TestTwoGoroutinesOnOneCommunicator(t *testing.T) {
 		for range 2 {
 			go func() { results <- c.Barrier() }()
 		}
-		refused := expect(<-results, mpi.ErrMismatch, "another goroutine is in Barrier at "+line(0, -2))
+		refused := expect(<-results, mpi.ErrMismatch, "another goroutine is in the collective at "+line(0, -2))
 		return errors.Join(refused, c.Send(1, 1, 0), <-results)
 	})
 }

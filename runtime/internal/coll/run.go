@@ -77,7 +77,7 @@ func (g *Group) spread(c *Call) error {
 	default:
 		g.moveBlocks(a, c.send.Data, data, equalBlocks(length), c.Root)
 	}
-	return c.misfit
+	return nil
 }
 
 func (g *Group) gather(c *Call) error {
