@@ -1,0 +1,109 @@
+// Rank behaves in the way that its first argument names.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() {
+	act, args := os.Args[1], os.Args[2:]
+	switch {
+	case act == "child" || act == "absent" && os.Getenv("MPIGO_RANK") >= "2":
+		time.Sleep(time.Hour)
+	case act == "early" && os.Getenv("MPIGO_RANK") == "1":
+		code, _ := strconv.Atoi(args[0])
+		os.Exit(code)
+	}
+	mpi.Main(func(world *mpi.Comm) error {
+		switch act {
+		case "hello":
+			fmt.Printf("%d of %d %q\n", world.Rank(), world.Size(), args)
+		case "input":
+			input, err := io.ReadAll(os.Stdin)
+			fmt.Printf("%d read %q\n", world.Rank(), input)
+			return err
+		case "lines":
+			return writeLines(world)
+		case "fail":
+			return fail(world, args[0])
+		case "hang":
+			return hang(world)
+		}
+		return world.Barrier()
+	})
+	if act == "late" && os.Getenv("MPIGO_RANK") == "1" {
+		os.Exit(6)
+	}
+}
+
+// writeLines writes lines in pieces, while the other ranks do the same.
+func writeLines(world *mpi.Comm) error {
+	for _, size := range []int{1, 3000, 100_000} {
+		for range 3 {
+			os.Stdout.WriteString(strings.Repeat(strconv.Itoa(world.Rank()), size))
+			if err := world.Barrier(); err != nil {
+				return err
+			}
+		}
+		fmt.Println()
+	}
+	return nil
+}
+
+// fail ends rank 1, while rank 0 waits for it and the rest compute.
+func fail(world *mpi.Comm, how string) error {
+	if err := world.Barrier(); err != nil {
+		return err
+	}
+	if world.Rank() == 0 {
+		_, err := world.Recv(new(int), 1, 0)
+		return err
+	}
+	if world.Rank() > 1 {
+		time.Sleep(time.Hour)
+	}
+	switch how {
+	case "error":
+		return errors.New("no convergence")
+	case "abort":
+		world.Abort(42)
+	case "fatal":
+		log.Fatal("last words")
+	case "exit0":
+		os.Exit(0)
+	case "panic":
+		go func() { panic("out of cheese") }()
+	case "kill":
+		self, _ := os.FindProcess(os.Getpid())
+		self.Kill()
+	}
+	time.Sleep(time.Hour)
+	return nil
+}
+
+// hang starts a child, prints both process ids and waits for rank 1, which computes for ever.
+func hang(world *mpi.Comm) error {
+	child := exec.Command(os.Args[0], "child")
+	if err := child.Start(); err != nil {
+		return err
+	}
+	if err := world.Barrier(); err != nil {
+		return err
+	}
+	fmt.Println(os.Getpid(), child.Process.Pid)
+	if world.Rank() == 1 {
+		time.Sleep(time.Hour)
+	}
+	_, err := world.Recv(new(int), 1, 77)
+	return err
+}
