@@ -1,0 +1,30 @@
+// Package inflight defines the check for buffers that are used or freed before their Wait.
+package inflight
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/engine"
+	"github.com/mpivet/mpivet/analyzers/internal/replay"
+)
+
+const doc = `report buffers that are used or freed before their Wait
+
+A nonblocking call borrows its buffer until Wait, or a Test that says done. Until
+then a receive buffer may not be touched, and a send buffer may only be read or
+sent again. This check reports a write, a read of a receive buffer, another
+operation on the same memory, and a release by mpi.Free, sync.Pool.Put, C.free or
+Munmap. The rest of the same array or struct is free to use.
+
+Wrong, since the message may leave after the buffer has changed:
+
+	req := world.Isend(row, right, 0)
+	clear(row)
+	_, err := req.Wait()
+
+Right:
+
+	req := world.Isend(row, right, 0)
+	_, err := req.Wait()
+	clear(row)`
+
+// Analyzer reports buffers that are used or freed before their Wait.
+var Analyzer = engine.Check(replay.InFlight, doc)

@@ -1,0 +1,27 @@
+// Package lifecycle defines the check for communicators and memory that are used after their end, or never ended.
+package lifecycle
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/engine"
+	"github.com/mpivet/mpivet/analyzers/internal/replay"
+)
+
+const doc = `report communicators and memory that are used after their end, or never ended
+
+This check reports a call on a communicator after Free or Finalize, deferred calls
+included; a program that can end after Init without Finalize; a call on the nil
+communicator that Split returns for Undefined; Dup or Split in a loop with no
+Free; and memory from mpi.Alloc that is freed twice or used after mpi.Free.
+
+Wrong, since deferred calls run last to first:
+
+	defer world.Barrier()
+	defer env.Finalize()
+
+Right:
+
+	defer env.Finalize()
+	defer world.Barrier()`
+
+// Analyzer reports communicators and memory that are used after their end, or never ended.
+var Analyzer = engine.Check(replay.Lifecycle, doc)

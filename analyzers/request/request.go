@@ -1,0 +1,69 @@
+// Package request defines the check for requests that are never completed.
+package request
+
+import (
+	"fmt"
+	"go/ast"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/engine"
+	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/report"
+)
+
+const doc = `report requests that are never completed
+
+Every request needs a Wait, or a Test that says done, even after Cancel. Until
+then its buffer is not safe to use, its error goes unseen, and Finalize fails.
+This check reports a request that is dropped, overwritten, or skipped by an early
+return. A path that fails the job needs no Wait, and a library may return a
+request or keep it in a field.
+
+Wrong, since each trip loses the request of the one before:
+
+	for _, dest := range peers {
+		req = world.Isend(x, dest, 0)
+	}
+	_, err := req.Wait()
+
+Right:
+
+	for _, dest := range peers {
+		reqs = append(reqs, world.Isend(x, dest, 0))
+	}
+	err := mpi.WaitAll(reqs...)`
+
+// Analyzer reports requests that are never completed.
+var Analyzer = &analysis.Analyzer{
+	Name:     replay.Request,
+	Doc:      doc,
+	URL:      report.URL(replay.Request),
+	Requires: []*analysis.Analyzer{engine.Analyzer},
+	Run:      run,
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	var dropped []analysis.Diagnostic
+	for site := range engine.Sites(pass) {
+		if site.Nonblocking && site.Kind != calls.Probe && isDiscarded(site) {
+			dropped = append(dropped, analysis.Diagnostic{Pos: site.Expr.Pos(), End: site.Expr.End(), Message: fmt.Sprintf(
+				"the request from %s is dropped, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait", site.Name)})
+		}
+	}
+	report.All(pass, engine.Findings(pass, dropped...))
+	return nil, nil
+}
+
+func isDiscarded(site engine.Site) bool {
+	switch kind, i := site.Cursor.ParentEdge(); kind {
+	case edge.ExprStmt_X, edge.GoStmt_Call, edge.DeferStmt_Call:
+		return true
+	case edge.AssignStmt_Rhs:
+		name, ok := site.Cursor.Parent().Node().(*ast.AssignStmt).Lhs[i].(*ast.Ident)
+		return ok && name.Name == "_"
+	}
+	return false
+}
