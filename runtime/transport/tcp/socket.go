@@ -1,6 +1,7 @@
 package tcp
 
 import (
+	"bytes"
 	"io"
 	"net"
 	"sync"
@@ -41,13 +42,13 @@ func newPumpPoller(wake func()) (poller, error) { return &pumpPoller{wake: wake}
 const pumpSize = 128 << 10
 
 type pumpSocket struct {
-	conn     *net.TCPConn
-	arrived  chan []byte   // what the reader has read; closed after readErr is set
-	consumed chan struct{} // lets the reader reuse its buffer
-	stop     chan struct{}
-	unread   []byte
-	readErr  error
-	ended    atomic.Bool
+	conn *net.TCPConn
+	stop chan struct{}
+
+	reading sync.Mutex
+	unread  bytes.Buffer
+	readErr error
+	emptied chan struct{}
 
 	outgoing chan []byte // for the writer; closed to end the stream
 	space    []byte
@@ -63,7 +64,7 @@ type pumpSocket struct {
 func (pp *pumpPoller) adopt(conn *net.TCPConn, p *peer) (socket, error) {
 	s := &pumpSocket{
 		conn: conn, peer: p, stop: make(chan struct{}),
-		arrived: make(chan []byte, 1), consumed: make(chan struct{}, 1), outgoing: make(chan []byte, 1),
+		emptied: make(chan struct{}, 1), outgoing: make(chan []byte, 1),
 	}
 	go s.pumpIn(func() {
 		if pp.armed.Swap(false) {
@@ -74,23 +75,25 @@ func (pp *pumpPoller) adopt(conn *net.TCPConn, p *peer) (socket, error) {
 	return s, nil
 }
 
+// pumpIn reads ahead, so that it sees the end of the stream while the rank computes.
 func (s *pumpSocket) pumpIn(wake func()) {
 	for buf := make([]byte, pumpSize); ; {
 		n, err := s.conn.Read(buf)
-		if n == 0 && err != nil {
+		s.reading.Lock()
+		s.unread.Write(buf[:n])
+		s.readErr = err
+		full := s.unread.Len() >= pumpSize
+		s.reading.Unlock()
+		if wake(); err != nil {
 			s.conn.Close() // which tells a closing peer that all has arrived
-			s.readErr = err
-			close(s.arrived)
-			s.ended.Store(true)
-			wake()
 			return
 		}
-		s.arrived <- buf[:n]
-		wake()
-		select {
-		case <-s.consumed:
-		case <-s.stop:
-			return
+		if full {
+			select {
+			case <-s.emptied:
+			case <-s.stop:
+				return
+			}
 		}
 	}
 }
@@ -110,24 +113,20 @@ func (s *pumpSocket) pumpOut() {
 }
 
 func (s *pumpSocket) hasInput() bool {
-	return len(s.unread) > 0 || len(s.arrived) > 0 || s.ended.Load()
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	return s.unread.Len() > 0 || s.readErr != nil
 }
 
 func (s *pumpSocket) read(b []byte) (int, error) {
-	if len(s.unread) == 0 {
-		select {
-		case data, ok := <-s.arrived:
-			if !ok {
-				return 0, s.readErr
-			}
-			s.unread = data
-		default:
-			return 0, nil
-		}
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	n, _ := s.unread.Read(b)
+	if n == 0 {
+		return 0, s.readErr
 	}
-	n := copy(b, s.unread)
-	if s.unread = s.unread[n:]; len(s.unread) == 0 {
-		s.consumed <- struct{}{}
+	if s.unread.Len() == 0 && len(s.emptied) == 0 {
+		s.emptied <- struct{}{}
 	}
 	return n, nil
 }
@@ -161,7 +160,9 @@ func (s *pumpSocket) delivered() bool {
 		s.shut = true
 		close(s.outgoing)
 	}
-	return s.ended.Load()
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	return s.readErr != nil
 }
 
 func (s *pumpSocket) close() {

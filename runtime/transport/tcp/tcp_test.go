@@ -2,6 +2,7 @@ package tcp
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net"
 	"slices"
@@ -11,7 +12,19 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/transport"
+	"github.com/mpivet/mpivet/runtime/transport/transporttest"
 )
+
+func TestConformance(t *testing.T) { transporttest.Run(t, Component) }
+
+// Other systems have only the portable poller.
+func TestConformanceOfPumps(t *testing.T) {
+	c := Component
+	c.Open = func(_ context.Context, cfg transport.Config) (transport.Transport, error) {
+		return open(cfg, newPumpPoller)
+	}
+	transporttest.Run(t, c)
+}
 
 // A rank is an endpoint with what it has received.
 type rank struct {
