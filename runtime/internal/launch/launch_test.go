@@ -182,7 +182,7 @@ func TestTimeout(t *testing.T) {
 // scriptedPMI returns a client whose launcher gives these answers, and the requests that it gets.
 func scriptedPMI(answers string) (*pmiClient, *strings.Builder) {
 	requests := new(strings.Builder)
-	return &pmiClient{rank: 1, size: 2, store: "s", requests: requests, answers: bufio.NewReader(strings.NewReader(answers))}, requests
+	return &pmiClient{rank: 1, size: 2, store: "s", dismiss: func() {}, requests: requests, answers: bufio.NewReader(strings.NewReader(answers))}, requests
 }
 
 func TestPMIAnswers(t *testing.T) {
