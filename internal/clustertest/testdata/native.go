@@ -1,0 +1,3 @@
+package main
+
+import _ "github.com/mpivet/mpivet/runtime/native"
