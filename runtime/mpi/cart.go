@@ -17,14 +17,13 @@ type Cart struct {
 // the same arguments. The product of dims, which [Dims] can choose, must be c's size. periodic
 // says which dimensions wrap round; nil stands for none.
 func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
-	call := c.call("Cart")
 	if periodic == nil {
 		periodic = make([]bool, len(dims))
 	}
 	if err := c.checkGrid(dims, periodic); err != nil {
-		return nil, c.fail(call, err)
+		return nil, c.fail(c.call("Cart"), err)
 	}
-	comm, err := c.dup(call, fmt.Sprintf("%v, %v", dims, periodic))
+	comm, err := c.dup("Cart", fmt.Sprintf("%v, %v", dims, periodic))
 	if err != nil {
 		return nil, err
 	}
@@ -107,9 +106,8 @@ func (c *Cart) Shift(dim, by int) (source, dest int, err error) {
 // Sub splits the grid into those that have only the dimensions to keep, and returns this rank's.
 // It is collective. In two dimensions, Sub(false, true) gives each rank its row.
 func (c *Cart) Sub(keep ...bool) (*Cart, error) {
-	call := c.call("Sub")
 	if len(keep) != len(c.dims) {
-		return nil, c.fail(call, fmt.Errorf("%w: keep has %d entries for %d dimensions", ErrArgument, len(keep), len(c.dims)))
+		return nil, c.fail(c.call("Sub"), fmt.Errorf("%w: keep has %d entries for %d dimensions", ErrArgument, len(keep), len(c.dims)))
 	}
 	sub, corner := new(Cart), c.Coords()
 	for i, kept := range keep {
@@ -118,7 +116,7 @@ func (c *Cart) Sub(keep ...bool) (*Cart, error) {
 		}
 	}
 	var err error
-	if sub.Comm, err = c.split(call, fmt.Sprint(keep), c.rankAt(corner), 0); err != nil {
+	if sub.Comm, err = c.split("Sub", fmt.Sprint(keep), c.rankAt(corner), 0); err != nil {
 		return nil, err
 	}
 	return sub, nil

@@ -14,24 +14,24 @@ type Uneven[T any] struct {
 	_      buffer.UnevenMark
 }
 
-// collective runs the collective that the user called as name.
+// collective runs the collective that the user called as name. It leaves finding the site
+// to those who need it, which a call that neither waits nor fails does not.
 func (c *Comm) collective(name string, s *coll.Signature, args *coll.Args) error {
-	s.Origin = c.call(name)
-	return c.do(s, args)
-}
-
-func (c *Comm) do(s *coll.Signature, args *coll.Args) error {
 	err := c.usable()
 	if err == nil {
+		s.Origin.Name, s.Origin.Label = name, c.label
 		err = c.group.Do(c.ctx, s, args)
 	}
-	return c.fail(s.Origin, err)
+	if err != nil {
+		return c.fail(c.call(name), err)
+	}
+	return nil
 }
 
 // step runs one of the collectives that make up a call such as Split.
-func (c *Comm) step(call engine.Call, s *coll.Signature, send, recv any) error {
-	s.Origin, s.Internal = call, true
-	return c.do(s, &coll.Args{Send: send, Recv: recv})
+func (c *Comm) step(name string, s *coll.Signature, send, recv any) error {
+	s.Internal = true
+	return c.collective(name, s, &coll.Args{Send: send, Recv: recv})
 }
 
 // finishCollectives reports collectives that other ranks call while this one finalizes.

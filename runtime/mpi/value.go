@@ -37,16 +37,15 @@ func (e *RankError) Error() string { return fmt.Sprintf("rank %d: %s", e.Rank, e
 // rank passed nil. Otherwise all ranks, the failing ones too, get an equal [*RankError] for the
 // lowest failing rank; it wraps nothing.
 func (c *Comm) Agree(local error) error {
-	call := c.call("Agree")
 	lowest, message := math.MaxInt, ""
 	if local != nil && !c.isNil() {
 		lowest, message = c.rank, local.Error()
 	}
-	err := c.step(call, &coll.Signature{Kind: coll.Allreduce, Op: Min.op}, &lowest, &lowest)
+	err := c.step("Agree", &coll.Signature{Kind: coll.Allreduce, Op: Min.op}, &lowest, &lowest)
 	if err != nil || lowest == math.MaxInt {
 		return err
 	}
-	if err := c.step(call, &coll.Signature{Kind: coll.Bcast, Root: lowest}, nil, &message); err != nil {
+	if err := c.step("Agree", &coll.Signature{Kind: coll.Bcast, Root: lowest}, nil, &message); err != nil {
 		return err
 	}
 	return &RankError{lowest, message}

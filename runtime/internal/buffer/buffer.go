@@ -31,6 +31,7 @@ type Buffer struct {
 
 	typ   *typeInfo
 	stage *stage  // holds Data if the user's memory is on a stack
+	spare *stage  // kept by Reset for the next value
 	depth uintptr // how deep in its stack that memory lies
 }
 
@@ -63,7 +64,7 @@ func capacity(p unsafe.Pointer, stride int) []byte {
 func (b *Buffer) ForSend(v any) error {
 	w := unpack(v)
 	t := lookup(w.typ)
-	*b = Buffer{Layout: t.layout, typ: t}
+	b.Data, b.Layout, b.typ, b.stage = nil, t.layout, t, nil
 	switch {
 	case t.sendErr != nil:
 		return t.sendErr
@@ -85,7 +86,7 @@ func (b *Buffer) ForSend(v any) error {
 func (b *Buffer) ForRecv(v any) error {
 	w := unpack(v)
 	t := lookup(w.typ)
-	*b = Buffer{Layout: t.layout, typ: t}
+	b.Data, b.Layout, b.typ, b.stage = nil, t.layout, t, nil
 	switch {
 	case t.recvErr != nil:
 		return t.recvErr
@@ -107,7 +108,10 @@ func (b *Buffer) view(p unsafe.Pointer) {
 		b.Data = bytesAt(offStack(p), b.typ.stride)
 		return
 	}
-	b.stage, b.Data = newStage(b.typ.stride)
+	if b.stage, b.spare = b.spare, nil; b.stage == nil {
+		b.stage = stages.Get().(*stage)
+	}
+	b.Data = b.stage.room(b.typ.stride)
 	copy(b.Data, bytesAt(p, b.typ.stride))
 }
 
@@ -186,22 +190,30 @@ func (b *Buffer) Release() {
 	*b = Buffer{}
 }
 
-// Span returns the addresses [start, end) of the user's memory that Data stands
-// for. Memory on a stack gets addresses that no other memory has, which are
-// comparable only among one goroutine's buffers.
-func (b *Buffer) Span() (start, end uintptr) {
-	start = uintptr(unsafe.Pointer(unsafe.SliceData(b.Data)))
-	if b.stage != nil && b.depth != unknownDepth {
-		start = ^b.depth
+// Reset is Release for a Buffer that will be used again, and so keeps a small stage.
+func (b *Buffer) Reset() {
+	if s := b.stage; s != nil && len(s.memory) <= spareMax {
+		b.spare = s
+	} else if s != nil {
+		s.release()
 	}
-	return start, start + uintptr(len(b.Data))
+	b.Data, b.Layout, b.typ, b.stage = nil, 0, nil, nil
+}
+
+// Start returns the address of the user's memory that Data stands for. Memory on
+// a stack gets addresses that no other memory has, which are comparable only
+// among one goroutine's buffers.
+func (b *Buffer) Start() uintptr {
+	if b.stage != nil && b.depth != unknownDepth {
+		return ^b.depth
+	}
+	return uintptr(unsafe.Pointer(unsafe.SliceData(b.Data)))
 }
 
 // Overlaps reports whether b and other share any of the user's memory.
 func (b *Buffer) Overlaps(other *Buffer) bool {
-	start, end := b.Span()
-	otherStart, otherEnd := other.Span()
-	return max(start, otherStart) < min(end, otherEnd)
+	mine, theirs := b.Start(), other.Start()
+	return max(mine, theirs) < min(mine+uintptr(len(b.Data)), theirs+uintptr(len(other.Data)))
 }
 
 // Aligned returns n new bytes that can hold elements of any flat type.

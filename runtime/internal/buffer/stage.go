@@ -20,12 +20,14 @@ type stage struct{ memory []byte }
 
 var stages = sync.Pool{New: func() any { return new(stage) }}
 
-func newStage(n int) (*stage, []byte) {
-	s := stages.Get().(*stage)
+// spareMax is the most memory that an idle Buffer keeps.
+const spareMax = 2048
+
+func (s *stage) room(n int) []byte {
 	if len(s.memory) < n {
 		s.memory = Aligned(n)
 	}
-	return s, s.memory[:n]
+	return s.memory[:n]
 }
 
 func (s *stage) release() { stages.Put(s) }

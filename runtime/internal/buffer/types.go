@@ -28,7 +28,7 @@ type typeInfo struct {
 	pointer   bool // the argument points to the shape
 	resizable bool
 	uneven    bool // the argument points to an mpi.Uneven
-	stride    int // the bytes in a fixed value, or in one item of a slice
+	stride    int  // the bytes in a fixed value, or in one item of a slice
 	layout    layout.ID
 	sendErr   error
 	recvErr   error

@@ -150,6 +150,10 @@ func (as Algorithms) has(a algorithm) bool { return as.excluded&(1<<a) == 0 }
 // choose returns the family's first allowed algorithm that is preferred in s,
 // or else the last that can run.
 func (as Algorithms) choose(f family, s situation) (chosen algorithm) {
+	// Spare the shortest calls the search: the first algorithm is the inline one.
+	if f != barriers && as.has(f.first) && fitsHandshake(s) {
+		return f.first
+	}
 	for a := f.first; a <= f.last; a++ {
 		entry := &table[a]
 		if !as.has(a) || entry.can != nil && !entry.can(s) {

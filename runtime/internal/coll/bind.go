@@ -44,7 +44,7 @@ func (c *Call) bindBcast(buf any, isRoot bool) error {
 		c.expect()
 		return nil
 	}
-	c.recv.Release()
+	c.recv.Reset()
 	if c.fail(c.send.ForSend(buf)); c.fault == nil {
 		c.length = len(c.send.Data)
 	}
@@ -213,13 +213,15 @@ func (c *Call) checkPair() {
 		c.fail(fmt.Errorf("%w: the send buffer holds %v, but the receive buffer holds %v",
 			errs.ErrType, c.send.Layout, c.recv.Layout))
 	}
+	// In a v collective all the room counts, as nobody knows yet how much is needed.
+	if c.Kind >= Gatherv && c.recv.Overlaps(&c.send) {
+		c.fail(errOverlap)
+	}
 }
 
 // inPlace reports whether a reduction has the same memory for both buffers.
 func (c *Call) inPlace() bool {
-	send, _ := c.send.Span()
-	recv, _ := c.recv.Span()
-	return c.kernel != nil && send == recv
+	return c.kernel != nil && c.send.Start() == c.recv.Start()
 }
 
 // fit makes recv exactly n bytes long, or notes why it cannot be.

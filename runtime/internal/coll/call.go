@@ -22,8 +22,9 @@ type Args struct {
 // A Call is one rank's part in one collective.
 type Call struct {
 	Signature
-	group *Group
-	ctx   context.Context // may be nil
+	group  *Group
+	ctx    context.Context // may be nil
+	queued bool            // the worker runs it
 
 	// send and recv are empty where this rank does not use them.
 	send, recv buffer.Buffer
@@ -46,20 +47,17 @@ type Call struct {
 
 // begin readies c to run. Unless it fails, End must follow.
 func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) error {
-	c.Signature, c.group, c.ctx = *s, g, ctx
+	c.Signature, c.group, c.ctx, c.queued = *s, g, ctx, false
 	if err := c.bind(g.all.me, g.all.size, args.Send, args.Recv, args.SendCounts, args.RecvCounts); err != nil {
 		c.release()
 		return err
-	}
-	if c.Kind != Barrier && c.recv.Overlaps(&c.send) && !c.inPlace() {
-		c.fail(errOverlap)
 	}
 	return nil
 }
 
 // memory returns the user's memory that the call reads, and that it writes.
 func (c *Call) memory() (read, written []byte) {
-	if len(c.recv.Data) > 0 && c.inPlace() {
+	if c.inPlace() && len(c.recv.Data) > 0 {
 		return nil, c.send.Shared()
 	}
 	return c.send.Shared(), c.recv.Shared()
@@ -83,7 +81,7 @@ func (c *Call) claim() error {
 	}
 	send, recv := &c.claims[0], &c.claims[1]
 	send.Data, recv.Data = c.memory()
-	send.Call, recv.Call, recv.Write, c.claimed = c.Origin, c.Origin, true, true
+	send.Call, recv.Call, recv.Write, c.claimed = c.origin(), c.origin(), true, true
 	return c.group.engine.Claim(send, recv)
 }
 
@@ -105,8 +103,8 @@ func (c *Call) release() {
 	if c.Kind == Barrier {
 		return
 	}
-	c.send.Release()
-	c.recv.Release()
+	c.send.Reset()
+	c.recv.Reset()
 	c.claimed, c.receives, c.layout, c.kernel, c.unit, c.fault, c.misfit = false, false, 0, nil, 0, nil, nil
 	c.sendOffsets, c.recvOffsets = c.sendOffsets[:0], c.recvOffsets[:0]
 }

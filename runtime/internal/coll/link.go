@@ -43,7 +43,7 @@ func (l *link) jobRank(rank int) int {
 
 // params returns what all the operations of a call have in common.
 func (g *Group) params(kind engine.Kind, c *Call) engine.Params {
-	return engine.Params{Kind: kind, Collective: true, Context: g.context, Ctx: c.ctx, Call: c.Origin, Note: c}
+	return engine.Params{Kind: kind, Collective: true, Context: g.context, Ctx: c.ctx, Call: c.origin(), Note: c}
 }
 
 // exchange sends out to dest while it receives source's next message into in,
@@ -55,7 +55,7 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 	var send, recv *engine.Parcel
 	if dest != none {
 		send = &g.parcels[0]
-		send.Peer, send.Data, send.Site = g.jobRank(dest), out, g.current.Origin.Site
+		send.Peer, send.Data = g.jobRank(dest), out
 		send.Tag, send.Word, send.Layout = h.tag, h.hash, layout.ID(h.length)
 	}
 	if source != none {
@@ -117,7 +117,7 @@ func (g *Group) fail(err error) {
 		g.refuse(err) // the job is over, and every rank hears of it
 		return
 	}
-	g.refuse(outOfStep(g.current.Origin, err))
+	g.refuse(outOfStep(g.current.origin(), err))
 	g.engine.Discard(g.context)
 	for d := 1; d < g.all.size; d++ {
 		g.engine.Start(&engine.Op{Params: engine.Params{Kind: engine.Send, Collective: true, Detached: true,

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
@@ -33,7 +35,7 @@ type turn struct {
 
 // Do runs a collective. ctx may be nil. Nothing in args escapes.
 func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
-	if err := g.enter(s.Origin.Site); err != nil {
+	if err := g.enter(); err != nil {
 		return err
 	}
 	defer g.leave()
@@ -53,7 +55,7 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 
 // Start starts a collective. Once the task has been reported, its owner ends the call.
 func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, task *engine.Op, err error) {
-	if err := g.enter(s.Origin.Site); err != nil {
+	if err := g.enter(); err != nil {
 		return nil, nil, err
 	}
 	defer g.leave()
@@ -81,17 +83,42 @@ func (g *Group) Meet(origin engine.Call) (first error) {
 }
 
 // enter admits one goroutine at a time.
-func (o *order) enter(at site.Site) error {
+func (o *order) enter() error {
 	if err := o.refused(); err != nil {
 		return err
 	}
-	for !o.entrant.CompareAndSwap(0, int64(at)<<1|1) {
-		if other := o.entrant.Load(); other != 0 {
-			return fmt.Errorf("%w: another goroutine is in the collective at %v on this communicator; "+
-				"goroutines that run their own collectives each need a Dup", errs.ErrMismatch, site.Site(other>>1))
-		}
+	if !o.entrant.CompareAndSwap(0, unlocated) {
+		return o.collision()
 	}
 	return nil
+}
+
+// unlocated is the entrant whose site is not yet known.
+const unlocated = 1
+
+func (o *order) collision() error {
+	// The other goroutine is about to leave or to name its site, unless the user's code holds it up.
+	other := o.entrant.Load()
+	for deadline := time.Now().Add(time.Second); other == unlocated && time.Now().Before(deadline); other = o.entrant.Load() {
+		runtime.Gosched()
+	}
+	which := "a collective"
+	if at := site.Site(other >> 1); at != 0 {
+		which = fmt.Sprint("the collective at ", at)
+	}
+	return fmt.Errorf("%w: another goroutine is in %s on this communicator; "+
+		"goroutines that run their own collectives each need a Dup", errs.ErrMismatch, which)
+}
+
+// origin returns the user's call with its site. Only the goroutine that made the call can find that.
+func (c *Call) origin() engine.Call {
+	if !c.queued {
+		if c.Origin.Site == 0 {
+			c.Origin.Site = site.Caller(c.Origin.Label != "")
+		}
+		c.group.entrant.Store(int64(c.Origin.Site)<<1 | 1)
+	}
+	return c.Origin
 }
 
 func (o *order) leave() { o.entrant.Store(0) }
@@ -111,6 +138,7 @@ func (g *Group) enqueue(c *Call) *engine.Op {
 	c.fail(c.claim())
 	task := engine.NewOp()
 	task.Params = g.params(engine.Task, c)
+	c.queued = true
 	task.Collective = false // it is the user's request
 	g.engine.Start(task)
 	t := &turn{call: c, task: task, origin: c.Origin, ctx: c.ctx}
@@ -137,7 +165,7 @@ func (g *Group) work(t *turn) {
 	for t != nil {
 		if t.stop != nil && !t.stop() {
 			// Its owner has the call back, but the other ranks have yet to hear.
-			g.run(&Call{Signature: Signature{Origin: t.origin}, ctx: t.ctx})
+			g.run(&Call{Signature: Signature{Origin: t.origin}, ctx: t.ctx, queued: true})
 			t = g.next()
 			continue
 		}

@@ -41,7 +41,8 @@ type Signature struct {
 	// Internal marks a step of another call, such as Dup. It matches only the
 	// same step of the same call.
 	Internal bool
-	// Origin is the user's call. Ranks must agree on its label.
+	// Origin is the user's call. Ranks must agree on its label. Do finds its
+	// site if that is zero, once it is needed.
 	Origin engine.Call
 	// Tag is a barrier's tag, or the arguments of the call that this is a step of.
 	Tag  string
