@@ -93,15 +93,29 @@ type Streamer interface {
 // A Region tells a peer where to find some memory of this rank.
 type Region [3]uint64
 
-// A Reader is a Transport whose ranks can copy from each other's memory unaided.
+// Attendance says what a sender does while its message is being copied.
+type Attendance uint8
+
+const (
+	Absent Attendance = iota // it may compute, or share its core with the receiver
+	Busy                     // it polls, and has other messages to move
+	Idle                     // it polls, and has nothing else to do
+)
+
+// A Reader is a Transport whose ranks can copy from and to each other's memory unaided.
+// When Read or Write reports false, the message travels as frames.
 type Reader interface {
 	Transport
 	// Expose describes src, which stays unchanged until the peer has read or declined it.
-	// attended says that this rank will poll until then, and so could help with the copy.
-	Expose(src []byte, attended bool) Region
-	// Read fills dst from a region of the same length that peer exposed. It reports false if
-	// it can't, or if frames would be faster; the message then travels as frames.
+	Expose(src []byte, sender Attendance) Region
+	// Divide shares the copying of an exposed region to dst, which is as long. This rank is to read
+	// dst[:n]. If that is not all, the sender is to write the rest to the region returned.
+	Divide(from Region, dst []byte) (n int, rest Region)
+	// Read fills dst from the start of a region that peer exposed. It reports false
+	// if it can't, if frames would be faster, or if the region is zero.
 	Read(peer int, from Region, dst []byte) bool
+	// Write copies src to a region that peer's Divide returned, or reports false.
+	Write(peer int, to Region, src []byte) bool
 }
 
 // A Job is what a transport may know of the job that it serves.

@@ -59,7 +59,7 @@ type Engine struct {
 	claims    claims
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name
-	accepted  []*Op          // receives of announced messages, matched during a poll
+	accepted  []*Op          // operations whose copying a poll has made possible
 	streams   int            // the transfers that a Streamer holds
 	lastID    uint64
 	abandoned [][]byte // memory that a failed job's transport may not have let go of
@@ -175,7 +175,7 @@ func (e *Engine) fail(err error) {
 	e.err = err
 	close(e.failed)
 	for op := e.live; op != nil; op = op.older {
-		if op.state == streaming {
+		if op.state == streaming || op.state == divided {
 			e.abandoned = append(e.abandoned, op.Buffer.Data)
 		}
 		if op.state != done && op.Kind != Task {

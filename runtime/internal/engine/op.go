@@ -104,8 +104,8 @@ type Op struct {
 	Err error    // an operation that starts with Err set fails at once
 
 	state    state
-	attended bool // its owner is waiting for it
-	listed   bool // it is in Engine.live
+	owner    transport.Attendance // what its owner does meanwhile
+	listed   bool                 // it is in Engine.live
 	canceled error
 	order    uint64 // when it was started
 	id       uint64 // its key in Engine.transfers, or 0
@@ -129,6 +129,7 @@ const (
 	queued          // its envelope waits for room in the transport
 	announced       // waits for the receiver
 	moving          // is matched, and can no longer be canceled
+	divided         // is moving, and the sender may write to its memory
 	streaming       // is moving, and a Streamer has its memory
 )
 
@@ -148,14 +149,18 @@ func (op *Op) Release() {
 // is in use, those after it fail alike.
 func (e *Engine) Start(ops ...*Op) {
 	e.lock()
-	e.startAll(ops, false)
+	e.startAll(ops, transport.Absent)
 	e.unlock()
 }
 
 // Do starts operations and waits for them all.
 func (e *Engine) Do(ops ...*Op) {
+	owner := transport.Idle
+	if len(ops) > 1 {
+		owner = transport.Busy
+	}
 	e.lock()
-	e.startAll(ops, true)
+	e.startAll(ops, owner)
 	e.waitAll(&ops[0].Call, ops)
 	e.unlock()
 }
@@ -164,7 +169,7 @@ func (e *Engine) Do(ops ...*Op) {
 func (e *Engine) Try(op *Op) bool {
 	e.lock()
 	e.poll()
-	e.startAll([]*Op{op}, false)
+	e.startAll([]*Op{op}, transport.Absent)
 	complete := op.state == done
 	if !complete {
 		e.withdraw(op)
@@ -189,7 +194,7 @@ func (e *Engine) Cancel(op *Op) {
 	e.unlock()
 }
 
-func (e *Engine) startAll(ops []*Op, attended bool) {
+func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 	// All buffers are claimed first, so that a Sendrecv with a bad one does nothing.
 	var err error
 	for _, op := range ops {
@@ -199,7 +204,7 @@ func (e *Engine) startAll(ops []*Op, attended bool) {
 	}
 	for _, op := range ops {
 		e.lastID++
-		op.order, op.attended, op.canceled, op.moved = e.lastID, attended, nil, 0
+		op.order, op.owner, op.canceled, op.moved = e.lastID, owner, nil, 0
 		if !op.Detached {
 			e.list(op)
 		}

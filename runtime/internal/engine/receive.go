@@ -100,6 +100,19 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 		f := e.enqueue(p, &p.data)
 		f.header, f.op = header{kind: frameData, context: peerID}, op
 		op.state, op.peerID, op.frame = moving, peerID, f
+	case kind == frameHelp && op.state == announced:
+		var a announcement
+		if copy(a.wire(), payload) != announcementSize || a.bytes >= uint64(len(op.Buffer.Data)) {
+			return false
+		}
+		op.peerID, op.moved, op.region = peerID, int(a.bytes), a.region
+		e.accepted = append(e.accepted, op)
+	case kind == frameHelped && op.state == divided && peerID != 0 && op.moved > 0:
+		e.reply(op.Got.Peer, frameDone, op.peerID, 0)
+		e.complete(op, nil)
+	case kind == frameHelped && op.state == divided:
+		op.state, op.moved, op.region = moving, 0, transport.Region{}
+		e.accepted = append(e.accepted, op)
 	case kind == frameDone && (op.state == announced || op.Kind == Flush):
 		e.complete(op, nil)
 	case kind == frameCanceled && op.state == announced && op.canceled != nil:
@@ -199,22 +212,6 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 	default:
 		op.state, op.peerID, op.region = moving, a.id, a.region
 		e.accepted = append(e.accepted, op)
-	}
-}
-
-// accept gets the data of the announced message that op has matched.
-func (e *Engine) accept(op *Op) {
-	rank, dst := op.Got.Peer, op.Buffer.Data[:op.Got.Bytes]
-	r := e.peer(rank).route
-	if r.reader != nil && r.reader.Read(rank, op.region, dst) {
-		e.reply(rank, frameDone, op.peerID, 0)
-		e.complete(op, nil)
-		return
-	}
-	e.reply(rank, frameFetch, op.peerID, e.register(op))
-	if r.streamer != nil {
-		e.startStream(op)
-		r.streamer.Expect(rank, op.id, dst)
 	}
 }
 

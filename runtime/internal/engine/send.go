@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/runtime/transport"
+)
 
 // A peer is what the engine keeps for a rank that it has talked with.
 type peer struct {
@@ -112,7 +116,10 @@ func (e *Engine) startSend(op *Op) {
 	if !eager {
 		f.announcement = announcement{id: e.register(op), bytes: uint64(len(data))}
 		if p.route.reader != nil && len(data) > 0 {
-			f.announcement.region = p.route.reader.Expose(data, op.attended && e.crowded == 0)
+			if e.crowded > 0 {
+				op.owner = transport.Absent
+			}
+			f.announcement.region = p.route.reader.Expose(data, op.owner)
 		}
 		f.kind, f.payload = frameAnnounce, f.announcement.wire()
 	}
@@ -126,7 +133,11 @@ func (e *Engine) push() bool {
 	moved := len(e.accepted) > 0
 	for i, op := range e.accepted {
 		e.accepted[i] = nil
-		e.accept(op)
+		if op.Kind == Send {
+			e.help(op)
+		} else {
+			e.accept(op)
+		}
 	}
 	e.accepted = e.accepted[:0]
 

@@ -16,6 +16,8 @@ const (
 	frameMessage  frameKind = iota + 1 // an envelope, and the message as payload
 	frameAnnounce                      // an envelope, and an announcement as payload
 	frameFetch                         // send the data of your a to my b
+	frameHelp                          // write part of your a to my b; an announcement as payload says which, and where
+	frameHelped                        // that part of your a is written, unless b is 0
 	frameData                          // the next piece of your a
 	frameDone                          // your a is complete
 	frameCancel                        // forget the announcement of my a, if it is unmatched

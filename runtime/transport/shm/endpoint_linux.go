@@ -21,11 +21,11 @@ const (
 
 // An endpoint is one rank's transport.
 type endpoint struct {
-	job     transport.Job
-	wake    func()
-	local   []int // the host's ranks
-	index   int   // this rank's place among them
-	noReadv bool
+	job    transport.Job
+	wake   func()
+	local  []int // the host's ranks
+	index  int   // this rank's place among them
+	denied bool  // the kernel will not copy between processes, as under Yama or seccomp
 
 	segment  segment
 	file     int // the segment's, on the rank that made it; otherwise -1

@@ -11,22 +11,41 @@ import (
 
 // The words of a region.
 const (
-	regionAddress = iota // in the sender's process, or 0 if frames are better
-	regionOffset         // in the sender's arena file
-	regionFile           // 1 if the memory lies in that file
+	regionAddress = iota // in its process, or 0 if frames are better
+	regionOffset         // in its process's arena file
+	regionFlags
 )
 
-func (e *endpoint) Expose(src []byte, attended bool) (r transport.Region) {
-	address := uintptr(unsafe.Pointer(&src[0]))
-	if s := arena.SegmentAt(address); s != nil && e.describeArena(s.File) {
-		r[regionOffset] = uint64(s.Offset) + uint64(address-uintptr(unsafe.Pointer(&s.Memory[0])))
-		r[regionFile] = 1
+const (
+	inArena    = 1 << iota // the offset is valid
+	senderIdle             // the sender would help
+)
+
+// minDivided is the least that is worth two system calls, and two more frames.
+const minDivided = 32 << 10
+
+func addressOf(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
+
+func (e *endpoint) Expose(src []byte, sender transport.Attendance) (r transport.Region) {
+	if s := arena.SegmentAt(addressOf(src)); s != nil && e.describeArena(s.File) {
+		r[regionOffset], r[regionFlags] = uint64(s.Offset)+uint64(addressOf(src)-addressOf(s.Memory)), inArena
+	} else if sender == transport.Idle && len(src) >= minDivided {
+		r[regionFlags] = senderIdle
 	}
-	// The kernel copies more slowly than two cores do together.
-	if !attended {
-		r[regionAddress] = uint64(address)
+	// One core copies more slowly through the kernel than two do through the ring.
+	if !e.denied && (sender == transport.Absent || r[regionFlags] == senderIdle) {
+		r[regionAddress] = uint64(addressOf(src))
 	}
 	return r
+}
+
+func (e *endpoint) Divide(from transport.Region, dst []byte) (n int, rest transport.Region) {
+	if from[regionFlags] != senderIdle || from[regionAddress] == 0 || e.denied {
+		return len(dst), rest
+	}
+	n = len(dst) / 2 &^ (lineSize - 1)
+	rest[regionAddress] = uint64(addressOf(dst[n:]))
+	return n, rest
 }
 
 // describeArena shows peers where the arena's file is, and reports whether it could.
@@ -41,23 +60,33 @@ func (e *endpoint) describeArena(fd int) bool {
 
 func (e *endpoint) Read(rank int, from transport.Region, dst []byte) bool {
 	p := e.peer(rank)
-	if end := from[regionOffset] + uint64(len(dst)); from[regionFile] != 0 && p.mapArena(end) {
+	if end := from[regionOffset] + uint64(len(dst)); from[regionFlags] == inArena && p.mapArena(end) {
 		copy(dst, p.arena[from[regionOffset]:end])
 		return true
 	}
-	if from[regionAddress] == 0 || e.noReadv || p.ended.Load() {
+	return e.copyAcross(unix.SYS_PROCESS_VM_READV, p, from, dst)
+}
+
+func (e *endpoint) Write(rank int, to transport.Region, src []byte) bool {
+	return e.copyAcross(unix.SYS_PROCESS_VM_WRITEV, e.peer(rank), to, src)
+}
+
+// copyAcross has the kernel copy between memory and a region of p's.
+func (e *endpoint) copyAcross(call uintptr, p *peer, region transport.Region, memory []byte) bool {
+	if region[regionAddress] == 0 || e.denied || p.gone() {
 		return false
 	}
 	// One call moves less than 2 GiB.
-	for address := uintptr(from[regionAddress]); len(dst) > 0; {
-		local := []unix.Iovec{{Base: &dst[0]}}
-		local[0].SetLen(len(dst))
-		n, err := unix.ProcessVMReadv(int(p.slot.lifeline.Process), local, []unix.RemoteIovec{{Base: address, Len: len(dst)}}, 0)
-		if err != nil {
-			e.noReadv = true // as under Yama or seccomp
+	for address := uintptr(region[regionAddress]); len(memory) > 0; {
+		local, remote := unix.Iovec{Base: &memory[0]}, unix.RemoteIovec{Base: address, Len: len(memory)}
+		local.SetLen(len(memory))
+		n, _, errno := unix.Syscall6(call, uintptr(p.slot.lifeline.Process),
+			uintptr(unsafe.Pointer(&local)), 1, uintptr(unsafe.Pointer(&remote)), 1, 0)
+		if errno != 0 {
+			e.denied = true
 			return false
 		}
-		dst, address = dst[n:], address+uintptr(n)
+		memory, address = memory[n:], address+n
 	}
 	return true
 }

@@ -5,9 +5,9 @@
 // reach it, and it vanishes with the last of them. It holds a ring for each ordered pair of ranks,
 // whose pages cost memory only once that pair has talked.
 //
-// A long message travels through the ring in pieces when its sender is waiting, so that two
-// cores share the copying. Otherwise the receiver copies it alone: from a mapping of the sender's
-// mpi.Alloc memory, or with process_vm_readv where the system allows that.
+// A long message is copied once if the system allows it: from a mapping of the sender's mpi.Alloc
+// memory, or by the kernel, with a sender that has nothing else to do writing half of it. Between
+// ranks that are both sending, and where the kernel refuses, it goes through the ring in pieces.
 package shm
 
 import (

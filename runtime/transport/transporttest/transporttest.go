@@ -221,11 +221,12 @@ func testRead(t *testing.T, n *network) {
 		}
 		copy(outside[1:], want)
 		for _, src := range [][]byte{want, outside[1:]} {
-			for _, attended := range []bool{false, true} {
-				dst := make([]byte, size+1)
-				read := n.ranks[1].Transport.(transport.Reader).Read(0, from.Expose(src, attended), dst[:size])
-				if read && !bytes.Equal(dst[:size], want) || dst[size] != 0 {
-					t.Errorf("reading %d bytes gave other data", size)
+			for _, sender := range []transport.Attendance{transport.Absent, transport.Busy, transport.Idle} {
+				to, region, dst := n.ranks[1].Transport.(transport.Reader), from.Expose(src, sender), make([]byte, size+1)
+				part, rest := to.Divide(region, dst[:size])
+				copied := to.Read(0, region, dst[:part]) && (part == size || from.Write(1, rest, src[part:]))
+				if copied && !bytes.Equal(dst[:size], want) || dst[size] != 0 {
+					t.Errorf("copying %d bytes gave other data", size)
 				}
 			}
 		}

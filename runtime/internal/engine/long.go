@@ -1,0 +1,50 @@
+package engine
+
+// This file moves the data of announced messages, once they are matched.
+
+// accept gets the data of the message that op has matched.
+func (e *Engine) accept(op *Op) {
+	p, dst := e.peer(op.Got.Peer), op.Buffer.Data[:op.Got.Bytes]
+	if p.route.reader != nil && e.read(op, p, dst) {
+		return
+	}
+	e.reply(p.rank, frameFetch, op.peerID, e.register(op))
+	if p.route.streamer != nil {
+		e.startStream(op)
+		p.route.streamer.Expect(p.rank, op.id, dst)
+	}
+}
+
+// read copies from the sender's memory, alone or with its help, or reports false.
+func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
+	reader := p.route.reader
+	n, rest := reader.Divide(op.region, dst)
+	if n == len(dst) {
+		if !reader.Read(p.rank, op.region, dst) {
+			return false
+		}
+		e.reply(p.rank, frameDone, op.peerID, 0)
+		e.complete(op, nil)
+		return true
+	}
+	f := e.enqueue(p, &p.frames)
+	f.header = header{kind: frameHelp, context: op.peerID, word: e.register(op)}
+	f.announcement = announcement{bytes: uint64(n), region: rest}
+	f.payload = f.announcement.wire()
+	e.pushFrames(p)
+	// If either part fails, frameHelped starts the message again in frames.
+	if op.state = divided; reader.Read(p.rank, op.region, dst[:n]) {
+		op.moved = n
+	}
+	return true
+}
+
+// help writes the part of a send that its receiver has left to it.
+func (e *Engine) help(op *Op) {
+	var written uint64
+	if reader := e.peer(op.Peer).route.reader; reader != nil && reader.Write(op.Peer, op.region, op.Buffer.Data[op.moved:]) {
+		written = 1
+	}
+	op.moved = 0
+	e.reply(op.Peer, frameHelped, op.peerID, written)
+}
