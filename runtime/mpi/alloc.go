@@ -40,7 +40,7 @@ func Free[T any](buf []T) {
 	if uintptr(cap(buf))*reflect.TypeFor[T]().Size() == 0 {
 		return
 	}
-	err := arena.Free(uintptr(unsafe.Pointer(unsafe.SliceData(buf))))
+	err := arena.Free(address(buf))
 	if pinned, ok := errors.AsType[*arena.PinnedError](err); ok {
 		if call, ok := pinned.User.(*engine.Engine).Holder(pinned.Memory); ok {
 			err = fmt.Errorf("%w for %v; Wait for the request first", err, call)

@@ -30,11 +30,13 @@ func (c *Comm) Mprobe(source, tag int) (*Message, Status, error) {
 }
 
 func (c *Comm) probe(call engine.Call, kind engine.Kind, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
-	var in transfer
-	if err := c.address(&in, source, tag, false); err != nil || source == ProcNull {
+	op, err := c.newOp(call, kind, source, tag)
+	if err == nil {
+		op, err = ready(op, nil)
+	}
+	if op == nil {
 		return nil, unstarted(err), err == nil, c.fail(call, err)
 	}
-	op := c.newOp(&call, kind, &in)
 	defer op.Release()
 	if wait {
 		c.env.engine.Do(op)
@@ -66,16 +68,15 @@ func (m *Message) Recv(buf any) (Status, error) {
 	if c == nil {
 		return emptyStatus, c.fail(call, fmt.Errorf("%w: the message did not come from Mprobe", ErrArgument))
 	}
-	var in transfer
-	if err := c.incoming(&in, buf, m.status.Source, m.status.Tag); err != nil || in.Peer == ProcNull {
+	op, err := c.recvOp(call, buf, m.status.Source, m.status.Tag)
+	if op == nil {
 		return unstarted(err), c.fail(call, err)
 	}
-	op := c.newOp(&call, engine.Recv, &in)
 	defer op.Release()
 	if err := m.receive(op); err != nil {
 		return emptyStatus, c.fail(call, err)
 	}
-	status, err := received(&op.Got, &op.Buffer, buf, op.Err)
+	status, err := received(op, buf)
 	return status, c.fail(call, err)
 }
 

@@ -93,7 +93,7 @@ func (r *Request) complete() {
 	switch {
 	case r.op == nil:
 	case r.op.Kind == engine.Recv:
-		r.status, r.err = received(&r.op.Got, &r.op.Buffer, r.buf, r.op.Err)
+		r.status, r.err = received(r.op, r.buf)
 	default:
 		r.status, r.err = emptyStatus, r.op.Err
 	}

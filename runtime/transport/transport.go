@@ -90,6 +90,17 @@ type Streamer interface {
 	Abandon()
 }
 
+// A Peeker is a Transport whose next frame from a peer can be looked at within nanoseconds.
+// Its Send may be given a payload that lies on a stack, and so stores no pointer to it.
+type Peeker interface {
+	Transport
+	// Peek returns the frame that Poll would next deliver from peer, or nil. It is valid
+	// until the next call of a method, and its header is aligned to 8 bytes.
+	Peek(peer int) (*Header, []byte)
+	// Skip drops the frame that Peek has just returned.
+	Skip(peer int)
+}
+
 // A Region tells a peer where to find some memory of this rank.
 type Region [3]uint64
 

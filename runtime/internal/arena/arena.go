@@ -115,6 +115,9 @@ func after(all []*Segment, addr uintptr) int {
 	return low
 }
 
+// Used reports whether anything was ever allocated.
+func Used() bool { return segments.Load() != nil }
+
 // SegmentAt returns the segment that holds an address, or nil.
 func SegmentAt(addr uintptr) *Segment {
 	all := segments.Load()

@@ -55,7 +55,7 @@ func (e *Engine) Claim(claims ...*Claim) error {
 // the arena. That is enough for a call that is done with the memory within moments.
 func (e *Engine) Check(read, write []byte) bool {
 	e.lock()
-	ok := !e.strict && e.unused(read, false) && e.unused(write, true)
+	ok := !e.strict && (!e.claims.any() && !arena.Used() || e.unused(read, false) && e.unused(write, true))
 	e.mu.Unlock()
 	return ok
 }
@@ -84,6 +84,15 @@ func (e *Engine) Holder(data []byte) (Call, bool) {
 	}
 	return Call{}, false
 }
+
+// unused reports whether memory could be claimed and need not be. Memory from the arena must
+// be, since mpi.Free does not take the mutex.
+func (e *Engine) unused(memory []byte, write bool) bool {
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
+	return len(memory) == 0 || e.claims.conflict(start, start+uintptr(len(memory)), write) == nil && arena.SegmentAt(start) == nil
+}
+
+func (cs *claims) any() bool { return cs.readers != nil || cs.writers != nil }
 
 func (cs *claims) conflict(start, end uintptr, write bool) *Claim {
 	c := cs.writers.overlapping(start, end)

@@ -24,7 +24,7 @@ func (e *Engine) drop(m *Message) {
 	if id := m.announcement.id; id != 0 {
 		e.reply(m.Peer, frameDone, id, 0)
 	} else {
-		e.refund(m.Peer, len(m.data))
+		e.refund(e.peer(m.Peer), len(m.data))
 	}
 	e.recycle(m)
 }

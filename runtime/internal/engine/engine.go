@@ -55,7 +55,6 @@ type Engine struct {
 	idleFrame *frame  // free list
 
 	matcher
-	shortcut  shortcut
 	claims    claims
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name
@@ -79,12 +78,14 @@ type route struct {
 	slow     bool // it is polled less often than the one that latency depends on
 	streamer transport.Streamer
 	reader   transport.Reader
+	peeker   transport.Peeker
 }
 
 func newRoute(name string, oneHost bool, t transport.Transport) *route {
 	r := &route{Transport: t, Limits: t.Limits(), name: name, oneHost: oneHost}
 	r.streamer, _ = t.(transport.Streamer)
 	r.reader, _ = t.(transport.Reader)
+	r.peeker, _ = t.(transport.Peeker)
 	return r
 }
 

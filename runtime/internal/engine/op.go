@@ -230,6 +230,9 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 
 // admit returns the reason why op can't start, or claims its buffer.
 func (e *Engine) admit(op *Op) error {
+	if op.Kind == Send {
+		e.collectCredit(e.peer(op.Peer), len(op.Buffer.Data))
+	}
 	switch {
 	case op.Err != nil:
 		return op.Err

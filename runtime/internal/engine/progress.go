@@ -55,15 +55,10 @@ func (e *Engine) progress(thorough bool) (moved bool) {
 			moved = true
 		}
 	}
-	return e.afterPoll() || moved
-}
-
-// afterPoll does what a sink may not, and reports whether that moved anything.
-func (e *Engine) afterPoll() bool {
 	if e.err != nil {
 		e.abandonStreams()
 	}
-	return e.pushIfAny()
+	return e.pushIfAny() || moved
 }
 
 // poll is progress made by a call that doesn't wait.
@@ -71,14 +66,6 @@ func (e *Engine) poll() {
 	e.active = true
 	for i := 0; i < pollsPerTest && e.progress(true); i++ {
 	}
-}
-
-// pollsInARow returns how often r may be polled before the core or the mutex is offered to others.
-func (e *Engine) pollsInARow(r *route) int {
-	if e.crowded > 0 || e.spinners > 0 || e.inProcess || r.slow {
-		return 1
-	}
-	return burst
 }
 
 // unlockAfterPoll ends a call that doesn't wait. Such calls are often made in a loop,

@@ -15,9 +15,6 @@ func (s *sink) Frame(rank int, wire *transport.Header, payload []byte) {
 	e := (*Engine)(s)
 	var h header
 	*h.wire() = *wire
-	if e.shortcut.open && e.take(rank, &h, payload) {
-		return
-	}
 	if h.kind == frameControl {
 		e.receiveControl(rank, payload, h.context == 0)
 		return
@@ -204,7 +201,7 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 		if err == nil {
 			copy(op.Buffer.Data, data)
 		}
-		e.refund(got.Peer, len(data))
+		e.refund(e.peer(got.Peer), len(data))
 		e.complete(op, err)
 	case err != nil || got.Bytes == 0:
 		e.reply(got.Peer, frameDone, a.id, 0)
@@ -216,10 +213,13 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 }
 
 // refund returns a received message's cost to its sender, a quarter of the budget at a time.
-func (e *Engine) refund(rank, n int) {
-	p := e.peer(rank)
+func (e *Engine) refund(p *peer, n int) {
 	if p.owed += cost(n); p.owed >= e.budget/4 {
-		e.reply(rank, frameCredit, uint64(p.owed), 0)
-		p.owed = 0
+		e.credit(p)
 	}
+}
+
+func (e *Engine) credit(p *peer) {
+	e.reply(p.rank, frameCredit, uint64(p.owed), 0)
+	p.owed = 0
 }

@@ -19,10 +19,14 @@ type peer struct {
 	sentTo  bool   // the user has sent it a message
 }
 
-func (e *Engine) peer(rank int) *peer {
-	if p := e.peers[rank]; p != nil {
-		return p
+func (e *Engine) peer(rank int) (p *peer) {
+	if p = e.peers[rank]; p == nil {
+		p = e.meet(rank)
 	}
+	return
+}
+
+func (e *Engine) meet(rank int) *peer {
 	e.peers[rank] = &peer{rank: rank, route: e.routeTo(rank)}
 	return e.peers[rank]
 }
@@ -86,6 +90,13 @@ func (e *Engine) envelope(context uint64, m *Envelope) *header {
 // affords reports whether a message of n bytes may be sent to p before it is matched.
 func (e *Engine) affords(p *peer, n int) bool {
 	return n <= p.route.Eager && p.spent+cost(n) <= e.budget
+}
+
+// collectCredit polls if a message of n bytes would exceed the budget at p, which may have been freed.
+func (e *Engine) collectCredit(p *peer, n int) {
+	if n <= p.route.Eager && !e.affords(p, n) {
+		e.poll()
+	}
 }
 
 // sendNow sends a whole message at once, or reports false.

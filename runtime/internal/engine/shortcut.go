@@ -11,90 +11,61 @@ import (
 //
 // To send, Peer is the destination, and Bytes is not read. To receive, Peer, Tag and Layout say what
 // is wanted and Data is the room for it; the Envelope is then replaced by that of the message.
+// Data may lie on the caller's stack.
 type Parcel struct {
 	Envelope
 	Data []byte
 }
 
-// A shortcut is a receive that is polling in [Engine.Shortcut].
-type shortcut struct {
-	open    bool // it can take a message
-	filled  bool
-	context uint64
-	Parcel
-}
-
-// Shortcut does what a blocking send of out and receive into in would, if it can within moments.
-// Either may be nil, and the receive is tried only once out is sent. The caller does the rest with
-// operations, which also report every fault. It checks its own context first.
+// Shortcut does what a blocking send of out and receive into in would, if it can within moments
+// and through a [transport.Peeker]. Either may be nil, and the receive is tried only once out is
+// sent. The caller does the rest with operations, which also report every fault. It checks its
+// own context first.
 //
 // The mutex is held throughout, so that no other call can tell that the buffers were not claimed
 // or the receive not posted. That saves most of the cost of a short message.
 func (e *Engine) Shortcut(context uint64, collective bool, out, in *Parcel) (sent, received bool) {
-	e.lock()
+	if !e.mu.TryLock() {
+		return false, false
+	}
+	var pins [2]*arena.Block
+	allowed := e.err == nil
 	if collective {
 		context |= collectiveBit
+	} else if allowed = allowed && !e.strict; allowed && (e.claims.any() || arena.Used()) {
+		allowed = e.borrow(out, false, &pins[0]) && e.borrow(in, true, &pins[1])
 	}
-	if e.err == nil && (collective || !e.strict && e.unused(out.memory(), false) && e.unused(in.memory(), true)) {
-		sent = out == nil || e.sendNow(e.peer(out.Peer), e.envelope(context, &out.Envelope), out.Data)
-		received = sent && (in == nil || e.receiveNow(context, in))
+	if sent = allowed; sent && out != nil {
+		p := e.peer(out.Peer)
+		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(context, &out.Envelope), out.Data)
+	}
+	received = sent && (in == nil || in.Peer != AnySource && e.receiveNow(context, in))
+	if pins[0] != nil {
+		pins[0].Unpin()
+	}
+	if pins[1] != nil {
+		pins[1].Unpin()
 	}
 	e.unlock()
 	return sent, received
 }
 
-func (p *Parcel) memory() []byte {
-	if p == nil {
-		return nil
-	}
-	return p.Data
-}
-
-// unused reports whether memory could be claimed and need not be. Memory from the arena must
-// be, since mpi.Free does not take the mutex.
-func (e *Engine) unused(memory []byte, write bool) bool {
-	start := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
-	return len(memory) == 0 || e.claims.conflict(start, start+uintptr(len(memory)), write) == nil && arena.SegmentAt(start) == nil
-}
-
-func (e *Engine) receiveNow(context uint64, in *Parcel) bool {
-	if m := e.kept.first(keyOf(context, in.Peer, in.Tag)); m != nil {
-		if m.announcement.id != 0 || !in.holds(context, m.Layout, m.Bytes) {
-			return false
-		}
-		in.Envelope = m.Envelope
-		copy(in.Data, m.data)
-		e.unkeep(m)
-		e.refund(m.Peer, m.Bytes)
-		e.recycle(m)
-		e.pushIfAny()
+// borrow reports whether p's memory could be claimed. Memory from the arena is pinned
+// in *pin, since mpi.Free does not take the mutex.
+func (e *Engine) borrow(p *Parcel, write bool, pin **arena.Block) bool {
+	if p == nil || len(p.Data) == 0 {
 		return true
 	}
-	r := e.routes[len(e.routes)-1]
-	if in.Peer != AnySource {
-		r = e.peer(in.Peer).route
-	} else if len(e.routes) > 2 {
+	start := uintptr(unsafe.Pointer(&p.Data[0]))
+	if e.claims.conflict(start, start+uintptr(len(p.Data)), write) != nil {
 		return false
 	}
-	// A long message would be announced, and an announcement is dearer to keep than to match.
-	if len(in.Data) > r.Eager || len(e.backlog) > 0 {
+	block := arena.Find(start)
+	if block != nil && !block.Pin(e) {
 		return false
 	}
-	s := &e.shortcut
-	s.open, s.filled, s.context, s.Data = true, false, context, in.Data
-	s.Peer, s.Tag, s.Layout = in.Peer, in.Tag, in.Layout
-	e.active = true
-	for polls := e.pollsInARow(r); s.open && polls > 0; polls-- {
-		r.Poll((*sink)(e))
-		if e.contended.Load() != 0 {
-			break
-		}
-	}
-	if s.open, s.Data = false, nil; s.filled {
-		in.Envelope = s.Envelope
-	}
-	e.afterPoll()
-	return s.filled
+	*pin = block
+	return true
 }
 
 // holds reports whether a message can be received into p without a fault.
@@ -102,22 +73,57 @@ func (p *Parcel) holds(context uint64, id layout.ID, n int) bool {
 	return n <= len(p.Data) && (id == p.Layout || context&collectiveBit != 0)
 }
 
-// take receives a frame if it is the message that s waits for and no older receive could want it.
-// Any other frame ends the shortcut, since it may be one that must not be overtaken.
-func (e *Engine) take(rank int, h *header, payload []byte) bool {
-	s := &e.shortcut
-	s.open = false
-	if h.kind != frameMessage || h.context != s.context || s.Peer != rank && s.Peer != AnySource ||
-		!s.holds(h.context, h.layout, len(payload)) || e.err != nil {
+func (e *Engine) receiveNow(context uint64, in *Parcel) bool {
+	if e.live != nil {
+		e.progress(false) // peeking serves no other operation
+	}
+	if e.kept.n > 0 {
+		if m := e.kept.first(keyOf(context, in.Peer, in.Tag)); m != nil {
+			return e.receiveKept(m, in)
+		}
+	}
+	p := e.peer(in.Peer)
+	if p.route.peeker == nil || e.err != nil {
 		return false
 	}
-	if h.context&collectiveBit == 0 && s.Tag != int(h.tag) && s.Tag != AnyTag ||
-		e.receives.n > 0 && e.findPosted(keyOf(h.context, rank, int(h.tag))) != nil {
+	h, payload := e.peek(p)
+	if h == nil || h.kind != frameMessage || h.context != context || !in.holds(context, h.layout, len(payload)) ||
+		context&collectiveBit == 0 && in.Tag != int(h.tag) && in.Tag != AnyTag ||
+		e.receives.n > 0 && e.findPosted(keyOf(context, p.rank, int(h.tag))) != nil {
 		return false
 	}
-	s.filled, s.Peer, s.Rank, s.Tag, s.Bytes = true, rank, int(h.rank), int(h.tag), copy(s.Data, payload)
-	s.Layout, s.Word, s.Site = h.layout, h.word, h.site
+	in.Rank, in.Tag, in.Layout, in.Word, in.Site = int(h.rank), int(h.tag), h.layout, h.word, h.site
+	in.Bytes = copy(in.Data, payload)
+	p.route.peeker.Skip(p.rank)
 	e.received++
-	e.refund(rank, len(payload))
+	if e.refund(p, in.Bytes); p.busy {
+		e.push()
+	}
+	return true
+}
+
+// peek waits for p's next frame for as long as spin would go without yielding.
+func (e *Engine) peek(p *peer) (*header, []byte) {
+	e.active = true
+	patient := e.crowded == 0 && e.spinners == 0 && !e.inProcess && len(e.backlog) == 0
+	for looks := 0; ; looks++ {
+		if h, payload := p.route.peeker.Peek(p.rank); h != nil {
+			return (*header)(unsafe.Pointer(h)), payload
+		}
+		if !patient || looks == burst || e.contended.Load() != 0 {
+			return nil, nil
+		}
+	}
+}
+
+func (e *Engine) receiveKept(m *Message, in *Parcel) bool {
+	if m.announcement.id != 0 || !in.holds(m.context, m.Layout, m.Bytes) {
+		return false
+	}
+	in.Envelope = m.Envelope
+	copy(in.Data, m.data)
+	e.unkeep(m)
+	e.drop(m)
+	e.pushIfAny()
 	return true
 }

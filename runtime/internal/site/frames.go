@@ -2,9 +2,14 @@
 
 package site
 
-// firstDepth passes over the frame of Caller.
-const firstDepth = 1
+// A frame is what a frame pointer points to.
+type frame struct {
+	caller        *frame // nil at the top of the stack
+	returnAddress uintptr
+}
 
-// returnAddress follows depth frame pointers from its caller's frame, and returns
-// that frame's return address, or 0 at the top of the stack.
-func returnAddress(depth int) uintptr
+// ownFrame returns the frame of the function that calls it.
+func ownFrame() *frame
+
+func (f *frame) up() *frame  { return f.caller }
+func (f *frame) pc() uintptr { return f.returnAddress }

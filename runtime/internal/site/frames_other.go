@@ -4,11 +4,23 @@ package site
 
 import "runtime"
 
-const firstDepth = 1
+// A frame is found by unwinding the stack, since there are no frame pointers here.
+// Its methods must be called by the function that called ownFrame.
+type frame struct{ depth int }
 
-// returnAddress unwinds the stack, since there are no frame pointers here.
-func returnAddress(depth int) uintptr {
+func ownFrame() *frame { return new(frame) }
+
+func (f *frame) up() *frame {
+	if f.depth++; f.pcFrom(4) == 0 {
+		return nil
+	}
+	return f
+}
+
+func (f *frame) pc() uintptr { return f.pcFrom(4) }
+
+func (f *frame) pcFrom(skip int) uintptr {
 	var pc [1]uintptr
-	runtime.Callers(depth+2, pc[:])
+	runtime.Callers(f.depth+skip, pc[:])
 	return pc[0]
 }

@@ -24,13 +24,16 @@ var origin = reflect.ValueOf(anchor).Pointer()
 
 // Caller returns the innermost call on this goroutine's stack that is not made by the runtime.
 // wrapped says that the runtime was called by a generated wrapper, whose caller is wanted.
+//
+//go:noinline
 func Caller(wrapped bool) Site {
-	for depth := firstDepth; ; depth++ {
-		pc := returnAddress(depth)
-		if pc == 0 {
-			return 0
+	for f := ownFrame(); f != nil; f = f.up() {
+		pc := f.pc()
+		entry := cache[home(pc)].Load()
+		n := int(entry & 3)
+		if entry>>2 != uint64(pc) {
+			n = userFrames(pc)
 		}
-		n := userFrames(pc)
 		if n > 1 || n == 1 && !wrapped {
 			if wrapped {
 				return Site(pc-origin)<<1 | 1
@@ -39,6 +42,7 @@ func Caller(wrapped bool) Site {
 		}
 		wrapped = wrapped && n == 0
 	}
+	return 0
 }
 
 const (
@@ -51,9 +55,12 @@ const (
 // cache holds return addresses, shifted left by two bits that hold their userFrames.
 var cache [1<<cacheBits + cacheWays]atomic.Uint64
 
+// home returns the first slot that an address may take.
+func home(pc uintptr) uint64 { return uint64(pc) * 0x9e3779b97f4a7c15 >> (64 - cacheBits) }
+
 // userFrames returns how many of the calls inlined at pc are not the runtime's, up to 2.
 func userFrames(pc uintptr) int {
-	slots := cache[uint64(pc)*0x9e3779b97f4a7c15>>(64-cacheBits):][:cacheWays]
+	slots := cache[home(pc):][:cacheWays]
 	for i := range slots {
 		if entry := slots[i].Load(); entry>>2 == uint64(pc) {
 			return int(entry & 3)

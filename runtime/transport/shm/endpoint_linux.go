@@ -24,6 +24,7 @@ type endpoint struct {
 	job    transport.Job
 	wake   func()
 	local  []int // the host's ranks
+	lowest int   // the first of them
 	index  int   // this rank's place among them
 	denied bool  // the kernel will not copy between processes, as under Yama or seccomp
 
@@ -60,7 +61,7 @@ type peer struct {
 func open(_ context.Context, cfg transport.Config) (_ transport.Transport, err error) {
 	local := cfg.Job.LocalRanks()
 	e := &endpoint{
-		job: cfg.Job, wake: cfg.Wake, local: local, index: slices.Index(local, cfg.Job.Rank()), file: -1,
+		job: cfg.Job, wake: cfg.Wake, local: local, lowest: local[0], index: slices.Index(local, cfg.Job.Rank()), file: -1,
 		peers: make([]*peer, local[len(local)-1]-local[0]+1),
 	}
 	if e.segment, err = newSegment(len(local)); err != nil {
@@ -109,7 +110,7 @@ func (e *endpoint) get(rank int, key string) (d descriptor, err error) {
 }
 
 func (e *endpoint) Connect(context.Context) error {
-	d, err := e.get(e.local[0], segmentKey)
+	d, err := e.get(e.lowest, segmentKey)
 	if err != nil {
 		return err
 	}
@@ -142,7 +143,7 @@ func (e *endpoint) watchNeighbour() error {
 }
 
 func (e *endpoint) peer(rank int) *peer {
-	if p := e.peers[rank-e.local[0]]; p != nil {
+	if p := e.peers[rank-e.lowest]; p != nil {
 		return p
 	}
 	return e.meet(rank)
@@ -160,7 +161,7 @@ func (e *endpoint) meet(rank int) *peer {
 func (e *endpoint) newPeer(rank int) *peer {
 	i, _ := slices.BinarySearch(e.local, rank)
 	p := &peer{rank: rank, slot: e.segment.slot(i), in: e.segment.ring(i, e.index), out: e.segment.ring(e.index, i)}
-	e.peers[rank-e.local[0]] = p
+	e.peers[rank-e.lowest] = p
 	return p
 }
 
@@ -196,12 +197,9 @@ func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 		e.findSenders()
 	}
 	for _, p := range e.senders {
-		if !p.in.pending() {
-			continue
-		}
-		p.in.read(p.rank, sink)
-		if moved = true; p.in.crossed() && p.in.release() {
-			p.slot.notify()
+		if p.in.pending() {
+			p.deliver(sink)
+			moved = true
 		}
 	}
 	if e.someEnded.Load() {
@@ -210,6 +208,27 @@ func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 	}
 	return moved
 }
+
+func (p *peer) deliver(sink transport.Sink) {
+	h, payload := p.in.read()
+	sink.Frame(p.rank, h, payload)
+	p.skip()
+}
+
+func (p *peer) skip() {
+	if p.in.next = p.in.after; p.in.crossed() && p.in.release() {
+		p.slot.notify()
+	}
+}
+
+func (e *endpoint) Peek(rank int) (*transport.Header, []byte) {
+	if p := e.peers[rank-e.lowest]; p != nil && p.polled && p.in.pending() {
+		return p.in.read()
+	}
+	return nil, nil
+}
+
+func (e *endpoint) Skip(rank int) { e.peers[rank-e.lowest].skip() }
 
 func (e *endpoint) findSenders() {
 	e.newcomers = e.own.newcomers.Load()

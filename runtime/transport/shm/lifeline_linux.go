@@ -55,7 +55,7 @@ func (e *endpoint) reportEnds(sink transport.Sink) {
 		}
 		if p.reported = true; !p.slot.closed.Load() {
 			for p.in.pending() {
-				p.in.read(p.rank, sink)
+				p.deliver(sink)
 			}
 			sink.Lost(p.rank, errLost)
 		}

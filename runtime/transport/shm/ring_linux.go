@@ -44,6 +44,7 @@ type ring struct {
 	cells []cell // both lengths are powers of two
 	data  []byte
 	next  position
+	after position // of the frame that the reader is looking at
 	freed position // consumed, as this end last wrote or read it
 }
 
@@ -104,12 +105,11 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 
 func (r *ring) pending() bool { return r.cell().stamp.Load() == r.next.frames+1 }
 
-// read gives sink the pending frame.
-func (r *ring) read(peer int, sink transport.Sink) {
+// read returns the pending frame.
+func (r *ring) read() (h *transport.Header, payload []byte) {
 	c := r.cell()
-	payload, after := r.place(c, int(min(c.length, maxPayload)))
-	sink.Frame(peer, &c.header, payload)
-	r.next = after
+	payload, r.after = r.place(c, int(min(c.length, maxPayload)))
+	return &c.header, payload
 }
 
 // crossed reports whether the reader holds a quarter of the ring. Until then the writer has room for any frame.
