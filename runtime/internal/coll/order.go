@@ -3,6 +3,7 @@ package coll
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -38,8 +39,23 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 	if err := g.enter(); err != nil {
 		return err
 	}
-	defer g.leave()
-	c := &g.blocking
+	c, returned := &g.blocking, false
+	defer func() {
+		if !returned {
+			g.refuse(outOfStep(c.origin(), errPanicked))
+			c.End(errPanicked, nil)
+		}
+		g.leave()
+	}()
+	err := g.do(ctx, c, s, args)
+	returned = true
+	return err
+}
+
+// errPanicked ends a call in which the user's operation or marshaler did not return.
+var errPanicked = errors.New("it panicked")
+
+func (g *Group) do(ctx context.Context, c *Call, s *Signature, args *Args) error {
 	if err := c.begin(ctx, g, s, args); err != nil {
 		return err
 	}

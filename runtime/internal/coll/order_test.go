@@ -131,6 +131,16 @@ func TestContextEndsCallThatIsQueued(t *testing.T) {
 	})
 }
 
+func TestPanicInOperationEndsTheCommunicator(t *testing.T) {
+	op := mpi.NewOp("panic", func(a, b int) int { panic("oops") })
+	ranks(2).test(t, func(c *mpi.Comm) error {
+		buf := mpi.Alloc[int](1)
+		return errors.Join(same(panicOf(func() { c.Allreduce(buf, buf, op) }), "oops"),
+			expect(c.Barrier(), mpi.ErrMismatch, "Allreduce at "+line(0, -1), "panicked"),
+			same(panicOf(func() { mpi.Free(buf) }), "<nil>"))
+	})
+}
+
 func TestRanksFollowRankZerosAlgorithms(t *testing.T) {
 	job{hosts: make([]int, 4), algorithms: "barrier.doubling", algorithmsOfRank0: "barrier.tree"}.test(t, (*mpi.Comm).Barrier)
 }

@@ -307,18 +307,18 @@ func placements(n int) [][]int {
 	return [][]int{runs, turns}
 }
 
-func TestEveryAlgorithm(t *testing.T) {
+func TestEveryAlgorithm(t *testing.T) { testEveryAlgorithm(t, "") }
+
+func testEveryAlgorithm(t *testing.T, transports string) {
 	for _, info := range coll.List() {
 		t.Run(info.Name, func(t *testing.T) {
 			family, name, _ := strings.Cut(info.Name, ".")
 			setting, calls, lengths := info.Name, families[family], []int{0, 1, 1, 2, 3, 7, 29, 200}
-			switch {
-			case name == "inline":
+			// These two can't be picked alone, as they can't run every call.
+			if name == "inline" || info.Name == "barrier.hosts" {
 				setting = ""
-			case name == "hosts" && family != "barrier":
+			} else if name == "hosts" {
 				setting = "^inline"
-			case name == "hosts":
-				setting = ""
 			}
 			if family == "barrier" {
 				calls, lengths = everything, []int{0, 1, 3}
@@ -329,7 +329,7 @@ func TestEveryAlgorithm(t *testing.T) {
 					layouts = placements(n)
 				}
 				for _, hosts := range layouts {
-					job{hosts: hosts, algorithms: setting}.test(t, func(c *mpi.Comm) error { return compare(c, calls, lengths...) })
+					job{hosts: hosts, algorithms: setting, transports: transports}.test(t, func(c *mpi.Comm) error { return compare(c, calls, lengths...) })
 				}
 			}
 		})
@@ -364,8 +364,17 @@ func TestManyRanks(t *testing.T) {
 	}
 }
 
-func TestOverTCP(t *testing.T) {
-	job{hosts: make([]int, 3), transports: "tcp"}.test(t, func(c *mpi.Comm) error { return compare(c, everything, 0, 5, 9001) })
+func TestOverOtherTransports(t *testing.T) {
+	for _, transports := range otherTransports() {
+		job{hosts: make([]int, 3), transports: transports}.test(t, func(c *mpi.Comm) error { return compare(c, everything, 0, 5, 9001) })
+	}
+}
+
+func otherTransports() []string {
+	if runtime.GOOS == "linux" {
+		return []string{"tcp", "shm,tcp"}
+	}
+	return []string{"tcp"}
 }
 
 func TestSplitAcrossHosts(t *testing.T) {
