@@ -54,18 +54,18 @@ func Install(ctx context.Context, w io.Writer) error {
 	}
 
 	fmt.Fprintf(w, "[1/2] Fetching gopls %s and what it needs\n", Version)
-	list := goCommand(ctx, dir, "list", "-deps", "-f={{.Target}}")
+	list := goCommand(ctx, dir, "list", "-deps", "-f={{.ImportPath}} {{.Target}}")
 	list.Stderr = w
 	out, err := list.Output()
 	if err != nil {
 		return explain(ctx, "fetch gopls", err, "This step needs Go 1.26 or later on the PATH, and the module proxy that 'go env GOPROXY' names.")
 	}
-	targets := strings.Split(strings.TrimSuffix(string(out), "\n"), "\n") // a line for each package, the program last
-	target := targets[len(targets)-1]
+	packages := strings.Split(strings.TrimSpace(string(out)), "\n") // the program is last
+	_, target, _ := strings.Cut(packages[len(packages)-1], " ")
 
 	fmt.Fprintf(w, "[2/2] Building it with the checks of mpivet %s (a minute or two, the first time)\n", version.String())
 	install := goCommand(ctx, dir, "install", "-v", "-ldflags=-X main.version="+combinedVersion())
-	install.Stderr = &progress{w: w, total: len(targets)}
+	install.Stderr = &progress{w: w, total: len(packages)}
 	if err := install.Run(); err != nil {
 		return explain(ctx, "build "+target, err, "Check that the folder can be written (GOBIN chooses another), and that this Go version can build gopls "+Version+".")
 	}

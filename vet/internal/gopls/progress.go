@@ -7,7 +7,7 @@ import (
 )
 
 // progressStep is how many packages are compiled between two lines of progress.
-const progressStep = 25
+const progressStep = 50
 
 // A progress counts the package names that go install -v prints, and passes on all else.
 type progress struct {
