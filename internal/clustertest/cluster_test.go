@@ -147,6 +147,12 @@ func TestSignalsSurviveTheLibraries(t *testing.T) {
 	})
 }
 
+func TestNativeWithoutItsImport(t *testing.T) {
+	each(t, []launcher{hydra.over("native")}, func(t *testing.T, s *site, l launcher) {
+		s.launch(l, hydra.program("job"), "count").wantFailure(`for native, add import _`)
+	})
+}
+
 func TestUnfitLibraries(t *testing.T) {
 	funneled := filepath.Join(t.TempDir(), "libfunneled.so")
 	if out, err := exec.Command(testenv.Need(t, "mpicc.mpich"), "-shared", "-fPIC", "-o", funneled, script("funneled.c")).CombinedOutput(); err != nil {

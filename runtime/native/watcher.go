@@ -17,7 +17,7 @@ type watcher struct {
 }
 
 // maxNap keeps a rank that waits long under 1% of a core.
-const maxNap = 10 * time.Millisecond
+const maxNap = 25 * time.Millisecond
 
 // nap returns a pause that adds little to a wait that began at start.
 func nap(start time.Time) time.Duration { return min(time.Since(start)/8, maxNap) }

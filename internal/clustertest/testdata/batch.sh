@@ -1,3 +1,3 @@
 #!/bin/sh
 #SBATCH --ntasks=4
-srun --mpi=pmi2 --kill-on-bad-exit "$@"
+srun --mpi=pmi2 "$@"

@@ -60,7 +60,11 @@ func allowed(cfg Config) ([]transport.Component, error) {
 	for _, c := range cfg.Components {
 		names = append(names, c.Name)
 	}
+	lacksNative := strings.Contains(cfg.Transports, "native") && !slices.Contains(names, "native")
 	names, err := component.Select(TransportVar, cfg.Transports, names)
+	if err != nil && lacksNative {
+		err = fmt.Errorf(`%w; for native, add import _ "github.com/mpivet/mpivet/runtime/native" to the program`, err)
+	}
 	setting := strings.TrimSpace(cfg.Transports)
 	named := setting != "" && setting[0] != '^'
 	return slices.DeleteFunc(slices.Clone(cfg.Components), func(c transport.Component) bool {
