@@ -27,15 +27,20 @@ func (p *Package) link() {
 // A Program is a package together with the packages that it can call into.
 // It decodes each of those when it is first needed.
 type Program struct {
-	encoded  map[string][]byte
+	encoded  map[string]Encoded
 	packages map[string]*Package
 	funcs    map[string]*Func
 	mutable  map[string]bool
 }
 
-// NewProgram returns a program over encoded packages, by import path. A package
-// whose code is nil uses the runtime, but lies beyond what facts carry.
-func NewProgram(encoded map[string][]byte) *Program {
+// Encoded is a package as facts carry it.
+type Encoded struct {
+	Code         []byte // nil if it lies beyond what facts carry
+	Communicates bool   // it depends on the runtime
+}
+
+// NewProgram returns a program over encoded packages, by import path.
+func NewProgram(encoded map[string]Encoded) *Program {
 	return &Program{encoded, map[string]*Package{}, map[string]*Func{}, map[string]bool{}}
 }
 
@@ -53,7 +58,7 @@ func (p *Program) Add(pkg *Package) {
 
 // Package returns the code of a package, or nil.
 func (p *Program) Package(path string) *Package {
-	if data := p.encoded[path]; p.packages[path] == nil && data != nil {
+	if data := p.encoded[path].Code; p.packages[path] == nil && data != nil {
 		pkg := new(Package)
 		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(pkg); err != nil {
 			// Drivers hand back only what this very binary encoded.
@@ -64,11 +69,11 @@ func (p *Program) Package(path string) *Package {
 	return p.packages[path]
 }
 
-// Communicates reports whether the package depends on the runtime.
-func (p *Program) Communicates(path string) bool {
-	_, ok := p.encoded[path]
-	return ok || p.packages[path] != nil
-}
+// Communicates reports whether the imported package depends on the runtime.
+func (p *Program) Communicates(path string) bool { return p.encoded[path].Communicates }
+
+// HasCode reports whether facts carry the code of the imported package.
+func (p *Program) HasCode(path string) bool { return p.encoded[path].Code != nil }
 
 // Func returns the function with a qualified name, or nil.
 func (p *Program) Func(name string) *Func {

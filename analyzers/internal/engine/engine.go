@@ -3,9 +3,6 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -69,33 +66,18 @@ func Check(name, doc string) *analysis.Analyzer {
 	}
 }
 
-// A fact holds a package and all that it depends on, as far as they use the
-// runtime, since go vet hands facts to direct importers only.
-type fact struct{ Packages []stored }
-
-func (*fact) AFact() {}
-
-func (f *fact) String() string { return fmt.Sprintf("code of %d packages", len(f.Packages)) }
-
-type stored struct {
-	Path     string
-	Distance int      // in imports
-	Code     []byte   // nil beyond maxFactBytes
-	Reported []uint64 // the keys of its findings
-}
-
-// maxFactBytes bounds the code of dependencies in a fact, so that a long chain
-// of packages costs no more for each than a short one. The nearest are kept.
-const maxFactBytes = 1 << 20
-
 func run(pass *analysis.Pass) (any, error) {
-	deps, communicates := dependencies(pass)
-	if !communicates && !Everywhere || calls.InRuntime(pass.Pkg.Path()) {
+	if calls.InRuntime(pass.Pkg.Path()) {
 		return new(Result), nil
 	}
-	encoded, known := map[string][]byte{}, map[uint64]bool{}
+	deps, communicates := dependencies(pass)
+	importable := pass.Pkg.Name() != "main"
+	if !communicates && !Everywhere && !(importable && mayHelp(pass)) {
+		return new(Result), nil
+	}
+	encoded, known := map[string]code.Encoded{}, map[uint64]bool{}
 	for _, dep := range deps {
-		encoded[dep.Path] = dep.Code
+		encoded[dep.Path] = dep.Encoded
 		for _, key := range dep.Reported {
 			known[key] = true
 		}
@@ -105,45 +87,32 @@ func run(pass *analysis.Pass) (any, error) {
 	program.Add(unit.Package)
 	result := &Result{Communicates: communicates}
 	// Nobody sees the findings in a downloaded module, so they are left for its callers to meet.
-	if pass.Module == nil || pass.Module.Version == "" {
+	if communicates && !downloaded(pass) || Everywhere {
 		result.Result = *replay.Explore(program, unit, known)
 	}
-	if !communicates || pass.Pkg.Name() == "main" {
+	if !importable || !communicates && !mayHelp(pass) {
 		return result, nil
 	}
-	own, err := unit.Encode()
+	data, err := unit.Encode()
 	if err != nil {
 		return nil, err
 	}
-	pass.ExportPackageFact(&fact{append([]stored{{Path: unit.Path, Code: own, Reported: result.Keys}}, trim(deps)...)})
+	export(pass, stored{Path: unit.Path, Encoded: code.Encoded{Code: data, Communicates: communicates}, Reported: result.Keys}, deps)
 	return result, nil
 }
 
-// dependencies returns the packages in the facts of the imports, nearest first,
-// and whether the package depends on the runtime.
-func dependencies(pass *analysis.Pass) (deps []stored, communicates bool) {
-	byPath := map[string]stored{}
-	for _, imported := range pass.Pkg.Imports() {
-		var f fact
-		communicates = pass.ImportPackageFact(imported, &f) || communicates || calls.InRuntime(imported.Path())
-		for _, dep := range f.Packages {
-			dep.Distance++
-			if old, ok := byPath[dep.Path]; !ok || dep.Distance < old.Distance {
-				byPath[dep.Path] = dep
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Values(byPath), func(a, b stored) int {
-		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Path, b.Path))
-	}), communicates
-}
+func downloaded(pass *analysis.Pass) bool { return pass.Module != nil && pass.Module.Version != "" }
 
-func trim(deps []stored) []stored {
+// maxHelperBytes bounds the source of a package whose code replay follows although it does not use the runtime.
+const maxHelperBytes = 16 << 10
+
+// mayHelp reports whether a package that does not use the runtime is worth lowering.
+// Grids, partitions and settings live in such packages, and decide who talks to whom.
+// To lower all would make mpivet slower than go vet on code that has nothing to do with MPI.
+func mayHelp(pass *analysis.Pass) bool {
 	size := 0
-	for i, dep := range deps {
-		if size += len(dep.Code); size > maxFactBytes {
-			deps[i].Code = nil
-		}
+	for _, f := range pass.Files {
+		size += int(f.FileEnd - f.FileStart)
 	}
-	return deps
+	return size <= maxHelperBytes && pass.Module != nil && !downloaded(pass) && !slices.Contains([]string{"", "std", "cmd"}, pass.Module.Path)
 }

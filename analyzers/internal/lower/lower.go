@@ -46,7 +46,7 @@ func Package(pass *analysis.Pass, program *code.Program) *Unit {
 	pkg := &code.Package{Path: pass.Pkg.Path()}
 	for _, dep := range pass.Pkg.Imports() {
 		prog.CreatePackage(dep, nil, nil, true)
-		if program.Communicates(dep.Path()) {
+		if program.HasCode(dep.Path()) {
 			pkg.Imports = append(pkg.Imports, dep.Path())
 		}
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -55,14 +56,20 @@ func (t *thread) refuse(o *operation, f fault) {
 			f.at = o.at
 		}
 		f.keys = []*place{f.at}
-		t.report(f)
+		if f.anySize && !t.entry.Whole {
+			t.provisional = append(t.provisional, provisional{fault: f})
+		} else {
+			t.report(f)
+		}
 	}
 	o.refused = true
 }
 
 // badArgument refuses the operation, which is the subject of the message.
 func (t *thread) badArgument(o *operation, format string, args ...any) {
-	t.refuse(o, fault{check: Argument, message: o.call.Name + " " + fmt.Sprintf(format, args...)})
+	f := fault{check: Argument, message: o.call.Name + " " + fmt.Sprintf(format, args...)}
+	f.anySize = slices.ContainsFunc(o.args, func(v value) bool { return v.is(fromRank) }) || o.call.Has(calls.Root) && (o.send.isNil || o.recv.isNil)
+	t.refuse(o, f)
 }
 
 // checkRank returns the rank in a role, and refuses one that is out of range.

@@ -21,6 +21,7 @@ type turn struct {
 	collectives int  // in the rank's log
 	hunch       *hunch
 	doubt       bool
+	cut         bool // trips with collectives were skipped
 }
 
 func (t *thread) note(u turn) {
@@ -152,6 +153,15 @@ func (s side) doubts() bool {
 	return slices.ContainsFunc(s.later, func(u turn) bool { return u.doubt })
 }
 
+func (s side) wasCut() bool { return slices.ContainsFunc(s.later, func(u turn) bool { return u.cut }) }
+
+// steady reports whether the rank would take the same turn on any trip of the loops around it.
+func (s side) steady() bool {
+	return !slices.ContainsFunc(s.later, func(u turn) bool {
+		return u.at != nil && u.at.site == s.turn.at.site && (u.succ != s.turn.succ || u.cond.is(counting))
+	})
+}
+
 // convincing reports whether two ranks can really part as they did, and go on as they did.
 func (r *run) convincing(a, b side) bool {
 	x, y := a.turn.cond, b.turn.cond
@@ -162,6 +172,10 @@ func (r *run) convincing(a, b side) bool {
 	case a.doubts() || b.doubts() || x.is(murky) || y.is(murky):
 		return false
 	case x.kind != kUnknown:
+		// Skipped trips may have evened the count out, as when ranks take turns.
+		if (a.wasCut() || b.wasCut()) && !(a.steady() && b.steady()) {
+			return false
+		}
 	case x.why == nil && y.why == nil && (y.kind == kUnknown || isSummary(x)):
 		return false // they differ only in how replay came by them
 	case a.turn.isBranch && !canDiffer(x, y):

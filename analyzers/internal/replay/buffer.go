@@ -20,7 +20,7 @@ type buffer struct {
 	typed bool
 	isNil bool
 	idle  bool // this rank's part in the call does not use it
-	// mayIdle says that the call may leave it alone, given a root or a peer that replay does not know.
+	// mayIdle says that the call may leave it alone, as on a root that replay does not know.
 	mayIdle  bool
 	indirect bool // a typed call sends what it points to
 }

@@ -24,10 +24,7 @@ func (r *run) unstick() bool {
 			return true
 		}
 	}
-	if r.findMismatch(); r.mismatch == nil && !r.entry.Whole && !(r.sent && r.asked) {
-		// Half of an exchange: the caller may have started the other.
-		r.provisional = slices.DeleteFunc(r.provisional, func(p provisional) bool { return p.check == Deadlock })
-	}
+	r.findMismatch()
 	return false
 }
 
@@ -102,9 +99,14 @@ func (r *run) deadlock(chain []*request) fault {
 			b.WriteString(", which")
 		}
 		fmt.Fprintf(&b, " waits at %s for %s", t.waiting.at, q.whom())
-		f.keys = append(f.keys, q.at)
 		if i > 0 || t.waiting.at.site != q.at.site {
 			f.note(t.waiting.at, fmt.Sprintf("rank %d waits here, in %s", t.id, q.call.Name))
+		}
+	}
+	f.keys = []*place{first.at}
+	for _, k := range r.ranks {
+		if q := k.blockedOn(); q != nil && q.entry == nil {
+			f.keys = append(f.keys, q.at)
 		}
 	}
 	if m := first.awaited(); m.owner.blockedOn() == nil {

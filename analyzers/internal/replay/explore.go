@@ -44,7 +44,7 @@ func Explore(program *code.Program, unit *lower.Unit, known map[uint64]bool) *Re
 		loud: map[uint64]bool{}, muted: map[uint64]bool{},
 	}
 	e.base = e.function(&code.Func{Pkg: unit.Package, Blocks: make([]code.Block, 1)})
-	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root }
+	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
 	e.exploreAll(isFirst, isFirst)
 	e.exploreAll(e.unreached, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) })
 	return e.result()

@@ -45,6 +45,7 @@ type fault struct {
 	keys []*place
 	// anySize says that it might follow from a number of ranks that the code is not meant for.
 	anySize bool
+	size    int
 }
 
 type note struct {
@@ -94,7 +95,7 @@ func (r *run) report(f fault) {
 	if r.odd && f.check != Collective {
 		return
 	}
-	if f.anySize && !r.entry.Whole {
+	if f.size = r.size; f.anySize && !r.entry.Whole {
 		first, ok := r.tentative[key(f.check, f.keys[0])]
 		switch {
 		case r.size != likelySize && !ok:
@@ -102,8 +103,10 @@ func (r *run) report(f fault) {
 			return
 		case r.size != likelySize:
 			return
-		case ok:
+		case ok && first.size == usualSizes[0]:
 			f = first // it has the shorter witness
+		case f.check == Argument:
+			return // it may be meant for two ranks
 		}
 	}
 	isNew := true
@@ -138,10 +141,25 @@ func (r *run) conclude() {
 	}
 	r.reportRaces()
 	for _, p := range r.provisional {
-		if p.check == r.provisional[0].check && !(p.unlessAborted && r.aborted) {
+		if p.check == r.provisional[0].check && !(p.unlessAborted && r.aborted) && !r.mayBeOneSided(p) {
 			r.report(p.fault)
 		}
 	}
+}
+
+// mayBeOneSided reports whether the fault might go away if the entry were one
+// side of an exchange, which only some ranks call.
+func (r *run) mayBeOneSided(p provisional) bool {
+	if r.entry.Whole || !p.anySize || r.sent && r.asked {
+		return false
+	}
+	ranks := 0
+	for _, other := range r.provisional {
+		if other.at.site == p.at.site {
+			ranks++
+		}
+	}
+	return ranks < r.size
 }
 
 func (l *ledger) limitHit(at *place, reason string) {

@@ -127,12 +127,19 @@ func (t *thread) access(r region, u use) bool {
 	for _, req := range o.flights {
 		// To copy a struct is not to use each field, as a method on its value shows.
 		receiving := req.recv.lent(r) && (u.writes || !r.encloses(req.recv.region))
-		if !req.lost && !req.blamed && (receiving || u.writes && req.send.lent(r)) && t.sure(req.since) && !t.unsynced {
+		if (receiving || u.writes && req.send.lent(r)) && t.stillFlying(req) {
 			t.usedInFlight(req, u, receiving)
 			return true
 		}
 	}
 	return false
+}
+
+// stillFlying reports whether the request is sure to be using its buffers.
+func (t *thread) stillFlying(q *request) bool {
+	// An unknown peer may be ProcNull, and any guess since may have been a test for that.
+	mayBeNull := q.peer.kind != kInt && len(t.hunches) > q.since.hunches
+	return !q.lost && !q.blamed && !mayBeNull && !t.unsynced && t.sure(q.since)
 }
 
 func (b *buffer) lent(r region) bool { return b != nil && !b.idle && !b.mayIdle && b.overlaps(r) }

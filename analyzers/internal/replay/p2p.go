@@ -89,9 +89,6 @@ func (t *thread) newTransfer(o *operation, sending bool) *request {
 	case q.peer.kind != kInt:
 		t.loosen()
 	}
-	if q.peer.kind != kInt && o.call.Nonblocking {
-		b.mayIdle = true
-	}
 	return q
 }
 

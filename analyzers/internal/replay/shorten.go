@@ -137,7 +137,7 @@ func (t *thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 			by.marks = murky
 		}
 		if t.collectives != l.collectives {
-			t.doubt()
+			t.note(turn{doubt: alone, cut: true})
 		}
 	}
 	left, counted := t.remaining(l, j)

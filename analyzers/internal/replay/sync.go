@@ -48,7 +48,7 @@ func (t *thread) checkOverlap(e *entry, m *member) {
 	m.started++
 	m.last, t.knows[m] = e, m.started
 	// Under a lock, the order of two calls that are alike makes no difference.
-	if ordered || t.unsynced || e.locked && last.locked && e.at.site == last.at.site && e.call.Kind == calls.Barrier {
+	if ordered || t.unsynced || e.locked && last.locked && e.at.site == last.at.site && e.call.Kind == calls.Barrier && same(e.label, last.label) {
 		return
 	}
 	here, other := e, last
