@@ -25,7 +25,7 @@ const (
 	handshakePatience = 5 * time.Minute
 	// refusalGrace is the time between finding a peer gone and reporting it. A peer that has
 	// finished looks the same as a dead one, but then this rank is about to finish too.
-	refusalGrace = time.Second
+	refusalGrace = 3 * time.Second
 )
 
 // listen opens a port on each chosen address, and publishes them.
@@ -108,12 +108,15 @@ func (e *endpoint) admit(conn *net.TCPConn) {
 	conn.SetDeadline(time.Now().Add(handshakePatience))
 	h := handshake{conn: conn, secret: e.job.Secret()}
 	from, err := h.hear(e.job.Rank(), e.job.Size())
-	if !e.removeStray(conn) || err != nil || h.accept() != nil {
+	var p *peer
+	if e.removeStray(conn) && err == nil {
+		p = e.answer(&h, from)
+	}
+	if p == nil {
 		conn.Close()
 		return
 	}
 	conn.SetDeadline(time.Time{})
-	p := e.peer(from)
 	if from < e.job.Rank() {
 		p.attach(conn)
 		return
@@ -122,6 +125,24 @@ func (e *endpoint) admit(conn *net.TCPConn) {
 	p.dial()
 	p.mu.Unlock()
 	p.hold(conn)
+}
+
+// answer finishes a handshake and returns the caller, or nil. A caller that has had an answer
+// takes a bare end for a death, so a rank that is closing either owes it a goodbye or ignores it.
+func (e *endpoint) answer(h *handshake, from int) *peer {
+	e.answering.Add(1)
+	defer e.answering.Add(-1)
+	select {
+	case <-e.closing:
+		if !slices.ContainsFunc(e.allPeers(), func(p *peer) bool { return p.rank == from }) {
+			return nil
+		}
+	default:
+	}
+	if h.accept() != nil {
+		return nil
+	}
+	return e.peer(from)
 }
 
 // dial starts this rank's one call to the peer. The caller holds p.mu.
@@ -149,10 +170,13 @@ func (p *peer) call() {
 		err = errors.New("it hung up before it had connected")
 	}
 	select {
-	case <-p.settled: // the socket will tell how the peer ended
+	case <-p.settled:
 	case <-e.closing:
-		p.lose(err)
 	case <-time.After(refusalGrace):
+	}
+	select {
+	case <-p.settled: // the socket will tell how the peer ended
+	default:
 		p.lose(err)
 	}
 }

@@ -67,11 +67,12 @@ type endpoint struct {
 	own       []address
 	listeners []*net.TCPListener
 
-	closing chan struct{}   // closed when Close begins
-	ctx     context.Context // ends when Close has flushed
-	cancel  context.CancelFunc
-	workers sync.WaitGroup
-	news    atomic.Bool // a goroutine has changed something that Poll should see
+	closing   chan struct{}   // closed when Close begins
+	ctx       context.Context // ends when Close has flushed
+	cancel    context.CancelFunc
+	workers   sync.WaitGroup
+	answering atomic.Int32 // handshakes that may yet add a peer
+	news      atomic.Bool  // a goroutine has changed something that Poll should see
 
 	mu      sync.Mutex
 	peers   map[int]*peer
@@ -304,11 +305,12 @@ func (e *endpoint) flush() error {
 	start := time.Now()
 	for pause := 20 * time.Microsecond; ; {
 		moved := e.Poll(discard{})
+		settled := e.answering.Load() == 0 || time.Since(start) > refusalGrace
 		waiting := slices.DeleteFunc(e.allPeers(), (*peer).sayGoodbye)
-		if len(waiting) == 0 {
+		if len(waiting) == 0 && settled {
 			return nil
 		}
-		if time.Since(start) > closePatience {
+		if len(waiting) > 0 && time.Since(start) > closePatience {
 			return fmt.Errorf("rank %d has not taken its last messages after %v", waiting[0].rank, closePatience)
 		}
 		if !moved {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +109,36 @@ func TestBothSidesDialAtOnce(t *testing.T) {
 		r[1].say(0, "b")
 		r[1].want(t, "frame 0 from 0: a")
 		r[0].want(t, "frame 0 from 1: b")
+	}
+}
+
+// A rank that closes while a connection is being made must not look dead.
+func TestCloseWhileConnecting(t *testing.T) {
+	for i := range 150 {
+		r := start(t, 0, i/2%2)
+		stays, leaves := r[i%2], r[1-i%2]
+		if i/4%2 == 0 {
+			leaves.say(i%2, "last")
+		} else {
+			stays.say(1-i%2, "unwanted")
+		}
+		for range i % 50 {
+			runtime.Gosched()
+		}
+		if err := leaves.Close(true); err != nil {
+			t.Fatal(err)
+		}
+		if i/4%2 == 0 {
+			stays.want(t, "frame")
+		}
+		for range 20 {
+			runtime.Gosched()
+			stays.Poll(&stays.recorder)
+		}
+		if len(stays.events) > 0 {
+			t.Fatalf("round %d: %v", i, stays.events)
+		}
+		stays.Close(false)
 	}
 }
 
