@@ -124,7 +124,8 @@ func (j *job) report() int {
 	case f.rank != nil:
 		text = fmt.Sprintf("rank %d %s", f.rank.number, text)
 	}
-	if f.rank != nil {
+	// The last lines before a deadlock's abort are its picture, which the user has just seen.
+	if f.rank != nil && !strings.Contains(f.what, "mpi: deadlock: ") {
 		if lines := f.rank.stderr.lastLines(); len(lines) > 0 {
 			text += "\n  the last lines of its standard error:\n    " + strings.Join(lines, "\n    ")
 		}

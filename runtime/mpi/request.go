@@ -36,7 +36,13 @@ func (c *Comm) start(op *engine.Op, buf any) *Request {
 
 // failedRequest returns a request that has ended with err or, if that is nil, had ProcNull as its peer.
 func (c *Comm) failedRequest(call engine.Call, err error) *Request {
-	return &Request{comm: c, call: call, status: unstarted(err), err: err}
+	if err == nil || c.isNil() {
+		return &Request{comm: c, call: call, status: unstarted(err), err: err}
+	}
+	// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
+	op := engine.NewOp()
+	op.Kind, op.Call, op.Err = engine.Task, call, err
+	return c.start(op, nil)
 }
 
 // Then adds a last step to r and returns r, for wrappers that decode what was received.

@@ -48,7 +48,8 @@ func open(comm *mpi.Comm, decl *Declaration) (*Scope, error) {
 		c := s.comm
 		if field.Keyed {
 			var err error
-			if c, err = c.Dup(); err != nil {
+			// Deadlock reports know a keyed field by a communicator made in its name.
+			if c, err = c.Named(decl.Name + "." + field.Name).Dup(); err != nil {
 				return nil, errors.Join(err, s.Free())
 			}
 		}

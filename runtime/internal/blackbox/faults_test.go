@@ -207,6 +207,12 @@ func TestDeadlocks(t *testing.T) {
 			recv := c.Irecv(new(int), mpi.AnySource, 4)
 			return mpi.WaitAll(recv, c.Isend(1, mpi.ProcNull, 0))
 		}, []string{"WaitAll at " + line(-1), "Irecv at " + line(-2) + ".* any rank to send tag 4"}},
+		"failed requests": {2, func(c *mpi.Comm) error {
+			var x int
+			first, second := c.Irecv(&x, 1-c.Rank(), 0), c.Irecv(&x, 1-c.Rank(), 1)
+			third := c.Irecv(0, 1-c.Rank(), 2)
+			return errors.Join(c.Ssend(1, 1-c.Rank(), 2), mpi.WaitAll(first, second, third))
+		}, []string{"ranks 0-1: Irecv at " + line(-3) + " has failed.*overlaps", "Irecv at " + line(-2) + " has failed.*pass a pointer"}},
 		"probe": {2, func(c *mpi.Comm) error {
 			return errOf(c.Probe(0, mpi.AnyTag))
 		}, []string{"ranks 0-1: Probe at " + line(-1) + ", waiting for rank 0 to send any tag"}},

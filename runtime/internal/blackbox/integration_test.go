@@ -20,6 +20,11 @@ func TestManyProcesses(t *testing.T) {
 	startProgram(t, 64, "deadlock").expect(1, `ranks 0-2, 4-63: BarrierTag\("step"\) at `+stepLine)
 }
 
+func TestIgnoredDeadlockEndsTheJob(t *testing.T) {
+	t.Parallel()
+	startProgram(t, 2, "ignore", shortDelay).expect(1, "aborted the job.*mpi: deadlock")
+}
+
 func TestIdleCost(t *testing.T) {
 	if !*idle {
 		t.Skip("needs -idle")

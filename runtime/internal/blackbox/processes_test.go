@@ -84,13 +84,32 @@ func TestFailureEndsTheJob(t *testing.T) {
 func TestDeadlockBetweenProcesses(t *testing.T) {
 	picture := []string{`ranks 0-2, 4-11: BarrierTag\("step"\) at ` + stepLine, "rank 3: Recv at " + recvLine}
 	eachTransport(t, func(t *testing.T, transport string) {
-		startProgram(t, 12, "deadlock", transport, shortDelay).expect(1, append(picture, "mpi: deadlock: all 12 ranks")...)
+		j := startProgram(t, 12, "deadlock", transport, shortDelay)
+		j.expect(1, picture...)
+		equal(t, strings.Count(j.text(), "mpi: deadlock: all 12 ranks"), 1, "pictures")
 
-		j := startProgram(t, 12, "deadlock", transport, shortDelay, "MPIVET_DEADLOCK=print")
+		j = startProgram(t, 12, "deadlock", transport, shortDelay, "MPIVET_DEADLOCK=print")
 		j.await("The job goes on: MPIVET_DEADLOCK=print", 1)
 		ok(t, j.cmd.Process.Signal(syscall.SIGTERM))
 		j.expect(128+int(syscall.SIGTERM), picture...)
 	})
+}
+
+func TestRankThatIsBlockedForEver(t *testing.T) {
+	startProgram(t, 3, "endless", shortDelay).expect(1, "mpi: deadlock", `rank 1: not in a blocking MPI call \(blocked for ever at programs_test.go`)
+}
+
+func TestWithoutDeadlockAbort(t *testing.T) {
+	j := startProgram(t, 1, "patient", shortDelay)
+	j.await("The job goes on", 1)
+	ok(t, syscall.Kill(j.pids(1)[0], syscall.SIGUSR1))
+	j.expect(0)
+}
+
+func TestChoiceOfTransports(t *testing.T) {
+	startProgram(t, 2, "ring", "MPIVET_TRANSPORT=^shm").expect(0)
+	startProgram(t, 2, "ring", "MPIVET_TRANSPORT=smh").expect(1, "smh", "shm, .*tcp")
+	startProgram(t, 2, "ring", "MPIVET_TRANSPORT=^shm,tcp").expect(1, "leaves no transport")
 }
 
 func TestBadDeadlockSettings(t *testing.T) {

@@ -23,7 +23,14 @@ const programVar = "BLACKBOX_PROGRAM"
 func TestMain(m *testing.M) {
 	if name := os.Getenv(programVar); name != "" {
 		fmt.Println("pid", os.Getpid())
-		mpi.Main(programs[name])
+		switch name {
+		case "ignore":
+			ignoreDeadlock()
+		case "patient":
+			mpi.Main(endedBySignal, mpi.WithoutDeadlockAbort())
+		default:
+			mpi.Main(programs[name])
+		}
 		return
 	}
 	var err error
@@ -41,6 +48,7 @@ var programs = map[string]func(c *mpi.Comm) error{
 	"huge":       sendHuge,
 	"idle":       measureIdling,
 	"deadlock":   deadlockBesideSignals,
+	"endless":    endlessSelect,
 	"input":      waitForInput,
 	"error":      failing(func(*mpi.Comm) error { return errors.New("trouble") }),
 	"panic":      failing(func(*mpi.Comm) error { panic("oops") }),
@@ -89,6 +97,32 @@ func deadlockBesideSignals(c *mpi.Comm) (err error) {
 }
 
 var stepLine = line(-7)
+
+func endlessSelect(c *mpi.Comm) error {
+	if c.Rank() == 1 {
+		select {}
+	}
+	return c.Barrier()
+}
+
+// ignoreDeadlock takes no notice of errors.
+func ignoreDeadlock() {
+	env, _ := mpi.Init()
+	for recvFromNext(env.World()) != nil {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// endedBySignal is deadlocked as far as the runtime can see, until it gets a signal.
+func endedBySignal(c *mpi.Comm) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGUSR1)
+	go func() {
+		<-signals
+		c.Send(1, 0, 0)
+	}()
+	return recvFromNext(c)
+}
 
 // waitForInput has all ranks wait until rank 0's standard input ends.
 func waitForInput(c *mpi.Comm) error {

@@ -35,6 +35,7 @@ type Wait struct {
 type OpState struct {
 	Params
 	Complete bool
+	Err      error // of a complete one
 }
 
 // An Unreceived is a message that no receive has taken.
@@ -75,7 +76,11 @@ func (e *Engine) snapshot() Snapshot {
 		s.Waits = append(s.Waits, wait)
 	}
 	for op := e.live; op != nil; op = op.older {
-		s.Ops = append(s.Ops, OpState{op.Params, op.state == done})
+		state := OpState{Params: op.Params}
+		if op.state == done {
+			state.Complete, state.Err = true, op.Err
+		}
+		s.Ops = append(s.Ops, state)
 	}
 	slices.Reverse(s.Ops)
 	for _, m := range e.unreceived() {

@@ -44,11 +44,11 @@ func (c *Census) add(g Goroutine) {
 	switch g.State {
 	case "chan receive", "chan send", "select":
 		field = &c.OnChannel
-	case "sync.WaitGroup.Wait", "sync.Cond.Wait", "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "coroutine":
+	case "sync.WaitGroup.Wait", "sync.Cond.Wait", "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "coroutine", forever:
 		field = &c.OnLock
 	}
 	// Inside the runtime, a goroutine may be waiting for one of those that serve it.
-	if inRuntime(g.innermost().Function) {
+	if inRuntime(g.innermost(false).Function) {
 		field = &c.Active
 	}
 	if *field == "" {
@@ -92,12 +92,14 @@ func inRuntime(function string) bool {
 	return strings.HasPrefix(pkg, runtimePath) && !strings.HasSuffix(pkg, "_test")
 }
 
-// innermost returns the innermost frame outside the packages that make goroutines wait.
-func (g Goroutine) innermost() Frame {
+// innermost returns the innermost frame outside the packages that make goroutines wait,
+// and outside the MPI runtime too if users is set.
+func (g Goroutine) innermost(users bool) Frame {
 	for _, f := range g.Stack {
 		switch pkg := packageOf(f.Function); {
 		case pkg == "runtime", pkg == "sync", pkg == "time", pkg == "syscall", pkg == "os", pkg == "net":
-		case strings.HasPrefix(pkg, "internal/"), strings.HasPrefix(pkg, "golang.org/x/sync/"):
+		case strings.HasPrefix(pkg, "internal/"), strings.HasPrefix(pkg, "golang.org/x/sync/"), strings.HasPrefix(pkg, "golang.org/x/sys/"):
+		case users && inRuntime(f.Function):
 		default:
 			return f
 		}
@@ -111,7 +113,7 @@ func (g Goroutine) String() string {
 	if state == "runnable" || state == "preempted" {
 		state = "running"
 	}
-	if site := g.innermost().Site; site != "" {
+	if site := g.innermost(true).Site; site != "" {
 		return state + " at " + site
 	}
 	return state

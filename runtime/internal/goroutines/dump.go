@@ -55,14 +55,21 @@ func parse(dump string) []Goroutine {
 	return all
 }
 
+// forever is the state of a goroutine in an empty select or on a nil channel.
+const forever = "blocked for ever"
+
 // parseHeader reads a line such as "goroutine 7 [chan receive, 2 minutes]:".
 func parseHeader(line string) (Goroutine, bool) {
 	rest, ok := strings.CutPrefix(line, "goroutine ")
 	number, _, _ := strings.Cut(rest, " ")
 	id, err := strconv.ParseUint(number, 10, 64)
 	_, state, _ := strings.Cut(rest, "[")
+	endless := strings.Contains(state, " (no cases)") || strings.Contains(state, " (nil chan)")
 	for _, end := range []string{"]", ",", " (", " labels:"} {
 		state, _, _ = strings.Cut(state, end)
+	}
+	if endless {
+		state = forever
 	}
 	return Goroutine{ID: ID(id), State: state}, ok && err == nil
 }

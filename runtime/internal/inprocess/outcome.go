@@ -29,7 +29,7 @@ func (o Outcome) String() string {
 		if err == nil || o.isReaction(err) {
 			continue
 		}
-		text := err.Error()
+		text := strings.TrimPrefix(err.Error(), fmt.Sprintf("rank %d: ", rank))
 		if who[text] == nil {
 			texts = append(texts, text)
 		}
@@ -39,7 +39,7 @@ func (o Outcome) String() string {
 	if o.Deadlock != "" {
 		lines = append(lines, strings.TrimSuffix(o.Deadlock, "\n"))
 	} else if o.isReaction(o.Cause) {
-		lines = append(lines, errors.Unwrap(o.Cause).Error())
+		lines = append(lines, reaction(o.Cause))
 	}
 	for _, text := range texts[:min(len(texts), maxErrors)] {
 		lines = append(lines, ranks.Format(who[text])+": "+text)
@@ -51,6 +51,15 @@ func (o Outcome) String() string {
 		lines = append(lines, ranks.Format(o.Running)+": left running, outside any MPI call")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// reaction returns what a rank was told of the job's end, without the call that it was in.
+func reaction(err error) string {
+	text := err.Error()
+	if _, news, ok := strings.Cut(text, mpi.ErrAborted.Error()+": "); ok {
+		return news
+	}
+	return text
 }
 
 func (o Outcome) isReaction(err error) bool {

@@ -45,7 +45,11 @@ func (p *Picture) details(waiters []waiter) []detail {
 	var origins groups[origin, edge]
 	for _, w := range waiters {
 		for _, op := range w.Ops {
-			origins.add(origin{op.Call, op.Kind, p.on(op.Comm)}, edge{w.rank, op})
+			o := origin{Call: op.Call, kind: op.Kind}
+			if op.Field == "" {
+				o.on = p.on(op.Comm)
+			}
+			origins.add(o, edge{w.rank, op})
 		}
 	}
 	var details []detail
@@ -115,22 +119,29 @@ func exchange(peer string, edges []edge) string {
 	if edges[0].Kind == Send {
 		action = "receive"
 	}
-	return fmt.Sprintf("%s to %s %s", peer, action, formatTags(distinct(edges, func(e edge) int { return e.Tag })))
+	tags := distinct(edges, func(e edge) int { return e.Tag })
+	what := formatTags("tag", tags)
+	if op := edges[0]; op.Keyed {
+		what = op.Field + " with " + formatTags("key", tags)
+	} else if op.Field != "" {
+		what = op.Field
+	}
+	return fmt.Sprintf("%s to %s %s", peer, action, what)
 }
 
 // formatTags takes tags in rising order.
-func formatTags(tags []int) string {
+func formatTags(noun string, tags []int) string {
 	switch {
 	case tags[0] == Any:
-		return "any tag"
+		return "any " + noun
 	case len(tags) == 1:
-		return "tag " + strconv.Itoa(tags[0])
+		return noun + " " + strconv.Itoa(tags[0])
 	}
 	var texts []string
 	for _, tag := range tags {
 		texts = append(texts, strconv.Itoa(tag))
 	}
-	return "tags " + strings.Join(shorten(texts, maxDetails), ", ")
+	return noun + "s " + strings.Join(shorten(texts, maxDetails), ", ")
 }
 
 // absentees names the members of a collective's communicator that wait for no collective on it.
@@ -157,13 +168,14 @@ func (p *Picture) nearMisses() []string {
 	type example struct {
 		rank int
 		Message
+		envelope string
 	}
 	var misses groups[nearMiss, example]
 	for _, s := range p.states {
 		for op := range s.ops() {
 			for _, m := range s.Unwanted {
 				if differs := p.difference(op, m); differs != "" {
-					misses.add(nearMiss{op.Call, differs}, example{s.Rank, m})
+					misses.add(nearMiss{op.Call, differs}, example{s.Rank, m, p.envelope(op, m)})
 				}
 			}
 		}
@@ -171,14 +183,32 @@ func (p *Picture) nearMisses() []string {
 	var lines []string
 	for miss, examples := range misses.all() {
 		first := examples[0]
-		line := fmt.Sprintf("near miss: rank %d has a message from rank %d with tag %d%s (sent at %s), but %v %s",
-			first.rank, first.Source, first.Tag, p.on(first.Comm), first.Site, miss.receive, miss.differs)
+		line := fmt.Sprintf("near miss: rank %d has a message from rank %d%s (sent at %s), but %v %s",
+			first.rank, first.Source, first.envelope, first.Site, miss.receive, miss.differs)
 		if others := distinct(examples, func(e example) int { return e.rank })[1:]; len(others) > 0 {
 			line += "; likewise " + ranks.Format(others)
 		}
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+func (op Op) tagNoun() string {
+	if op.Keyed {
+		return "key"
+	}
+	return "tag"
+}
+
+// envelope gives a message's tag and communicator, as far as they mean anything to op's caller.
+func (p *Picture) envelope(op Op, m Message) string {
+	switch {
+	case op.Field == "" || op.Comm != m.Comm:
+		return fmt.Sprintf(" with tag %d%s", m.Tag, p.on(m.Comm))
+	case op.Keyed:
+		return fmt.Sprint(" with key ", m.Tag)
+	}
+	return ""
 }
 
 // difference says what a receive wants instead, if a message differs from that in just one way.
@@ -188,8 +218,10 @@ func (p *Picture) difference(op Op, m Message) string {
 	comm := op.Comm == m.Comm
 	switch {
 	case op.Kind != Receive:
+	case source && comm && !tag && op.Field != "" && !op.Keyed:
+		return "wants another field"
 	case source && comm && !tag:
-		return fmt.Sprintf("wants tag %d", op.Tag)
+		return "wants " + formatTags(op.tagNoun(), []int{op.Tag})
 	case tag && comm && !source:
 		return "wants another source"
 	case source && tag && !comm && op.Comm == World:

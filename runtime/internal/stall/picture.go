@@ -52,7 +52,7 @@ func (p *Picture) String() string {
 		entries = append(entries, p.entry(call, waiters))
 	}
 	entries = slices.Concat(shorten(entries, maxGroups), shorten(p.outside(), maxDetails), p.silent(),
-		shorten(p.nearMisses(), maxDetails))
+		shorten(p.failures(), maxDetails), shorten(p.nearMisses(), maxDetails))
 	return "  " + strings.Join(entries, "\n  ") + "\n"
 }
 
@@ -139,6 +139,22 @@ func (p *Picture) outside() []string {
 	var lines []string
 	for what, who := range doing.all() {
 		lines = append(lines, ranks.Format(who)+": "+what)
+	}
+	return lines
+}
+
+// failures describes the requests that have failed unseen, which is often why a peer waits.
+func (p *Picture) failures() []string {
+	var failed groups[Failure, int]
+	for _, s := range p.states {
+		for _, f := range s.Failed {
+			failed.add(f, s.Rank)
+		}
+	}
+	var lines []string
+	for f, who := range failed.all() {
+		lines = append(lines, fmt.Sprintf("%s: %v has failed, as its Wait will say: %s",
+			ranks.Format(who), f.Call, strings.ReplaceAll(f.Error, "\n", "\n  ")))
 	}
 	return lines
 }

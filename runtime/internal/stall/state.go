@@ -15,6 +15,7 @@ type State struct {
 	Rank     int
 	Waits    []Wait    // one for each goroutine in a blocking call
 	Unwanted []Message // arrived, but matched by no receive
+	Failed   []Failure // requests whose errors no Wait has returned yet
 	Others   goroutines.Census
 	Origins  map[Comm]Call // the calls that made the communicators
 }
@@ -33,6 +34,12 @@ func (s State) Comms() iter.Seq[Comm] {
 			}
 		}
 	}
+}
+
+// A Failure is a request that has failed.
+type Failure struct {
+	Call
+	Error string
 }
 
 // A Wait is a blocking call in progress.
@@ -63,6 +70,10 @@ type Op struct {
 	Peer    int   // of a send or receive; may be Any
 	Tag     int   // of a send or receive; may be Any
 	Members []int // of a collective's communicator, unless that has all ranks
+	// Field is set, as "Halo.Face", if a generated wrapper chose the communicator and the tag.
+	// For a Keyed field the tag is the user's key.
+	Field string
+	Keyed bool
 }
 
 // A Kind is a kind of operation. A probe counts as a receive.

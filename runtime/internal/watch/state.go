@@ -1,34 +1,36 @@
 package watch
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
-// maxUnwanted bounds the messages that a rank offers as near misses.
-const maxUnwanted = 64
+// maxListed bounds the unreceived messages, and the failed requests, in one state.
+const maxListed = 64
 
 // describe turns an engine's snapshot into a state, but for the rank's other goroutines.
-func describe(s engine.Snapshot) stall.State {
+func (w *Watcher) describe(s engine.Snapshot) stall.State {
 	var state stall.State
 	// A worker that runs a nonblocking collective holds up nobody but those who wait for a task.
 	var waits []engine.Wait
 	interruptible := map[uint64]bool{}
-	for _, w := range s.Waits {
-		if isWorker(w, s.Ops) {
-			interruptible[w.Ops[0].Context] = w.Cancelable
+	for _, parked := range s.Waits {
+		if isWorker(parked, s.Ops) {
+			interruptible[parked.Ops[0].Context] = parked.Cancelable
 		} else {
-			waits = append(waits, w)
+			waits = append(waits, parked)
 		}
 	}
-	for _, w := range waits {
-		wait := stall.Wait{Call: call(w.Call), Cancellable: w.Cancelable}
-		for _, op := range w.Ops {
-			described := operation(op.Params)
-			if op.Call == w.Call {
+	for _, parked := range waits {
+		wait := stall.Wait{Call: call(parked.Call), Cancellable: parked.Cancelable}
+		for _, op := range parked.Ops {
+			described := w.operation(op.Params)
+			if op.Call == parked.Call {
 				wait.Call = described.Call
 			}
 			wait.Ops = append(wait.Ops, described)
@@ -36,8 +38,32 @@ func describe(s engine.Snapshot) stall.State {
 		}
 		state.Waits = append(state.Waits, wait)
 	}
-	state.Unwanted = unwanted(s.Messages)
+	state.Unwanted, state.Failed = unwanted(s.Messages), failures(s.Ops)
+	state.Origins = map[stall.Comm]stall.Call{}
+	for comm := range state.Comms() {
+		if origin, ok := w.origin(uint64(comm)); ok {
+			state.Origins[comm] = call(origin)
+		}
+	}
 	return state
+}
+
+func (w *Watcher) origin(context uint64) (engine.Call, bool) {
+	value, _ := w.origins.Load(context)
+	origin, ok := value.(engine.Call)
+	return origin, ok
+}
+
+// failures returns the oldest errors that a Wait has yet to return, one for each call.
+func failures(ops []engine.OpState) (list []stall.Failure) {
+	seen := map[engine.Call]bool{}
+	for _, op := range ops {
+		if op.Err != nil && op.Err != context.Canceled && !seen[op.Call] && len(list) < maxListed {
+			seen[op.Call] = true
+			list = append(list, stall.Failure{Call: call(op.Call), Error: op.Err.Error()})
+		}
+	}
+	return list
 }
 
 // unwanted returns the oldest of the user's messages, one for each envelope.
@@ -45,7 +71,7 @@ func unwanted(messages []engine.Unreceived) (list []stall.Message) {
 	seen := map[stall.Message]bool{}
 	for _, m := range messages {
 		envelope := stall.Message{Comm: stall.Comm(m.Context), Source: m.Peer, Tag: m.Tag}
-		if !m.Collective && !seen[envelope] && len(list) < maxUnwanted {
+		if !m.Collective && !seen[envelope] && len(list) < maxListed {
 			seen[envelope] = true
 			envelope.Site = m.Site.String()
 			list = append(list, envelope)
@@ -69,8 +95,12 @@ func call(c engine.Call) stall.Call {
 	return stall.Call{Name: c.Title(), Site: c.Site.String()}
 }
 
-func operation(p engine.Params) stall.Op {
+func (w *Watcher) operation(p engine.Params) stall.Op {
 	op := stall.Op{Call: call(p.Call), Comm: stall.Comm(p.Context)}
+	if label := p.Call.Label; strings.Contains(label, ".") && !strings.HasSuffix(label, "()") {
+		origin, _ := w.origin(p.Context)
+		op.Field, op.Keyed = label, origin.Label == label
+	}
 	if p.Collective || p.Kind == engine.Task {
 		op.Kind = stall.Collective
 		if note, ok := p.Note.(interface{ Members() []int }); ok {

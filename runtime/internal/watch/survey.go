@@ -18,13 +18,7 @@ const crowd = 1000
 // state describes this rank. The ranks of an in-process job get their census later, all at once.
 func (w *Watcher) state(onDemand bool) stall.State {
 	var state stall.State
-	w.engine.Inspect(func(s engine.Snapshot) { state = describe(s) })
-	state.Origins = map[stall.Comm]stall.Call{}
-	for comm := range state.Comms() {
-		if origin, ok := w.origins.Load(uint64(comm)); ok {
-			state.Origins[comm] = call(origin.(engine.Call))
-		}
-	}
+	w.engine.Inspect(func(s engine.Snapshot) { state = w.describe(s) })
 	state.Rank = w.job.Rank()
 	if !w.job.InProcess() && (onDemand || len(state.Waits) > 0 || runtime.NumGoroutine() < crowd) {
 		state.Others = w.Test.Count(engine.ParkFunction)
