@@ -54,3 +54,20 @@ func TestBadSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyLeadersCrossBetweenHosts(t *testing.T) {
+	const size, hosts = 40, 4
+	for _, host := range []func(int) int{func(rank int) int { return rank / 10 }, func(rank int) int { return rank % hosts }} {
+		crossings := 0
+		for rank := range size {
+			for _, s := range newGroup(rank, size, place{host: host}, Algorithms{}).steps {
+				if s.dest != none && host(s.dest) != host(rank) {
+					crossings++
+				}
+			}
+		}
+		if want := hosts * 2; crossings != want {
+			t.Errorf("%d messages of a barrier cross between hosts, want %d", crossings, want)
+		}
+	}
+}
