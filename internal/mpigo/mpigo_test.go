@@ -173,6 +173,16 @@ func TestFirstFailure(t *testing.T) {
 	}
 }
 
+func TestDeadlockIsDrawnOnce(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, "-n", "2", rankBinary, "deadlock")
+	cmd.Env = append(os.Environ(), "MPIVET_DEADLOCK_DELAY=100ms")
+	r := finish(t, cmd)
+	if r.wantReport(t, 1, "deadlock"); strings.Count(r.stderr, "mpi: deadlock: all") != 1 {
+		t.Errorf("want one picture:\n%s", r.stderr)
+	}
+}
+
 func TestStartUpDeadline(t *testing.T) {
 	t.Parallel()
 	cmd := command(t, "-n", "4", rankBinary, "absent")

@@ -36,6 +36,9 @@ func main() {
 			return writeLines(world)
 		case "fail":
 			return fail(world, args[0])
+		case "deadlock":
+			_, err := world.Recv(new(int), 1-world.Rank(), 0)
+			return err
 		case "hang":
 			return hang(world)
 		}
