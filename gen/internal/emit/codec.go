@@ -100,6 +100,7 @@ func (c *coder) definition(t *scopes.Type, spelled types.Type) jen.Code {
 type place struct {
 	expr    string
 	pointer bool
+	named   bool // the pointer's type is, and so has no methods
 }
 
 func (p place) value() *jen.Statement { return jen.Id(p.text("*")) }
@@ -128,7 +129,10 @@ func (p place) operand() string {
 
 // member returns a field or method of the place.
 func (p place) member(name string) place {
-	if p.expr[0] == '*' {
+	switch {
+	case p.named:
+		return place{expr: p.operand() + "." + name}
+	case p.expr[0] == '*':
 		return place{expr: "(" + p.expr + ")." + name}
 	}
 	return place{expr: p.expr + "." + name}
@@ -243,10 +247,8 @@ func (c *coder) elements(t *scopes.Type, p place) jen.Code {
 }
 
 func (c *coder) pointer(t *scopes.Type, p place) jen.Code {
-	target := place{expr: p.text("*"), pointer: true}
-	if _, named := t.Go.(*types.Named); named {
-		target = place{expr: target.operand()} // a named pointer type has no methods
-	}
+	_, named := t.Go.(*types.Named)
+	target := place{expr: p.text("*"), pointer: true, named: named}
 	return c.follow(t, p, "Pointer", c.primitive("OpenPointer", "MakePointer", p, jen.Lit(t.Elem.MinSize())), c.code(t.Elem, target)...)
 }
 

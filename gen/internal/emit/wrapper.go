@@ -93,6 +93,11 @@ func (e *emitter) guard() {
 	e.out.Func().Id("_").Params().BlockFunc(func(g *jen.Group) {
 		g.Comment("An error here means that a declaration has changed: run go generate.")
 		e.guardType(g, e.scope.Struct.Type(), true)
+		for _, f := range e.scope.Fields {
+			if !f.Var.Exported() { // or linters would call it unused
+				g.Id("_").Op("=").Add(e.spell(e.scope.Struct.Type())).Values().Dot(f.Var.Name())
+			}
+		}
 		for _, t := range e.scope.Named {
 			if t.Form != scopes.Marshaler {
 				e.guardType(g, e.resolved(t.Go), t.Skipped != nil)

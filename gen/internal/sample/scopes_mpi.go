@@ -2098,6 +2098,11 @@ func _() {
 		nest       Nest       `mpi:"message"`
 		trie       Trie       `mpi:"message"`
 	} = formsScope{}
+	_ = formsScope{}.structure
+	_ = formsScope{}.marshalers
+	_ = formsScope{}.chain
+	_ = formsScope{}.nest
+	_ = formsScope{}.trie
 	_ = (*struct {
 		Flag     flag
 		Small    int8
@@ -2626,14 +2631,14 @@ func _forms_decode_Trie(d *codec.Decoder, v *Trie) {
 
 func _forms_encode_Loop(e *codec.Encoder, v *Loop) {
 	if codec.OpenPointer(e, *v) && codec.EnterPointer(e, *v) {
-		_forms_encode_Loop(e, &(**v))
+		_forms_encode_Loop(e, *v)
 		e.Leave()
 	}
 }
 
 func _forms_decode_Loop(d *codec.Decoder, v *Loop) {
 	if codec.MakePointer(d, v, 1) && d.Enter() {
-		_forms_decode_Loop(d, &(**v))
+		_forms_decode_Loop(d, *v)
 		d.Leave()
 	}
 }
