@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/transport"
 )
@@ -38,6 +39,8 @@ const (
 	window = 32
 	// maxSpare bounds the buffers that are kept for reuse.
 	maxSpare = 4 * window
+	// streamPace is the time for each byte of a stream on a slow network.
+	streamPace = 8 * time.Nanosecond
 )
 
 var order = binary.LittleEndian
@@ -53,10 +56,11 @@ type endpoint struct {
 	busy      []*peer // those with unfinished transfers
 	spare     []*transfer
 	expected  map[uint64][]byte
-	streamed  []uint64 // streams that are complete and not yet reported
-	lost      []loss   // likewise
-	streams   int      // those that MPI holds
-	abandoned bool     // MPI holds memory that it must not touch, so it gets no more calls
+	streamed  []uint64  // streams that are complete and not yet reported
+	lost      []loss    // likewise
+	streams   int       // those that MPI holds
+	due       time.Time // when the last of those should be done
+	abandoned bool      // MPI holds memory that it must not touch, so it gets no more calls
 	closed    bool
 
 	input   *transfer
@@ -133,7 +137,7 @@ func (e *endpoint) finished(q *queue) *transfer {
 func newEndpoint(net network, cfg transport.Config) *endpoint {
 	return &endpoint{
 		net: net, rank: cfg.Job.Rank(), peers: map[int]*peer{}, expected: map[uint64][]byte{},
-		watcher: watcher{wake: cfg.Wake, roused: make(chan struct{}, 1)},
+		watcher: watcher{wake: cfg.Wake, roused: make(chan struct{}, 1), timer: time.NewTimer(0)},
 	}
 }
 
@@ -210,6 +214,7 @@ func (e *endpoint) Stream(rank int, id, peerID uint64, src []byte) {
 
 func (e *endpoint) startStream(rank int, p *peer, q *queue, id uint64, buf []byte, start func([]byte, int, int) request) {
 	e.streams++
+	e.due = time.Now().Add(time.Duration(len(buf)) * streamPace)
 	for piece := range slices.Chunk(buf, maxCount) {
 		e.enqueue(p, q, pinned(piece), start(piece, rank, streamTag))
 	}
@@ -238,7 +243,8 @@ func (e *endpoint) Poll(sink transport.Sink) bool {
 		sink.Lost(loss.rank, loss.cause)
 	}
 	e.lost = nil
-	return moved
+	// MPI does not say that a stream is moving, and a rank that slept would hold it up.
+	return moved || e.streams > 0 && !e.abandoned && time.Now().Before(e.due)
 }
 
 // lose makes the next Poll report a peer as lost. It may be called from any goroutine.

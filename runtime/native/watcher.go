@@ -2,13 +2,18 @@
 
 package native
 
-import "time"
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
 
 // A watcher is the goroutine that calls MPI while nobody polls. MPI moves data only
 // during calls, and has no way to wait that does not spin, so the watcher naps between calls.
 type watcher struct {
 	wake   func()
 	roused chan struct{}
+	timer  *time.Timer
 
 	// The endpoint's mutex guards the rest.
 	armed   bool
@@ -52,29 +57,37 @@ func (e *endpoint) stopWatching() {
 }
 
 func (e *endpoint) watch() {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
 	for quietSince := time.Now(); ; {
-		select {
-		case <-e.roused:
-			quietSince = time.Now()
-		case <-timer.C:
-		}
 		e.mu.Lock()
-		switch {
-		case e.stopped || e.abandoned:
-			e.mu.Unlock()
-			return
-		case e.polled:
-			e.polled = false
-			timer.Reset(maxNap)
-		case e.look():
-			quietSince = time.Now()
-			fallthrough
-		default:
-			timer.Reset(nap(quietSince))
-		}
+		stop, polled := e.stopped || e.abandoned, e.polled
+		moved := !stop && !polled && e.look()
+		e.polled = false
 		e.mu.Unlock()
+		pause := nap(quietSince)
+		if stop {
+			return
+		} else if polled {
+			pause = maxNap
+		}
+		if moved || e.sleep(pause) {
+			quietSince = time.Now()
+		}
+	}
+}
+
+// sleep reports whether the watcher was roused.
+func (w *watcher) sleep(d time.Duration) (roused bool) {
+	if d < time.Millisecond { // which an idle Go process rounds its timers up to
+		timeout := unix.NsecToTimeval(int64(d))
+		unix.Select(0, nil, nil, nil, &timeout)
+		return false
+	}
+	w.timer.Reset(d)
+	select {
+	case <-w.roused:
+		return true
+	case <-w.timer.C:
+		return false
 	}
 }
 
