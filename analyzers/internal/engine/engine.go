@@ -3,8 +3,10 @@
 package engine
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -86,8 +88,7 @@ func run(pass *analysis.Pass) (any, error) {
 	unit := lower.Package(pass, program)
 	program.Add(unit.Package)
 	result := &Result{Communicates: communicates}
-	// Nobody sees the findings in a downloaded module, so they are left for its callers to meet.
-	if communicates && !downloaded(pass) || Everywhere {
+	if communicates || Everywhere {
 		result.Result = *replay.Explore(program, unit, known)
 	}
 	if !importable || !communicates && !mayHelp(pass) {
@@ -97,14 +98,26 @@ func run(pass *analysis.Pass) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	export(pass, stored{Path: unit.Path, Encoded: code.Encoded{Code: data, Communicates: communicates}, Reported: result.Keys}, deps)
+	own := stored{Path: unit.Path, Encoded: code.Encoded{Code: data, Communicates: communicates}}
+	// Nobody sees the findings in a downloaded module, so its callers must meet them again.
+	if !downloaded(pass) {
+		own.Reported = result.Keys
+	}
+	export(pass, own, deps)
 	return result, nil
 }
 
-func downloaded(pass *analysis.Pass) bool { return pass.Module != nil && pass.Module.Version != "" }
+// downloaded reports whether the package lies in the module cache or in vendor, and so is not the user's own.
+func downloaded(pass *analysis.Pass) bool {
+	if pass.Module == nil || pass.Module.Version == "" || len(pass.Files) == 0 {
+		return false
+	}
+	file := filepath.ToSlash(pass.Fset.File(pass.Files[0].FileStart).Name())
+	return strings.Contains(file, "@v") || strings.Contains(file, "/vendor/"+pass.Module.Path)
+}
 
 // maxHelperBytes bounds the source of a package whose code replay follows although it does not use the runtime.
-const maxHelperBytes = 16 << 10
+const maxHelperBytes = 64 << 10
 
 // mayHelp reports whether a package that does not use the runtime is worth lowering.
 // Grids, partitions and settings live in such packages, and decide who talks to whom.

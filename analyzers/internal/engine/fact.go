@@ -31,7 +31,7 @@ type stored struct {
 // costs no more for each than a short one. The nearest are kept.
 const (
 	maxFactBytes       = 1 << 20
-	maxHelperFactBytes = 64 << 10 // of a package that does not use the runtime
+	maxHelperFactBytes = 256 << 10 // of a package that does not use the runtime
 )
 
 // dependencies returns the packages in the facts of the imports, nearest first,

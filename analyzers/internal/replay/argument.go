@@ -51,7 +51,7 @@ func (op *reduction) suits(b code.Buffer) bool {
 // refuse notes that the runtime would refuse the operation, and reports that if
 // it is sure to happen and the code does not expect it.
 func (t *thread) refuse(o *operation, f fault) {
-	if !o.refused && t.certain() && o.flags&code.ErrorExpected == 0 {
+	if !o.refused && (f.plain || t.certain()) && o.flags&code.ErrorExpected == 0 {
 		if f.at == nil {
 			f.at = o.at
 		}
@@ -69,13 +69,21 @@ func (t *thread) refuse(o *operation, f fault) {
 func (t *thread) badArgument(o *operation, format string, args ...any) {
 	f := fault{check: Argument, message: o.call.Name + " " + fmt.Sprintf(format, args...)}
 	f.anySize = slices.ContainsFunc(o.args, func(v value) bool { return v.is(fromRank) }) || o.call.Has(calls.Root) && (o.send.isNil || o.recv.isNil)
+	f.plain = o.plain
 	t.refuse(o, f)
+}
+
+// isLiteral reports whether the source gives the argument in the role as a constant.
+func (t *thread) isLiteral(o *operation, role calls.Role) bool {
+	in := t.frame.instr()
+	return in != nil && len(in.Args) == len(o.args)+1 && in.Args[o.call.Args[role]+1] < 0
 }
 
 // checkRank returns the rank in a role, and refuses one that is out of range.
 func (t *thread) checkRank(o *operation, role calls.Role, what string) value {
 	v := t.number(o.arg(role))
 	size := int64(len(o.comm.members))
+	o.plain = t.isLiteral(o, role)
 	switch {
 	case v.kind != kInt, v.n == calls.ProcNull && role != calls.Root, v.n == calls.AnySource && role == calls.Source:
 	case v.n >= 0 && (v.n < size || o.comm.opaque()):
@@ -100,6 +108,7 @@ func (t *thread) checkRank(o *operation, role calls.Role, what string) value {
 
 func (t *thread) checkTag(o *operation, role calls.Role) value {
 	v := t.number(o.arg(role))
+	o.plain = t.isLiteral(o, role)
 	switch {
 	case v.kind != kInt, v.n >= 0 && v.n <= calls.MaxTag, v.n == calls.AnyTag && role == calls.RecvTag:
 	case v.is(fromFlag):
@@ -114,6 +123,7 @@ func (t *thread) checkTag(o *operation, role calls.Role) value {
 
 // checkBuffers refuses buffers that are nil, of a type that can't travel, or overlapping.
 func (t *thread) checkBuffers(o *operation) {
+	o.plain = false
 	t.checkBuffer(o, o.recv, calls.Recv)
 	t.checkBuffer(o, o.send, calls.Send)
 	if o.send.idle || o.recv.idle || o.send.typed || o.call.Kind == calls.Bcast || !o.send.overlaps(o.recv.region) {
@@ -141,6 +151,7 @@ func (t *thread) checkBuffer(o *operation, b *buffer, role calls.Role) {
 	if f.message == "" {
 		return
 	}
+	f.plain = b.box.at != nil && t.unguardedSince(b.box.at) && o.arg(role).arms() == 1
 	// A wrapper that takes any is right; the call that passes it this type is not.
 	for p := o.at.caller; p != nil && b.box.at != nil; p = p.caller {
 		if p.frame == b.box.at.frame && p.pos.Line != 0 && p.fn == b.box.at.fn && p.block == b.box.at.block {
@@ -160,6 +171,7 @@ func (t *thread) checkOp(o *operation, v value) {
 	if o.call.Typed && len(o.typeArgs) == 1 {
 		elems = o.typeArgs[0].Buffer()
 	}
+	o.plain = o.arg(calls.Op).arms() == 1 && !v.isZero() && (o.send.box == nil || o.send.box.at != nil && t.unguardedSince(o.send.box.at))
 	if op, ok := v.p.(*reduction); v.isZero() {
 		t.badArgument(o, "has the zero Op, so it fails with ErrArgument; pass Sum, another built-in op, or one from NewOp")
 	} else if ok && elems.Elem != nil && !op.suits(elems) {

@@ -138,16 +138,36 @@ func (r *run) blame(m *mismatch) {
 	}
 	f.keys = append(f.keys, a.turn.at)
 	f.notes = append(a.cause(b), f.notes...)
-	r.reportMismatch(f, cmp.Or(a.callIn(x), x.at))
+	call := cmp.Or(a.callIn(x), x.at)
+	if a.turn.collectives < a.rank.mutedAt || b.turn.collectives < b.rank.mutedAt {
+		r.mute(call.fn, call.block) // these may be the partners of those muted just before
+	} else {
+		r.reportMismatch(f, call)
+	}
+	if at := a.turn.at; r.again && a.turn.isBranch {
+		onA, onB := a.reached(), b.reached()
+		for block := range onA {
+			if onA[block] != onB[block] {
+				r.mute(at.fn, int32(block))
+			}
+		}
+	}
 }
 
 // reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
 func (r *run) reportMismatch(f fault, call *place) {
 	if f.check == Collective || r.paired() {
 		r.report(f)
-		r.again, r.muted[call.site] = !r.muted[call.site], true
+		r.mute(call.fn, call.block)
 	}
 }
+
+func (r *run) mute(fn *function, block int32) {
+	r.again = r.again || !r.muted[fn.blockKey(block)]
+	r.muted[fn.blockKey(block)] = true
+}
+
+func (fn *function) blockKey(block int32) uint64 { return mix(fn.id, uint64(block)) }
 
 func (s side) doubts() bool {
 	return slices.ContainsFunc(s.later, func(u turn) bool { return u.doubt })
@@ -236,14 +256,15 @@ func (s side) exclusive(other side) *entry {
 		return nil
 	case !s.turn.isBranch && call.site != at.site:
 		return nil
-	case s.turn.isBranch && at.fn.reaches(at.fn.Blocks[at.block].Succs[other.turn.succ].To, at.block, call.block):
+	case s.turn.isBranch && other.reached()[call.block]:
 		return nil
 	}
 	return s.entries[0]
 }
 
-// reaches reports whether a jump to one block leads to another without a further trip of a loop.
-func (fn *function) reaches(to, from, target int32) bool {
+// reached returns the blocks that the side's branch leads to without a further trip of a loop.
+func (s side) reached() []bool {
+	fn, from := s.turn.at.fn, s.turn.at.block
 	reached := make([]bool, len(fn.Blocks))
 	jump := func(from, to int32) {
 		if to > from {
@@ -257,15 +278,15 @@ func (fn *function) reaches(to, from, target int32) bool {
 			}
 		}
 	}
-	jump(from, to)
-	for i := from + 1; i < target; i++ {
+	jump(from, fn.Blocks[from].Succs[s.turn.succ].To)
+	for i := from + 1; int(i) < len(fn.Blocks); i++ {
 		for _, e := range fn.Blocks[i].Succs {
 			if reached[i] {
 				jump(i, e.To)
 			}
 		}
 	}
-	return reached[target]
+	return reached
 }
 
 // why returns what the turn depends on, or nil.

@@ -49,6 +49,7 @@ func (t *thread) collective(o *operation) value {
 	q := &request{call: o.call, at: o.at, comm: o.comm, send: o.send, recv: o.recv, entry: e, done: true}
 	switch {
 	case t.isMuted(o.at):
+		t.mutedAt = len(t.log) + 1
 		t.loosen()
 	case o.refused || o.comm.alias:
 		t.doubt()
@@ -245,7 +246,7 @@ func (r *run) findMismatch() {
 
 func (t *thread) isMuted(at *place) bool {
 	for ; at != nil && len(t.muted) > 0; at = at.caller {
-		if t.muted[at.site] {
+		if t.muted[at.fn.blockKey(at.block)] {
 			return true
 		}
 	}

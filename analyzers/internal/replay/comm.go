@@ -118,6 +118,7 @@ type operation struct {
 	comm       *comm
 	at         *place
 	send, recv *buffer
+	plain      bool // the argument being checked is the same on all paths to the call
 	refused    bool // the runtime would return an error at once
 }
 

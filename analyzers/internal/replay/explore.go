@@ -30,7 +30,7 @@ type Explorer struct {
 	functions map[*code.Func]*function
 	targets   map[string]*target
 	loud      map[uint64]bool // branches and loops that can't be merged
-	muted     map[uint64]bool // calls whose mismatch has been reported
+	muted     map[uint64]bool // blocks whose collectives have been reported
 	spent     int
 	ledger
 }

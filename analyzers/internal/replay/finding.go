@@ -46,6 +46,8 @@ type fault struct {
 	// anySize says that it might follow from a number of ranks that the code is not meant for.
 	anySize bool
 	size    int
+	// plain says that the call is wrong on whichever path it is reached.
+	plain bool
 }
 
 type note struct {

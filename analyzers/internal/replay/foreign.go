@@ -175,6 +175,9 @@ func (t *thread) callStandard(c *invocation) value {
 
 // readAll reads the slices in v, as a function that takes it is likely to.
 func (t *thread) readAll(v value) {
+	if o := t.assumed[v.unboxed().hash()]; o != nil && v.unboxed().kind == kUnknown && o.sliced {
+		t.access(region{at: &o.self}, reading)
+	}
 	s, ok := v.unboxed().p.(*slice)
 	if !ok || len(t.pending) == 0 && s.array.obj.freed == nil && v.kind != kSlice {
 		return
@@ -192,7 +195,7 @@ func (t *thread) readAll(v value) {
 // overwrite stores something that depends on by where v points. If always, v may be an unknown pointer.
 func (t *thread) overwrite(v, by value, always bool) {
 	switch v = v.unboxed(); {
-	case v.kind == kRef || always && v.kind == kUnknown:
+	case v.kind == kRef || v.kind == kUnknown && (always || t.assumed[v.hash()] != nil):
 		r := t.pointer(v)
 		t.access(region{at: r}, writing)
 		t.loseTrack(t.peek(r))

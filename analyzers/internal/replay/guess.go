@@ -25,12 +25,13 @@ type claim struct {
 
 // A hunch is a guess that replay can't be sure is possible, given the run's other guesses.
 type hunch struct {
-	site  uint64
-	at    *place
-	fact  *fact
-	holds bool
-	murky bool
-	loop  bool // it decided whether a loop goes on
+	site   uint64
+	at     *place
+	fact   *fact
+	holds  bool
+	agreed bool // it is about the result of a collective
+	murky  bool
+	loop   bool // it decided whether a loop goes on
 	// benign says that it is possible whatever else was guessed: a loop may
 	// end on any trip if a collective's result decides.
 	benign bool
@@ -188,8 +189,9 @@ func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
 	}
 	h := &hunch{
 		site: t.frame.site(), at: t.here(), fact: f, holds: holds,
-		murky: about.is(murky), loop: q.loop, benign: q.loop && (q.agreed || about.is(agreed)),
+		murky: about.is(murky), loop: q.loop, agreed: q.agreed || about.is(agreed) && about.why == nil,
 	}
+	h.benign = h.loop && h.agreed
 	t.allHunches = append(t.allHunches, h)
 	t.note(turn{hunch: h})
 	if !h.benign && first {
@@ -309,11 +311,21 @@ func (t *thread) sure(s since, next ...*hunch) bool {
 	return first == nil || !first.murky
 }
 
+// unguardedSince reports whether the place is in a frame that has not returned, and
+// no call from there to here has made a hunch, which might be a test of a value's type.
+func (t *thread) unguardedSince(at *place) bool {
+	f := t.frame
+	for f != nil && f.key != at.frame && f.hunch == nil {
+		f = f.parent
+	}
+	return f != nil && f.key == at.frame
+}
+
 // certain reports whether the current call is reached, with its arguments, on no hunch
-// but how often loops run.
+// but how often loops run and what collectives gave.
 func (t *thread) certain() bool {
 	for f := t.frame; f != nil; f = f.parent {
-		if f.hunch != nil && (!f.hunch.loop || f.hunch.murky) {
+		if h := f.hunch; h != nil && (!h.loop && !h.agreed || h.murky) {
 			return false
 		}
 	}

@@ -14,6 +14,7 @@ type object struct {
 	serial    int
 	epoch     int // in which val was last journaled
 	source    source
+	sliced    bool       // it is the array behind an unknown slice
 	unordered *origin    // set while its elements are in the order of a map
 	flights   []*request // that lend some of it to the runtime
 	freed     *event
@@ -171,6 +172,7 @@ func (t *thread) slice(v value) *slice {
 		return t.newSlice(v.hash(), v, n, n)
 	}
 	o := t.behind(v)
+	o.sliced = true
 	return &slice{array: &o.self, length: o.length, capacity: derive(saltCap, v).with(natural)}
 }
 

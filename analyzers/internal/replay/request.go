@@ -13,6 +13,7 @@ type request struct {
 	at         *place
 	comm       *comm
 	since      since
+	batch      int     // requests with no Wait between their starts have the same
 	send, recv *buffer // those that it borrows
 	envelope           // of a send or a receive
 	entry      *entry  // of a collective
@@ -37,7 +38,7 @@ func (q *request) ready() bool {
 
 // launch returns the request of a nonblocking call.
 func (t *thread) launch(q *request) value {
-	q.since = t.now()
+	q.since, q.batch = t.now(), t.waits
 	t.pending = append(t.pending, q)
 	for _, o := range q.objects() {
 		o.flights = append(o.flights, q)
@@ -102,6 +103,7 @@ func (t *thread) waitFor(c *invocation, reqs []*request, any bool) (err value) {
 }
 
 func (t *thread) requestCall(c *invocation) value {
+	t.waits++
 	list := c.args[:1]
 	known := true
 	if c.call.Kind == calls.WaitAll || c.call.Kind == calls.WaitAny {
@@ -215,23 +217,35 @@ func (t *thread) findLeaks(held map[any]bool) {
 	if t.unsynced || !t.entry.Whole && slices.ContainsFunc(t.threads[1:], (*thread).live) {
 		return
 	}
+	batch := -1
 	for _, q := range t.pending {
 		if q.lost || held[q] || !q.dropped && !t.sure(q.since) {
 			continue
 		}
-		f := fault{check: Request, at: q.at, keys: []*place{q.at}, message: fmt.Sprintf(
-			"the request from %s is not always completed, so its buffer is never safe to reuse and Finalize fails; "+
-				"keep it, and call Wait on every path", q.call.Name)}
-		switch {
-		case q.cancelled:
-			f.message = fmt.Sprintf("the request from %s is cancelled but not completed, so Finalize fails; call Wait after Cancel", q.call.Name)
-		case q.tested:
-			f.message = fmt.Sprintf("the request from %s stays incomplete if Test says that it is not done, so Finalize fails; "+
-				"call Wait, or repeat Test until it is", q.call.Name)
+		if q.batch != batch {
+			batch, t.provisional = q.batch, append(t.provisional, provisional{t.leak(q), true})
+			continue
 		}
-		if later := t.hunches[q.since.hunches:]; len(later) > 0 && !later[0].loop {
-			f.note(later[0].at, "one way from this condition misses the Wait")
+		// One missing WaitAll is one mistake.
+		f := &t.provisional[len(t.provisional)-1].fault
+		if !slices.ContainsFunc(f.keys, func(at *place) bool { return at.site == q.at.site }) {
+			f.keys = append(f.keys, q.at)
+			f.note(q.at, "the same goes for the request from this "+q.call.Name)
 		}
-		t.provisional = append(t.provisional, provisional{f, true})
 	}
+}
+
+func (t *thread) leak(q *request) fault {
+	problem := "is not always completed, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait on every path"
+	switch {
+	case q.cancelled:
+		problem = "is cancelled but not completed, so Finalize fails; call Wait after Cancel"
+	case q.tested:
+		problem = "stays incomplete if Test says that it is not done, so Finalize fails; call Wait, or repeat Test until it is"
+	}
+	f := fault{check: Request, at: q.at, keys: []*place{q.at}, message: fmt.Sprintf("the request from %s %s", q.call.Name, problem)}
+	if later := t.hunches[q.since.hunches:]; len(later) > 0 && !later[0].loop {
+		f.note(later[0].at, "one way from this condition misses the Wait")
+	}
+	return f
 }

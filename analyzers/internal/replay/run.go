@@ -48,6 +48,8 @@ type rank struct {
 	id       int
 	threads  []*thread
 	pending  []*request
+	waits    int
+	mutedAt  int      // 1 plus the length of the log at the last muted collective
 	log      []*entry // its collectives
 	turns    []turn
 	hunches  []*hunch
