@@ -124,9 +124,3 @@ func (l *library) check(what string) error {
 	}
 	return nil
 }
-
-// cString returns the text in b up to its first zero byte.
-func cString(b []byte) string {
-	text, _, _ := bytes.Cut(b, []byte{0})
-	return string(text)
-}
