@@ -1,0 +1,159 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+//go:embed c
+var sources embed.FS
+
+// A run is one contestant's command, in the folder where the programs were built.
+type run struct{ contestant, command string }
+
+const (
+	mpirun = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
+		"mpirun.openmpi --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo "
+	// crowd tells Open MPI that it has only two cores, so that it yields them.
+	crowd   = "--host localhost:2 --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
+	mpiexec = "mpiexec.mpich -hosts 127.0.0.1 "
+)
+
+var setups = map[string][]run{
+	"shm": {
+		{openMPI, mpirun + "-n 2 ./peer.openmpi"},
+		{ours, "./mpigo -n 2 ./twin"},
+		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 2 ./peer.mpich"},
+		{memcpy, "./memcpy"},
+	},
+	"crowded": {
+		{openMPI, mpirun + crowd + "-n 8 ./peer.openmpi"},
+		{ours, "./mpigo -n 8 ./twin"},
+		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 8 ./peer.mpich"},
+	},
+	"tcp": {
+		{openMPI, mpirun + "--mca pml ob1 --mca btl self,tcp -n 2 ./peer.openmpi"},
+		{ours, "MPIVET_TRANSPORT=tcp ./mpigo -n 2 ./twin"},
+		{mpich, "UCX_TLS=self,tcp UCX_NET_DEVICES=lo MPIR_CVAR_NOLOCAL=1 " + mpiexec + "-n 2 ./peer.mpich"},
+	},
+	"start": {
+		{openMPI, mpirun + crowd + "-n 12 ./start.openmpi"},
+		{ours, "./mpigo -n 12 ./twin -start"},
+		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 12 ./start.mpich"},
+	},
+}
+
+// wallTime is the name of the row that holds the time of a whole command.
+const wallTime = "wall time"
+
+type bench struct {
+	dir              string
+	cores            string // for taskset
+	minLine, maxLine float64
+	times            map[series][]float64
+	lines            []float64 // in nanoseconds
+}
+
+// prepare builds the programs and picks two cores.
+func (b *bench) prepare() error {
+	var allowed unix.CPUSet
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
+		return err
+	}
+	if allowed.Count() < 2 {
+		return errors.New("the benchmark needs two cores")
+	}
+	var cores []string
+	for cpu := 0; len(cores) < 2; cpu++ {
+		if allowed.IsSet(cpu) {
+			cores = append(cores, fmt.Sprint(cpu))
+		}
+	}
+	b.cores = strings.Join(cores, ",")
+	if err := os.CopyFS(b.dir, sources); err != nil {
+		return err
+	}
+	for _, command := range []string{
+		"mpicc.openmpi -O2 -o peer.openmpi c/peer.c", "mpicc.openmpi -O2 -o start.openmpi c/start.c",
+		"mpicc.mpich -O2 -o peer.mpich c/peer.c", "mpicc.mpich -O2 -o start.mpich c/start.c",
+		"cc -O2 -o memcpy c/memcpy.c", "cc -O2 -o line c/line.c",
+	} {
+		if _, err := b.execute(command); err != nil {
+			return fmt.Errorf("%w\nthe peers come from Debian's mpich, libmpich-dev, openmpi-bin and libopenmpi-dev", err)
+		}
+	}
+	const module = "github.com/mpivet/mpivet/"
+	if out, err := exec.Command("go", "build", "-o", b.dir, module+"cmd/mpigo", module+"bench/runtime/twin").CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// execute runs a command on the two cores, and returns the rows that it prints and its wall time.
+func (b *bench) execute(command string) (map[string]float64, error) {
+	cmd := exec.Command("taskset", append([]string{"-c", b.cores, "env"}, strings.Fields(command)...)...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = b.dir, &stderr
+	start := time.Now()
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+	}
+	times := map[string]float64{wallTime: time.Since(start).Seconds() * 1e6}
+	for text := range strings.Lines(string(out)) {
+		var name, size string
+		var microseconds float64
+		if _, err := fmt.Sscan(text, &name, &size, &microseconds); err == nil {
+			times[name+" "+size] = microseconds
+		}
+	}
+	return times, nil
+}
+
+// measure records one turn of a run.
+func (b *bench) measure(setup string, r run) error {
+	execute := b.execute
+	if setup == "shm" && r.contestant != memcpy {
+		execute = b.executeSteadily
+	}
+	times, err := execute(r.command)
+	for name, microseconds := range times {
+		s := series{setup, name, r.contestant}
+		b.times[s] = append(b.times[s], microseconds)
+	}
+	return err
+}
+
+// executeSteadily is execute between two timings of a cache line, which both must be in range.
+// A hypervisor may move two cores apart at any moment, which changes every figure severalfold.
+func (b *bench) executeSteadily(command string) (times map[string]float64, err error) {
+	var lines []float64
+	inRange := func() bool {
+		probe, probeErr := b.execute("./line")
+		ns := probe["line 64"] * 1000
+		lines, err = append(lines, ns), errors.Join(err, probeErr)
+		return err == nil && b.minLine <= ns && ns <= b.maxLine
+	}
+	for deadline := time.Now().Add(5 * time.Minute); err == nil && time.Now().Before(deadline); lines = nil {
+		if !inRange() {
+			time.Sleep(200 * time.Millisecond)
+		} else if times, err = b.execute(command); inRange() {
+			b.lines = append(b.lines, lines...)
+			return times, nil
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("a cache line has not stayed within %s ns for five minutes", *line)
+	}
+	return nil, err
+}
