@@ -21,6 +21,11 @@ const (
 	busyYield = 2 * time.Microsecond
 	// crowdedFor is the number of yields for which that is remembered.
 	crowdedFor = 4
+	// longYield is the time beyond which a yield has given a whole time slice to a thread that computes.
+	// A rank that sleeps gets its core back sooner, so after two such yields among the last
+	// eight it parks instead of yielding, for shunFactor times what the second cost.
+	longYield  = time.Millisecond
+	shunFactor = 32
 	// tick is how often the background goroutine looks in while callers are active,
 	// and parkedTick the same while others are parked.
 	tick       = 5 * time.Millisecond
@@ -32,9 +37,11 @@ type pacing struct {
 	spinners    int
 	parked      []*waiter
 	idleWaiters []*waiter
-	active      bool // a caller has polled since the background goroutine last looked
-	asleep      bool // the background goroutine waits for the armed transports, with no tick
-	crowded     int  // above 0 while other threads want this core
+	active      bool          // a caller has polled since the background goroutine last looked
+	asleep      bool          // the background goroutine waits for the armed transports, with no tick
+	crowded     int           // above 0 while other threads want this core
+	longYields  uint8         // a bit for each of the last yields
+	shunUntil   time.Duration // the end of the time without yields
 	inProcess   bool
 	oneThread   bool // GOMAXPROCS is 1
 	emptyPolls  int  // the calls of Test and Try in a row that found nothing
@@ -104,7 +111,12 @@ func (e *Engine) spin(ops []*Op) bool {
 		}
 		e.followContext(ops[0])
 		// With company, what moves may be for others, and no reason to stay.
-		if t := now(); deadline == 0 || moved && e.spinners == 1 && len(ops) == 1 {
+		if t := now(); t < e.shunUntil && !moved {
+			return false
+		} else if t < e.shunUntil {
+			e.giveWay()
+			continue
+		} else if deadline == 0 || moved && e.spinners == 1 && len(ops) == 1 {
 			deadline = t + patience
 		} else if t > deadline {
 			return false
@@ -133,6 +145,12 @@ func (e *Engine) yield(toGoroutines bool) {
 		e.crowded = crowdedFor
 	} else if e.crowded > 0 {
 		e.crowded--
+	}
+	if e.longYields <<= 1; took > longYield {
+		if e.longYields != 0 {
+			e.shunUntil = now() + min(shunFactor*took, time.Second)
+		}
+		e.longYields |= 1
 	}
 }
 
