@@ -15,7 +15,8 @@ import (
 )
 
 // Run checks that a component keeps the promises of [transport.Transport], and those of
-// [transport.Streamer] and [transport.Reader] if it makes them. All ranks live in the test's process.
+// [transport.Streamer], [transport.Reader] and [transport.Peeker] if it makes them.
+// All ranks live in the test's process.
 func Run(t *testing.T, c transport.Component) {
 	for _, test := range []struct {
 		name  string
@@ -30,6 +31,7 @@ func Run(t *testing.T, c transport.Component) {
 		{"Lost", 3, testLost},
 		{"Streams", 2, testStreams},
 		{"Read", 2, testRead},
+		{"Peek", 2, testPeek},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, connect(t, c, test.ranks)) })
 	}
@@ -206,6 +208,26 @@ func testStreams(t *testing.T, n *network) {
 			}
 		}
 	})
+}
+
+func testPeek(t *testing.T, n *network) {
+	if _, ok := n.ranks[0].Transport.(transport.Peeker); !ok {
+		t.Skip("not a Peeker")
+	}
+	n.greet()
+	from, to := n.ranks[0], n.ranks[1].Transport.(transport.Peeker)
+	for i := range 2000 {
+		want := newFrame(i, i%1024)
+		if h, _ := to.Peek(0); h != nil || !from.Send(1, &want.header, want.payload) {
+			t.Fatalf("after %d frames were skipped, there is still one, or no room", i)
+		}
+		for range 2 {
+			if h, payload := to.Peek(0); h == nil || *h != want.header || !bytes.Equal(payload, want.payload) {
+				t.Fatalf("frame %d is not the one that was sent", i)
+			}
+		}
+		to.Skip(0)
+	}
 }
 
 func testRead(t *testing.T, n *network) {
