@@ -76,6 +76,9 @@ func (t *thread) selectCase(cases []commCase, blocking bool) (chosen int, v, ok 
 		cases[i].ch = t.settle(cases[i].ch)
 	}
 	foreign := slices.IndexFunc(cases, commCase.foreign)
+	if foreign >= 0 && t.overdue() {
+		return t.foreignCase(foreign)
+	}
 	if (len(cases) > 1 || !blocking) && (foreign >= 0 || len(t.threads) > 1 && !blocking) && t.comesEarly() {
 		return t.foreignCase(foreign)
 	}
@@ -99,6 +102,16 @@ func (t *thread) selectCase(cases []commCase, blocking bool) (chosen int, v, ok 
 	chosen = first()
 	v, ok = t.transfer(cases[chosen])
 	return chosen, v, ok
+}
+
+// overdue reports whether a loop has gone on for so long that a timer or a signal must be meant to end it.
+func (t *thread) overdue() bool {
+	for f := t.frame; f != nil; f = f.parent {
+		if l := f.loop(); l != nil && l.Counter == nil && l.trips > 2*guessedTrips && t.collectives != l.collectives {
+			return true
+		}
+	}
+	return false
 }
 
 // comesEarly reports whether, in this run, a timer fires or a default is taken

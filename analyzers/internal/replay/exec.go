@@ -83,7 +83,10 @@ const undecided = -1
 func (t *thread) runBlock() (succ int, cond value) {
 	f := t.frame
 	block := &f.fn.Blocks[f.block]
-	f.fn.covered[f.block] = true
+	if !f.fn.covered[f.block] {
+		f.fn.covered[f.block] = true
+		t.covered++
+	}
 	if t.steps += 1 + len(block.Instrs); t.steps > t.stepLimit {
 		t.giveUp("the run used all its steps")
 		return

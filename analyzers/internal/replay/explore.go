@@ -10,13 +10,13 @@ import (
 
 // Budgets, in steps of about one instruction. docs/analyzers.md states them.
 const (
-	stepsPerRank  = 250_000   // in one run
-	baseSteps     = 3_000_000 // for a package that holds a whole program
-	librarySteps  = 300_000   // for any other
-	stepsPerInstr = 100       // more for a package, for each instruction that may communicate
-	maxRuns       = 200       // of one entry
-	maxDeviations = 4         // from the preferred guesses, in one run
-	maxOffers     = 8         // of other guesses at one site, in one run
+	stepsPerRank  = 250_000 // in one run
+	baseSteps     = 600_000 // for a package that holds a whole program
+	librarySteps  = 100_000 // for any other
+	stepsPerInstr = 40      // more for a package, for each instruction that may communicate
+	maxRuns       = 200     // of one entry
+	maxDeviations = 4       // from the preferred guesses, in one run
+	maxOffers     = 8       // of other guesses at one site, in one run
 	maxQueued     = 1000
 	maxSize       = 33
 	maxReruns     = 16
@@ -32,6 +32,7 @@ type Explorer struct {
 	loud      map[uint64]bool // branches and loops that can't be merged
 	muted     map[uint64]bool // blocks whose collectives have been reported
 	spent     int
+	covered   int // blocks that some run has entered
 	ledger
 }
 
@@ -123,6 +124,7 @@ type exploration struct {
 	*Explorer
 	entry   *lower.Entry
 	queue   []candidate
+	needs   int             // a size at which the entry has reached code that it does not at smaller ones
 	tried   map[uint64]int  // deviations, by site and size
 	planned map[uint64]bool // plans, by identity
 }
@@ -140,6 +142,7 @@ type option struct {
 	key, site uint64
 	choice    int64
 	odd       bool
+	isFlag    bool
 }
 
 // A candidate is a plan that differs from another by one option.
@@ -173,7 +176,10 @@ func (x *exploration) explore(share, limit int) {
 		x.addSize(5)
 		x.addSize(8)
 	}
-	for runs := len(usualSizes); len(x.queue) > 0; runs++ {
+	for runs := len(usualSizes); ; runs++ {
+		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
+			return
+		}
 		if runs == maxRuns || x.spent-start >= share {
 			x.limitHit(x.entryPlace(), "some guesses were not tried the other way")
 			return
@@ -201,6 +207,21 @@ func (x *exploration) hintSize(n int64, isSize bool) {
 		}
 		x.addSize(int(n + 1))
 	}
+}
+
+// exhausted reports whether the candidate's site has been varied often enough.
+// Most faults show on two ranks, where runs are cheapest.
+func (x *exploration) exhausted(c candidate) bool {
+	enough := 1
+	switch size := c.parent.size; {
+	case c.key == 0:
+		return false
+	case size == usualSizes[0]:
+		enough = 4
+	case size > likelySize && size != x.needs && !c.isFlag:
+		enough = 0
+	}
+	return x.tried[mix(c.site, uint64(c.parent.size))] >= enough+min(len(c.parent.choices), 1)*enough
 }
 
 // nextPlan takes the candidate that is likeliest to show something new.
@@ -236,13 +257,18 @@ func (c candidate) id() uint64 { return c.parent.id + mix(c.key, uint64(c.choice
 // try runs a plan, and queues those that differ from it by one choice.
 func (x *exploration) try(p plan) {
 	var r *run
+	covered := x.covered
 	for range maxReruns {
 		r = x.runOnce(p, false)
 		if !r.again && (r.mismatch == nil || !x.runOnce(p, true).again) {
 			break
 		}
 	}
-	if len(p.choices) == maxDeviations {
+	if len(p.choices) == 0 && x.covered > covered {
+		x.needs = p.size
+	}
+	// As in fuzzing, only a run that has reached new code is worth varying.
+	if len(p.choices) == maxDeviations || len(p.choices) > 0 && x.covered == covered {
 		return
 	}
 	for _, o := range r.options {

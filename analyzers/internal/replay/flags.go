@@ -94,6 +94,6 @@ func (t *thread) hintFlag(x, constant value) {
 // the program gives no sign of expecting.
 func (t *thread) offerFlag(f *flagVar, v value, odd bool) {
 	if !same(v, f.deflt) {
-		t.offer(option{key: f.key, choice: v.n, site: mix(f.key, v.hash()), odd: odd})
+		t.offer(option{key: f.key, choice: v.n, site: mix(f.key, v.hash()), odd: odd, isFlag: true})
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 )
 
 // A fact is what a run has guessed or assumed of one unknown. All ranks share it.
@@ -255,9 +257,12 @@ func (t *thread) guessBranch(cond value) int {
 	block := &f.fn.Blocks[f.block]
 	q := question{prefer: !f.fn.returnsAtOnce(block.Succs[0].To) || f.fn.returnsAtOnce(block.Succs[1].To)}
 	l := f.loop()
+	fails := [2]bool{f.fn.Blocks[block.Succs[0].To].Fate != code.GoesOn, f.fn.Blocks[block.Succs[1].To].Fate != code.GoesOn}
 	switch {
 	case block.ErrSucc != 0:
 		q.prefer, q.assumed = block.ErrSucc == 2, true
+	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
+		q.prefer = fails[1]
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
 		stay := l.trips < guessedTrips-min(1, len(f.loops)-1)
 		q.prefer, q.loop = l.Contains(block.Succs[0].To) == stay, true

@@ -39,6 +39,7 @@ const (
 	loneLoopSteps   = 100_000 // cutting any other loses the pairing of messages
 	lastTrips       = 3       // run after the last cut
 	maxLandmarks    = 3
+	maxCuts         = maxLandmarks + 3
 )
 
 func (t *thread) shorten(l *loopState, j jump) {
@@ -58,6 +59,8 @@ func (t *thread) shorten(l *loopState, j jump) {
 	}
 	shared.furthest = max(shared.furthest, l.trips)
 	switch {
+	case l.cuts > maxCuts:
+		t.giveUp("this loop does not seem to end")
 	case l.cut != nil && l.trips == l.cut.to:
 		t.applyCut(l, j, shared)
 		l.cut = nil
