@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -23,25 +24,58 @@ import (
 
 const (
 	programVariable = "ACCURACY_PROGRAM" // tells the shared binary which program to be
-	jobTimeout      = 2 * time.Minute
+	jobTimeout      = time.Minute
+
+	strict  = "MPIVET_STRICT=1"
+	lenient = "MPIVET_STRICT=0"
 )
 
-// Run runs the vetted programs that have a main function, in strict mode. A correct one must
-// succeed on each of the sizes, a faulty one must fail, and every witness must come true.
+// Run runs the vetted programs that have a main function. A correct one must succeed on each of the
+// sizes, in strict mode and out of it. In strict mode a faulty one must fail, and every witness must come true.
+// Libraries are judged by their tests, if they have any.
 func Run(programs []*Program, sizes ...int) error {
-	programs = slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool {
-		return !p.Vetted || p.files["main.go"] == nil
-	})
+	if err := runTests(those(programs, (*Program).hasTests)); err != nil {
+		return err
+	}
+	programs = those(programs, func(p *Program) bool { return p.files["main.go"] != nil })
 	return inTempDir(func(dir string) error {
 		if err := link(dir, programs); err != nil {
 			return err
 		}
 		var group errgroup.Group
-		group.SetLimit(4 * runtime.NumCPU()) // a deadlocked job is idle until the runtime notices
+		group.SetLimit(2 * runtime.NumCPU()) // a deadlocked job is idle until the runtime notices
 		for _, p := range programs {
 			group.Go(func() error { return p.judge(dir, sizes) })
 		}
 		return group.Wait()
+	})
+}
+
+// those returns the vetted programs that meet a condition.
+func those(programs []*Program, condition func(*Program) bool) []*Program {
+	return slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool { return !p.Vetted || !condition(p) })
+}
+
+func (p *Program) hasTests() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.files)), func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+}
+
+// runTests has the tests of libraries judge their labels.
+func runTests(programs []*Program) error {
+	return inTempDir(func(dir string) error {
+		if err := writeModule(dir, programs, func(p *Program) randprog.Files { return p.files }); err != nil {
+			return err
+		}
+		for _, p := range programs {
+			test := exec.Command("go", "test", "-vet=off", "-ldflags=-w", "-timeout", jobTimeout.String(), "./"+p.Name+"/...")
+			test.Dir = dir
+			output, err := test.CombinedOutput()
+			p.Ran, p.Failed = true, err != nil
+			if p.Failed != (p.Check != "") && !p.unseen {
+				p.object("has tests that contradict its label:\n%s", output)
+			}
+		}
+		return nil
 	})
 }
 
@@ -105,18 +139,21 @@ var (
 
 func (p *Program) judge(dir string, sizes []int) error {
 	p.Ran = true
+	modes := []string{strict, lenient}
 	if p.Check != "" {
-		sizes = []int{p.ranks}
+		sizes, modes = []int{p.ranks}, modes[:1]
 	}
 	for _, n := range sizes {
-		output, failed, err := p.job(dir, n, p.args)
-		if err != nil {
-			return err
-		}
-		p.Failed = p.Failed || failed
-		if failed && p.Check == "" {
-			p.object("is labelled correct but fails on %d ranks:\n%s", n, output)
-			break
+		for _, mode := range modes {
+			output, failed, err := p.job(dir, n, mode, p.args)
+			if err != nil {
+				return err
+			}
+			p.Failed = failed
+			if failed && p.Check == "" {
+				p.object("is labelled correct but fails on %d ranks with %s:\n%s", n, mode, output)
+				return nil
+			}
 		}
 	}
 	if p.Check != "" && !p.Failed && !p.unseen {
@@ -145,7 +182,7 @@ func (p *Program) reproduce(dir string, n int, finding Finding) error {
 	lines := append(sourceLine.FindAllString(finding.Message, -1), fmt.Sprint(path.Base(finding.File), ":", finding.Number))
 	var outputs string
 	for _, args := range slices.CompactFunc([][]string{p.args, nil}, slices.Equal) {
-		output, failed, err := p.job(dir, n, args)
+		output, failed, err := p.job(dir, n, strict, args)
 		if err != nil {
 			return err
 		}
@@ -165,13 +202,13 @@ func (p *Program) object(format string, args ...any) {
 }
 
 // job runs the program on n ranks and returns its standard error. A hang is an objection.
-func (p *Program) job(dir string, n int, args []string) (output string, failed bool, err error) {
+func (p *Program) job(dir string, n int, mode string, args []string) (output string, failed bool, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), jobTimeout)
 	defer cancel()
 	args = append([]string{"-n", strconv.Itoa(n), filepath.Join(dir, "bin", "all")}, args...)
 	cmd := exec.CommandContext(ctx, filepath.Join(dir, "bin", "mpigo"), args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "MPIVET_STRICT=1", programVariable+"="+p.Name)
+	cmd.Env = append(os.Environ(), mode, programVariable+"="+p.Name)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	if err := cmd.Start(); err != nil {

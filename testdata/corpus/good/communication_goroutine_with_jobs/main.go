@@ -1,0 +1,60 @@
+// One goroutine owns the communicator and runs jobs from a channel in order.
+package main
+
+import (
+	"sync"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+type job struct {
+	run  func(*mpi.Comm) error
+	done chan error
+}
+
+type agent struct {
+	jobs chan job
+	wg   sync.WaitGroup
+}
+
+func start(c *mpi.Comm) *agent {
+	a := &agent{jobs: make(chan job, 8)}
+	a.wg.Add(1)
+	go func() {
+		defer a.wg.Done()
+		for j := range a.jobs {
+			j.done <- j.run(c)
+		}
+	}()
+	return a
+}
+
+func (a *agent) submit(run func(*mpi.Comm) error) <-chan error {
+	done := make(chan error, 1)
+	a.jobs <- job{run, done}
+	return done
+}
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		a := start(c)
+		gradients := [][]float32{{1, 2}, {3, 4, 5}}
+		for range 3 {
+			var results []<-chan error
+			for _, g := range gradients {
+				results = append(results, a.submit(func(c *mpi.Comm) error { return c.Allreduce(g, g, mpi.Sum) }))
+			}
+			for _, r := range results {
+				if err := <-r; err != nil {
+					return err
+				}
+			}
+			if err := c.Barrier(); err != nil {
+				return err
+			}
+		}
+		close(a.jobs)
+		a.wg.Wait()
+		return nil
+	})
+}

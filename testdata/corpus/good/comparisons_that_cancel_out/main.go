@@ -1,0 +1,38 @@
+// Values made from the rank that come out the same on every rank.
+package main
+
+import "github.com/mpivet/mpivet/runtime/mpi"
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		const width = 6
+		lo := c.Rank() * width
+		hi := lo + width
+		for i := lo; i < hi; i++ {
+			if err := c.Barrier(); err != nil {
+				return err
+			}
+		}
+		for k := range c.Size() {
+			peer := (c.Rank() + k) % c.Size()
+			if peer == c.Rank() {
+				continue
+			}
+			if err := c.BarrierTag("round"); err != nil {
+				return err
+			}
+		}
+		others := make([]int, 0, c.Size())
+		for r := range c.Size() {
+			if r != c.Rank() {
+				others = append(others, r)
+			}
+		}
+		for range others {
+			if err := c.BarrierTag("other"); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
