@@ -1,9 +1,12 @@
 package mpi
 
 import (
+	"errors"
 	"runtime"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
 )
@@ -16,6 +19,15 @@ func WithoutDeadlockAbort() Option {
 		if c.Watch.Mode == watch.Abort {
 			c.Watch.Mode = watch.Print
 		}
+	}
+}
+
+// letRankZeroReport holds back an error that all ranks get at once. Launchers other than
+// mpigo show every rank's, and a thousand copies would bury the report.
+func (e *Env) letRankZeroReport(err error) {
+	shared := errors.Is(err, ErrDeadlock) || errors.Is(err, ErrMismatch)
+	if shared && e.job.Rank() != 0 && e.job.Launcher() != launch.Mpigo {
+		time.Sleep(5 * launch.OutputDelay)
 	}
 }
 

@@ -54,6 +54,7 @@ func Main(fn func(world *Comm) error, opts ...Option) {
 		err = e.close(true)
 	}
 	if err != nil {
+		e.letRankZeroReport(err)
 		e.abort(exitError, err.Error())
 	}
 }

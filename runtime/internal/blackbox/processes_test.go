@@ -112,6 +112,16 @@ func TestChoiceOfTransports(t *testing.T) {
 	startProgram(t, 2, "ring", "MPIVET_TRANSPORT=^shm,tcp").expect(1, "leaves no transport")
 }
 
+func TestTransportThatCannotStart(t *testing.T) {
+	j := startProgram(t, 4, "faulty", "MPIVET_TRANSPORT=")
+	j.expect(0, "warning: the faulty transport can't start on rank 0: no such device")
+	equal(t, strings.Count(j.text(), "warning"), 1, "warnings")
+
+	j = startProgram(t, 4, "faulty", "MPIVET_TRANSPORT=^faulty")
+	j.expect(0)
+	equal(t, strings.Count(j.text(), "faulty"), 0, "signs of an excluded transport")
+}
+
 func TestBadDeadlockSettings(t *testing.T) {
 	startProgram(t, 2, "ring", "MPIVET_DEADLOCK=never").expect(1, `"never" is not abort, print or off`)
 	startProgram(t, 2, "ring", "MPIVET_DEADLOCK_DELAY=5").expect(1, `"5" is not a positive duration`)

@@ -4,6 +4,7 @@ package blackbox_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/mpi"
+	"github.com/mpivet/mpivet/runtime/transport"
 )
 
 // programVar names the one of the programs that this binary runs as a rank, in place of its tests.
@@ -26,6 +28,9 @@ func TestMain(m *testing.M) {
 		switch name {
 		case "ignore":
 			ignoreDeadlock()
+		case "faulty":
+			transport.Register(faulty)
+			mpi.Main(ringAndSum)
 		case "patient":
 			mpi.Main(endedBySignal, mpi.WithoutDeadlockAbort())
 		default:
@@ -56,6 +61,16 @@ var programs = map[string]func(c *mpi.Comm) error{
 	"exit 0":     failing(func(*mpi.Comm) error { os.Exit(0); return nil }),
 	"exit 5":     failing(func(*mpi.Comm) error { os.Exit(5); return nil }),
 	"kill":       failing(func(*mpi.Comm) error { syscall.Kill(os.Getpid(), syscall.SIGKILL); select {} }),
+}
+
+// faulty is a transport of high priority that can't start.
+var faulty = transport.Component{
+	Name:     "faulty",
+	Priority: 90,
+	Open: func(context.Context, transport.Config) (transport.Transport, error) {
+		fmt.Println("opening faulty")
+		return nil, errors.New("no such device")
+	},
 }
 
 // failing lets rank 1 fail while rank 2 computes and the others wait, and has those say what they got.
