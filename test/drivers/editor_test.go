@@ -59,7 +59,11 @@ type diagnostic struct {
 	Tags               []int
 	CodeDescription    struct{ Href string }
 	RelatedInformation []struct {
-		Location struct{ URI string }
+		Message  string
+		Location struct {
+			URI   string
+			Range span
+		}
 	}
 }
 

@@ -19,11 +19,16 @@ import (
 	"github.com/mpivet/mpivet/internal/testenv"
 )
 
-// TestDriversAgree holds every driver to the findings of go vet, on the corpus and on a package of directives.
+// TestDriversAgree holds every driver to the findings of go vet, with their chains,
+// on both corpora and on a package of directives.
 func TestDriversAgree(t *testing.T) {
 	dir := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases"))
-	if err := os.CopyFS(filepath.Join(dir, "directives"), os.DirFS("testdata/directives")); err != nil {
-		t.Fatal(err)
+	for from, to := range map[string]string{
+		"testdata/directives": "directives", "../../testdata/corpus/bad": "bad", "../../testdata/corpus/good": "good",
+	} {
+		if err := os.CopyFS(filepath.Join(dir, to), os.DirFS(from)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	list := func(findings []string) string {
 		slices.Sort(findings)
@@ -44,8 +49,20 @@ func TestDriversAgree(t *testing.T) {
 	}
 }
 
-func describe(file string, line, column int, check, message string) string {
-	return fmt.Sprintf("%s:%d:%d: %s: %s", file, line, column, check, message)
+// describe spells a finding as golangci-lint does, which tells the least about its chain.
+func describe(position, check, message string, chain []string) string {
+	if len(chain) > 0 {
+		message += " [chain: " + strings.Join(chain, "; ") + "]"
+	}
+	return position + ": " + check + ": " + message
+}
+
+func position(file string, line, column int) string {
+	return fmt.Sprintf("%s:%d:%d", file, line, column)
+}
+
+func link(position, message string) string {
+	return filepath.Base(position[:strings.LastIndexByte(position, ':')]) + ": " + message
 }
 
 // output runs a command that must end with the given exit code.
@@ -63,14 +80,21 @@ func output(t *testing.T, dir string, code int, program string, args ...string) 
 func underVet(t *testing.T, dir string) (findings []string) {
 	decoder := json.NewDecoder(bytes.NewReader(output(t, dir, 0, "go", "vet", "-vettool="+mpivet(t), "-json", "./...")))
 	for decoder.More() {
-		var tree map[string]map[string][]struct{ Posn, Message string }
+		var tree map[string]map[string][]struct {
+			Posn, Message string
+			Related       []struct{ Posn, Message string }
+		}
 		if err := decoder.Decode(&tree); err != nil {
 			t.Fatal(err)
 		}
 		for _, checks := range tree {
 			for check, diagnostics := range checks {
 				for _, d := range diagnostics {
-					findings = append(findings, fmt.Sprintf("%s: %s: %s", d.Posn, check, d.Message))
+					var chain []string
+					for _, r := range d.Related {
+						chain = append(chain, link(r.Posn, r.Message))
+					}
+					findings = append(findings, describe(d.Posn, check, d.Message, chain))
 				}
 			}
 		}
@@ -79,32 +103,48 @@ func underVet(t *testing.T, dir string) (findings []string) {
 }
 
 func standalone(t *testing.T, dir string) (findings []string) {
-	var list []struct {
-		Check, Message string
-		Start          struct {
+	type note struct {
+		Message string
+		Start   struct {
 			File         string
 			Line, Column int
 		}
+	}
+	at := func(n note) string { return position(n.Start.File, n.Start.Line, n.Start.Column) }
+	var list []struct {
+		note
+		Check   string
+		Related []note
 	}
 	if err := json.Unmarshal(output(t, dir, 1, mpivet(t), "-json", "./..."), &list); err != nil {
 		t.Fatal(err)
 	}
 	for _, f := range list {
-		findings = append(findings, describe(f.Start.File, f.Start.Line, f.Start.Column, f.Check, f.Message))
+		var chain []string
+		for _, r := range f.Related {
+			chain = append(chain, link(at(r), r.Message))
+		}
+		findings = append(findings, describe(at(f.note), f.Check, f.Message, chain))
 	}
 	return findings
 }
 
 func underGopls(t *testing.T, dir string) (findings []string) {
 	e := startEditor(t, mpivetGopls(t), dir, object{})
+	at := func(file string, s span) string { return position(file, s.Start.Line+1, s.Start.Character+1) }
 	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(file) != ".go" {
 			return err
 		}
 		for _, d := range e.pull(file) {
-			if strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
-				findings = append(findings, describe(file, d.Range.Start.Line+1, d.Range.Start.Character+1, d.Source, d.Message))
+			if !strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
+				continue
 			}
+			var chain []string
+			for _, r := range d.RelatedInformation {
+				chain = append(chain, link(at(r.Location.URI, r.Location.Range), r.Message))
+			}
+			findings = append(findings, describe(at(file, d.Range), d.Source, d.Message, chain))
 		}
 		return nil
 	})
@@ -129,9 +169,7 @@ func underGolangci(t *testing.T, dir string) (findings []string) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, issue := range report.Issues {
-		text, _, _ := strings.Cut(issue.Text, " [chain: ")
-		check, message, _ := strings.Cut(text, ": ")
-		findings = append(findings, describe(issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column, check, message))
+		findings = append(findings, position(issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column)+": "+issue.Text)
 	}
 	return findings
 }

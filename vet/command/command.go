@@ -75,7 +75,7 @@ func dispatch(checks []*analysis.Analyzer, args []string) error {
 	case first == "gopls":
 		return installGopls(args[1:])
 	case len(args) == 1 && strings.HasSuffix(first, ".cfg"):
-		return unit.Run(first, opts.enabled(), unit.Options{Fix: opts.fix, Diff: opts.diff, Deps: opts.deps})
+		return unit.Run(first, opts.enabled(), opts.forUnit())
 	}
 	return standalone(opts, args)
 }

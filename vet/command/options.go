@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/term"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mpivet/mpivet/vet/internal/unit"
 )
 
 const usage = `mpivet finds mistakes in MPI programs.
@@ -39,6 +41,8 @@ type options struct {
 
 	identify  string // go vet's handshake
 	listFlags bool
+	all       bool   // these two are what standalone mpivet tells itself, through go vet
+	own       string // module paths, comma-separated
 }
 
 func newOptions(checks []*analysis.Analyzer) *options {
@@ -57,6 +61,8 @@ func newOptions(checks []*analysis.Analyzer) *options {
 	fs.BoolVar(&o.version, "version", false, "print the version")
 	fs.StringVar(&o.identify, "V", "", "")
 	fs.BoolVar(&o.listFlags, "flags", false, "")
+	fs.BoolVar(&o.all, "unit.all", false, "")
+	fs.StringVar(&o.own, "unit.own", "", "")
 	for _, a := range checks {
 		fs.BoolFunc(a.Name, "", func(value string) (err error) {
 			o.chosen[a.Name], err = strconv.ParseBool(value)
@@ -68,6 +74,10 @@ func newOptions(checks []*analysis.Analyzer) *options {
 }
 
 func isTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
+
+func (o *options) forUnit() unit.Options {
+	return unit.Options{Fix: o.fix, Diff: o.diff, All: o.all || o.deps, Own: strings.Split(o.own, ","), OwnAll: o.deps}
+}
 
 // enabled follows go vet: if any check is switched on, only those run; otherwise all but those switched off.
 func (o *options) enabled() []*analysis.Analyzer {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -24,6 +25,9 @@ type linter struct {
 	*options
 	patterns []string
 	dir      string
+
+	inMainModule map[string]bool // has an entry for each named package
+	otherModules []string        // those of the named packages that are not main modules
 }
 
 func standalone(opts *options, patterns []string) error {
@@ -37,7 +41,10 @@ func standalone(opts *options, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	l := &linter{opts, patterns, dir}
+	l := &linter{options: opts, patterns: patterns, dir: dir}
+	if err := l.listNamed(); err != nil {
+		return err
+	}
 	findings, complete, err := l.vet()
 	if err == nil && opts.fix && !opts.diff && complete {
 		findings, complete, err = l.applyFixes(findings)
@@ -57,6 +64,25 @@ func standalone(opts *options, patterns []string) error {
 	return nil
 }
 
+// listNamed finds out which packages the patterns name. It leaves
+// the go command's complaints about them to go vet, which repeats them.
+func (l *linter) listNamed() error {
+	const format = "-f={{.ImportPath}} {{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}"
+	out, err := l.goCommand("list", "-e", "-find", format).Output()
+	if err != nil && !errors.As(err, new(*exec.ExitError)) {
+		return err
+	}
+	l.inMainModule = map[string]bool{}
+	for line := range strings.Lines(string(out)) {
+		path, module, _ := strings.Cut(strings.TrimSpace(line), " ")
+		l.inMainModule[path], l.inMainModule[path+"_test"] = module == "", module == ""
+		if module != "" && !slices.Contains(l.otherModules, module) {
+			l.otherModules = append(l.otherModules, module)
+		}
+	}
+	return nil
+}
+
 // vet returns the findings. If complete is false, the go command has printed
 // why it could not check some packages.
 func (l *linter) vet() (findings []finding.Finding, complete bool, err error) {
@@ -64,8 +90,13 @@ func (l *linter) vet() (findings []finding.Finding, complete bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	// With -deps, what is cached for a package never depends on whether it was named.
-	out, err := l.goCommand(append([]string{"vet", "-vettool=" + self, "-json", "-deps"}, l.checkFlags()...))
+	// With -unit.all, what is cached for a package never depends on whether it was named.
+	cmd := l.goCommand(append([]string{
+		"vet", "-vettool=" + self, "-json", "-unit.all",
+		"-unit.own=" + strings.Join(l.otherModules, ","), "-deps=" + strconv.FormatBool(l.deps),
+	}, l.checkFlags()...)...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
 	complete = err == nil
 	if !complete && !errors.As(err, new(*exec.ExitError)) {
 		return nil, false, err
@@ -73,7 +104,7 @@ func (l *linter) vet() (findings []finding.Finding, complete bool, err error) {
 	if findings, err = finding.ReadVet(bytes.NewReader(out)); err != nil {
 		return nil, false, err
 	}
-	findings, err = l.wanted(findings)
+	findings = l.wanted(findings)
 	for _, a := range l.checks {
 		for i := range findings {
 			if findings[i].Check == a.Name {
@@ -81,26 +112,14 @@ func (l *linter) vet() (findings []finding.Finding, complete bool, err error) {
 			}
 		}
 	}
-	return findings, complete, err
+	return findings, complete, nil
 }
 
 // wanted drops the findings in packages and files that the user did not ask about, and
 // keeps fixes only for named packages of a main module, as go fix does.
-func (l *linter) wanted(findings []finding.Finding) (kept []finding.Finding, err error) {
-	if len(findings) == 0 {
-		return nil, nil
-	}
-	out, err := l.goCommand([]string{"list", "-e", "-find", "-f={{.ImportPath}} {{or (not .Module) .Module.Main}}"})
-	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
-	}
-	inMainModule := map[string]bool{}
-	for line := range strings.Lines(string(out)) {
-		path, isMain, _ := strings.Cut(strings.TrimSpace(line), " ")
-		inMainModule[path], inMainModule[path+"_test"] = isMain == "true", isMain == "true"
-	}
+func (l *linter) wanted(findings []finding.Finding) (kept []finding.Finding) {
 	for _, f := range findings {
-		fixable, named := inMainModule[f.Package]
+		fixable, named := l.inMainModule[f.Package]
 		if !fixable {
 			f.Fixes = nil
 		}
@@ -108,13 +127,11 @@ func (l *linter) wanted(findings []finding.Finding) (kept []finding.Finding, err
 			kept = append(kept, f)
 		}
 	}
-	return kept, nil
+	return kept
 }
 
-func (l *linter) goCommand(args []string) ([]byte, error) {
-	cmd := exec.Command("go", slices.Concat(args, l.buildFlags(), l.patterns)...)
-	cmd.Stderr = os.Stderr
-	return cmd.Output()
+func (l *linter) goCommand(args ...string) *exec.Cmd {
+	return exec.Command("go", slices.Concat(args, l.buildFlags(), l.patterns)...)
 }
 
 // applyFixes rewrites files and returns the findings that remain, at their new positions.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // printIdentity answers go vet's -V=full with a hash of the program, which keys vet's cache.
@@ -36,7 +37,7 @@ func (o *options) printVetFlags(w io.Writer) error {
 	}
 	var list []vetFlag
 	o.flags.VisitAll(func(f *flag.Flag) {
-		if o.forChecks(f) || f.Name == "json" || f.Name == "diff" || f.Name == "deps" {
+		if o.forChecks(f) || slices.Contains([]string{"json", "diff", "deps", "unit.all", "unit.own"}, f.Name) {
 			value, ok := f.Value.(interface{ IsBoolFlag() bool })
 			list = append(list, vetFlag{f.Name, f.Usage, ok && value.IsBoolFlag()})
 		}

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -26,7 +27,12 @@ import (
 type Options struct {
 	Fix  bool // apply fixes in place of reporting
 	Diff bool // with Fix, print the changes in place of making them
-	Deps bool // report on every package that is checked, named or not
+	All  bool // report on every package that is checked, named or not
+
+	// The checks leave the faults of a downloaded module for its callers to meet.
+	// These modules are checked as the user's own are.
+	Own    []string
+	OwnAll bool
 }
 
 // Run checks the package that configFile describes, and leaves its facts and its
@@ -43,8 +49,12 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 	if !usesRuntime && cfg.VetxOnly && !cfg.editable() {
 		return os.WriteFile(cfg.VetxOutput, nil, 0o666)
 	}
+	reports := opts.All || cfg.reports()
+	if opts.OwnAll || slices.Contains(opts.Own, cfg.ModulePath) {
+		cfg.ModuleVersion = ""
+	}
 	findings, err := check(cfg, analyzers, usesRuntime)
-	if err != nil || !opts.Deps && !cfg.reports() {
+	if err != nil || !reports {
 		return err
 	}
 	var out bytes.Buffer
