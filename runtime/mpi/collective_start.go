@@ -14,7 +14,7 @@ func (c *Comm) startCollective(name string, s *coll.Signature, args *coll.Args) 
 	}
 	recv := args.Recv
 	end := func(_ Status, err error) error { return call.End(err, recv) }
-	return &Request{comm: c, call: s.Origin, op: task, then: end}
+	return &Request{comm: c, call: &task.Call, op: task, then: end}
 }
 
 // Ibarrier starts [Comm.Barrier].

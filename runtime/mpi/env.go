@@ -26,6 +26,7 @@ type Env struct {
 	watcher     *watch.Watcher
 	collectives *coll.Runtime
 	world       *Comm
+	requests    atomic.Pointer[requestBlock]
 	finalized   atomic.Pointer[engine.Call]
 }
 

@@ -153,6 +153,9 @@ func (c *Comm) Irecv(buf any, source, tag int) *Request {
 	if op == nil {
 		return c.failedRequest(call, err)
 	}
+	if len(op.Buffer.Data) == 0 && op.Buffer.Resizable() {
+		op.Target = op.Buffer.Target(buf)
+	}
 	return c.start(op, buf)
 }
 

@@ -141,3 +141,16 @@ func TestThenRunsOnceAndItsErrorNamesTheCall(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoReceivesIntoOneResizableVariable(t *testing.T) {
+	c := alone(t)
+	for _, buf := range []any{new([]byte), new(string)} {
+		first := c.Irecv(buf, 0, 0)
+		if _, err := c.Irecv(buf, 0, 1).Wait(); !errors.Is(err, mpi.ErrBuffer) {
+			t.Errorf("a second receive into the same %T gave %v", buf, err)
+		}
+		if err := mpi.WaitAll(first, c.Isend("text", 0, 0)); err != nil {
+			t.Error(err)
+		}
+	}
+}

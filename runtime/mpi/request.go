@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/site"
@@ -15,7 +16,7 @@ import (
 // and gives the same result again.
 type Request struct {
 	comm *Comm
-	call engine.Call
+	call *engine.Call // valid until the request is reported
 
 	mu       sync.Mutex
 	op       *engine.Op // goes back to its pool when the request is reported and has no users
@@ -29,15 +30,35 @@ type Request struct {
 
 // start starts op. Keeping buf also keeps its target off the stack, where the engine can't reach it.
 func (c *Comm) start(op *engine.Op, buf any) *Request {
-	r := &Request{comm: c, call: op.Call, op: op, buf: buf}
 	c.env.engine.Start(op)
+	r := c.env.newRequest()
+	r.comm, r.call, r.op, r.buf = c, &op.Call, op, buf
 	return r
+}
+
+// A requestBlock is requests allocated together, which costs far less than one by one.
+// They can't be pooled, since a program may wait on a finished one again.
+type requestBlock struct {
+	taken    atomic.Int32
+	requests [16]Request
+}
+
+func (e *Env) newRequest() *Request {
+	if b := e.requests.Load(); b != nil {
+		if n := int(b.taken.Add(1)); n <= len(b.requests) {
+			return &b.requests[n-1]
+		}
+	}
+	b := new(requestBlock)
+	b.taken.Store(1)
+	e.requests.Store(b)
+	return &b.requests[0]
 }
 
 // failedRequest returns a request that has ended with err or, if that is nil, had ProcNull as its peer.
 func (c *Comm) failedRequest(call engine.Call, err error) *Request {
 	if err == nil || c.isNil() {
-		return &Request{comm: c, call: call, status: unstarted(err), err: err}
+		return &Request{comm: c, call: new(call), status: unstarted(err), err: err}
 	}
 	// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
 	op := engine.NewOp()
@@ -50,7 +71,7 @@ func (c *Comm) failedRequest(call engine.Call, err error) *Request {
 // f must not use r.
 func (r *Request) Then(f func(Status, error) error) *Request {
 	if r == nil {
-		r = &Request{status: emptyStatus}
+		r = &Request{call: &engine.Call{Name: "Then", Site: site.Caller(false)}, status: emptyStatus}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -106,11 +127,11 @@ func (r *Request) complete() {
 	if r.then != nil {
 		r.err = r.then(r.status, r.err)
 	}
-	r.err = r.comm.fail(r.call, r.err)
-	r.buf, r.then = nil, nil
+	if r.err != nil {
+		r.err = r.comm.fail(*r.call, r.err)
+	}
+	r.call, r.buf, r.then = nil, nil, nil
 }
-
-func waitCall(name string) engine.Call { return engine.Call{Name: name, Site: site.Caller(false)} }
 
 // Wait blocks until r is complete, or the context of the communicator that started it ends.
 // The status means something only for a receive.
@@ -119,7 +140,7 @@ func (r *Request) Wait() (Status, error) {
 		return emptyStatus, nil
 	}
 	if op, _ := r.borrow(); op != nil {
-		r.comm.env.engine.Wait(waitCall("Wait"), op)
+		r.comm.env.engine.Wait(engine.Call{Name: "Wait"}, op)
 	}
 	status, _, err := r.giveBack(true)
 	return status, err
@@ -154,7 +175,7 @@ const few = 64
 // WaitAll completes all the requests, even if some fail, and joins their errors.
 // Afterwards each one's Wait returns its own status and error at once.
 func WaitAll(reqs ...*Request) error {
-	call := waitCall("WaitAll")
+	call := engine.Call{Name: "WaitAll"}
 	var owner *engine.Engine
 	ops := make([]*engine.Op, 0, few)
 	for _, r := range reqs {
@@ -182,7 +203,10 @@ func WaitAll(reqs ...*Request) error {
 			failures = append(failures, err)
 		}
 	}
-	if len(failures) == 1 {
+	switch len(failures) {
+	case 0:
+		return nil
+	case 1:
 		return failures[0]
 	}
 	return errors.Join(failures...)
@@ -195,7 +219,7 @@ func alike(err error) func(error) bool {
 // WaitAny completes one of the requests, and returns its index and what its Wait would.
 // It skips those that are nil or already completed, and returns [Undefined] if none is left.
 func WaitAny(reqs ...*Request) (int, Status, error) {
-	call := waitCall("WaitAny")
+	call := engine.Call{Name: "WaitAny"}
 	for {
 		// Another goroutine may complete the same request first.
 		if index, status, first, err := waitAny(call, reqs); first || index == Undefined {
@@ -220,7 +244,7 @@ func waitAny(call engine.Call, reqs []*Request) (index int, status Status, first
 			index, ops, pending = i, nil, append(pending, i)
 		default:
 			if owner != nil && owner != r.comm.env.engine {
-				err = r.comm.fail(call, fmt.Errorf("%w: the requests belong to different ranks", ErrArgument))
+				err = r.comm.fail(r.comm.call(call.Name), fmt.Errorf("%w: the requests belong to different ranks", ErrArgument))
 			}
 			owner, ops, pending = r.comm.env.engine, append(ops, op), append(pending, i)
 		}

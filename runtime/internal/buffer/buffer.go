@@ -123,6 +123,10 @@ func (b *Buffer) Shared() []byte {
 	return b.Data
 }
 
+// Target returns the memory of the variable that a resizable buffer's Deliver sets.
+// v is the value that was given to ForRecv, and escapes.
+func (b *Buffer) Target(v any) []byte { return bytesAt(unpack(v).data, int(b.typ.target.Size())) }
+
 // Resizable reports whether a receive buffer takes a message of any length.
 func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
 

@@ -5,6 +5,13 @@ package engine
 // accept gets the data of the message that op has matched.
 func (e *Engine) accept(op *Op) {
 	p, dst := e.peer(op.Got.Peer), op.Buffer.Data[:op.Got.Bytes]
+	if p.route == e.routes[0] {
+		send := e.transfers[op.peerID]
+		copy(dst, send.Buffer.Data)
+		e.complete(send, nil)
+		e.complete(op, nil)
+		return
+	}
 	if p.route.reader != nil && e.read(op, p, dst) {
 		return
 	}

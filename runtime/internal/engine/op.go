@@ -99,6 +99,8 @@ type Op struct {
 	Params
 	Buffer  buffer.Buffer
 	Message *Message
+	// Target is claimed in place of an empty receive buffer that will be resized.
+	Target []byte
 
 	Got Envelope // the message that a receive or a probe matched
 	Err error    // an operation that starts with Err set fails at once
@@ -141,7 +143,7 @@ func NewOp() *Op { return idleOps.Get().(*Op) }
 // Release releases op's buffer and returns op to the pool. It must not be pending.
 func (op *Op) Release() {
 	op.Buffer.Release()
-	op.Params, op.Message, op.Got, op.Err = Params{}, nil, Envelope{}, nil
+	op.Params, op.Message, op.Target, op.Got, op.Err = Params{}, nil, nil, Envelope{}, nil
 	idleOps.Put(op)
 }
 
@@ -246,6 +248,9 @@ func (e *Engine) admit(op *Op) error {
 		return nil
 	}
 	op.claim.Data, op.claim.Write, op.claim.Call = op.Buffer.Data, op.Kind == Recv, op.Call
+	if op.Target != nil {
+		op.claim.Data = op.Target
+	}
 	return e.acquire(&op.claim)
 }
 

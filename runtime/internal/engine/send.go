@@ -101,7 +101,13 @@ func (e *Engine) collectCredit(p *peer, n int) {
 
 // sendNow sends a whole message at once, or reports false.
 func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
-	if !e.affords(p, len(data)) || p.frames.first != nil || !p.route.Send(p.rank, h.wire(), data) {
+	if !e.affords(p, len(data)) || p.frames.first != nil {
+		return false
+	}
+	if p.route == e.routes[0] {
+		p.route.Poll((*sink)(e)) // what this rank has sent itself comes first
+		(*sink)(e).Frame(p.rank, h.wire(), data)
+	} else if !p.route.Send(p.rank, h.wire(), data) {
 		return false
 	}
 	p.sentTo = p.sentTo || h.context&collectiveBit == 0

@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 	"slices"
+
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
-// Wait waits for all the operations on behalf of a call.
+// Wait waits for all the operations on behalf of a call, whose site is found if it is needed and unset.
 func (e *Engine) Wait(call Call, ops ...*Op) {
 	e.lock()
 	e.waitAll(&call, ops)
@@ -85,13 +87,19 @@ type waiter struct {
 	stops []func() bool // of the contexts that it follows
 }
 
+// maxLater bounds the operations that a waiter notes for reports, and with that the cost of parking.
+const maxLater = 1024
+
 // park sleeps until one of ops is complete or its context ends. It may return early.
 // Deadlock detection looks for this function in goroutine dumps.
 //
 //go:noinline
 func (e *Engine) park(call *Call, ops, later []*Op) {
 	w := e.newWaiter()
-	w.call, w.ops = *call, append(append(w.ops, ops...), later...)
+	if call.Site == 0 {
+		call.Site = site.Caller(false)
+	}
+	w.call, w.ops = *call, append(append(w.ops, ops...), later[:min(len(later), maxLater)]...)
 	w.index = len(e.parked)
 	e.parked = append(e.parked, w)
 	var followed <-chan struct{}
