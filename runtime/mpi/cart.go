@@ -3,6 +3,8 @@ package mpi
 import (
 	"fmt"
 	"slices"
+
+	"github.com/mpivet/mpivet/internal/grid"
 )
 
 // A Cart is a communicator whose ranks form a grid. They count in row-major order:
@@ -37,7 +39,7 @@ func (c *Comm) checkGrid(dims []int, periodic []bool) error {
 	if len(periodic) != len(dims) {
 		return fmt.Errorf("%w: periodic has %d entries for %d dimensions", ErrArgument, len(periodic), len(dims))
 	}
-	if slices.Contains(dims, 0) || remainder(c.size, dims) != 1 {
+	if !grid.Fits(c.size, dims) {
 		return fmt.Errorf("%w: a grid of %v does not have %d ranks; Dims chooses one that does", ErrArgument, dims, c.size)
 	}
 	return nil
@@ -50,22 +52,14 @@ func (c *Cart) Dims() []int { return slices.Clone(c.dims) }
 func (c *Cart) Periodic() []bool { return slices.Clone(c.periodic) }
 
 // Coords returns this rank's coordinates.
-func (c *Cart) Coords() []int { return c.coords(c.Rank()) }
+func (c *Cart) Coords() []int { return grid.Coords(c.dims, c.Rank()) }
 
 // CoordsOf returns a rank's coordinates.
 func (c *Cart) CoordsOf(rank int) ([]int, error) {
 	if rank < 0 || rank >= c.Size() {
 		return nil, c.fail(c.call("CoordsOf"), fmt.Errorf("%w: %d is not one of the ranks 0 to %d", ErrArgument, rank, c.size-1))
 	}
-	return c.coords(rank), nil
-}
-
-func (c *Cart) coords(rank int) []int {
-	coords := make([]int, len(c.dims))
-	for i, n := range slices.Backward(c.dims) {
-		coords[i], rank = rank%n, rank/n
-	}
-	return coords
+	return grid.Coords(c.dims, rank), nil
 }
 
 // RankAt returns the rank at the given coordinates. Beyond an edge they wrap round in a periodic
@@ -77,16 +71,7 @@ func (c *Cart) RankAt(coords ...int) (int, error) {
 	return c.rankAt(coords), nil
 }
 
-func (c *Cart) rankAt(coords []int) (rank int) {
-	for i, n := range c.dims {
-		wrapped := (coords[i]%n + n) % n
-		if wrapped != coords[i] && !c.periodic[i] {
-			return ProcNull
-		}
-		rank = rank*n + wrapped
-	}
-	return rank
-}
+func (c *Cart) rankAt(coords []int) int { return grid.RankAt(c.dims, c.periodic, coords, ProcNull) }
 
 // Shift returns the ranks for a [Comm.Sendrecv] that moves data by some places along a dimension.
 // Beyond an edge that does not wrap round they are [ProcNull].

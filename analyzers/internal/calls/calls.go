@@ -24,12 +24,14 @@ const (
 	FreeComm
 	Transfer // a send, a receive or both
 	Probe
+	Take    // a probe that sets the message aside
+	Deliver // the receive of a message that was set aside
 	Wait
 	Test
 	Cancel
 	WaitAll
 	WaitAny
-	Inspect // reads a finished request
+	Grid // computes with the ranks of a grid
 	NewOp
 	Alloc
 	FreeMemory
@@ -94,6 +96,7 @@ type Call struct {
 	Synchronous bool   // a send that never completes by buffering
 	Uneven      bool   // a collective whose ranks' blocks may differ in length
 	Typed       bool   // buffers are typed parameters rather than interfaces
+	OnGrid      bool   // a Dup or Split that returns a Cart
 	Field       string // the scope field of a generated wrapper
 	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
 	// the receiver, or the communicator of a plain function.

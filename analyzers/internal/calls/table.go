@@ -43,7 +43,25 @@ var plainRows = []row{
 	{"NewOp", NewOp, ""},
 	{"Alloc", Alloc, ""},
 	{"Free", FreeMemory, ""},
+	{"Comm.Mprobe", Take, "source recvkey"},
+	{"Message.Recv", Deliver, "recv"},
+	{"Comm.Named", View, ""},
+	{"Request.Then", Unfollowed, ""},
+	{"Comm.Cart", Dup, ""},
+	{"Cart.Sub", Split, ""},
+	{"Dims", Grid, ""},
+	{"Cart.Dims", Grid, ""},
+	{"Cart.Periodic", Grid, ""},
+	{"Cart.Coords", Grid, ""},
+	{"Cart.CoordsOf", Grid, ""},
+	{"Cart.RankAt", Grid, ""},
+	{"Cart.Shift", Grid, ""},
 	{"RankError.Error", Local, ""},
+	{"Op.String", Local, ""},
+	{"WithInitTimeout", Local, ""},
+	{"WithStrict", Local, ""},
+	{"WithTransports", Local, ""},
+	{"WithoutDeadlockAbort", Local, ""},
 }
 
 // twinRows are the methods of Comm that have a nonblocking twin.
@@ -82,6 +100,7 @@ func buildTable() map[string]*Call {
 		t[Runtime+".Comm."+blocking.Name], t[Runtime+".Comm."+twin.Name] = blocking, twin
 	}
 	t[Runtime+".Comm.Ssend"].Synchronous = true
+	t[Runtime+".Comm.Cart"].OnGrid, t[Runtime+".Cart.Sub"].OnGrid = true, true
 	for _, name := range []string{"AllreduceValue", "BcastValue"} {
 		c := t[Runtime+"."+name]
 		c.Typed, c.Args[Recv] = true, InResult

@@ -24,6 +24,8 @@ const (
 type Buffer struct {
 	Shape Shape
 	Elem  *Type // the T of Shape
+	// Uneven says that it points to the runtime's Uneven, whose first field is the slice and second the counts.
+	Uneven bool
 	// Problem says why the type is no buffer at all, as the end of a sentence about it.
 	Problem string
 }
@@ -39,6 +41,10 @@ func (t *Type) Buffer() Buffer {
 	}
 	marshaler := target.Marshals && target.Unmarshals
 	switch {
+	case target != t && target.Named == calls.Runtime+".Uneven" && len(target.Args) == 1:
+		b := (&Type{TypeInfo: TypeInfo{Kind: KindPointer}, Elem: &Type{TypeInfo: TypeInfo{Kind: KindSlice}, Elem: target.Args[0]}}).Buffer()
+		b.Uneven = true
+		return b
 	case target.Layout().Flat:
 		return Buffer{Shape: shapes[0], Elem: target}
 	case target.Layout().Undecided:

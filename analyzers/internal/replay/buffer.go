@@ -67,6 +67,8 @@ func (t *thread) buffer(c *invocation, role calls.Role) *buffer {
 		return b
 	case b.Shape == code.ShapePointer && b.Elem.Kind == code.KindArray:
 		b.span = t.sliceOrArray(b.val, b.Elem.Len)
+	case b.Uneven:
+		b.at = t.pointer(b.val).field(0)
 	default:
 		b.at = t.pointer(b.val)
 	}
@@ -178,6 +180,9 @@ func (t *thread) write(b *buffer, d data, mark func(value) value) value {
 	case b.at == nil:
 	case b.Shape == code.ShapeResizable:
 		t.poke(b.at, t.newSlice(t.frame.moment(), d.elems, d.length, d.length).value())
+		if b.Uneven {
+			t.poke(b.at.parent.field(1), mark(t.murkyValue()))
+		}
 	default:
 		t.poke(b.at, v)
 	}

@@ -80,8 +80,8 @@ func (t *thread) runtimeCall(c *invocation) value {
 		return derive(saltPointee, c.args[0])
 	case calls.Rank, calls.Size, calls.View:
 		return t.askComm(c)
-	case calls.Inspect:
-		return t.murkyResults(c)
+	case calls.Grid:
+		return t.gridCall(c)
 	}
 	if !t.communicate() {
 		return value{}
@@ -97,9 +97,14 @@ func (t *thread) runtimeCall(c *invocation) value {
 		return value{}
 	case calls.Wait, calls.Test, calls.Cancel, calls.WaitAll, calls.WaitAny:
 		return t.requestCall(c)
+	case calls.Deliver:
+		return t.deliverTaken(c)
 	case calls.Unfollowed:
 		t.goBlind()
 		return t.callOpaque(c, c.args, hashText(c.name))
+	}
+	if c.call.OnGrid {
+		return t.newGrid(c)
 	}
 	o := &operation{invocation: c, comm: t.comm(c), at: t.here()}
 	if t.halt != running {
@@ -148,6 +153,8 @@ func (t *thread) askComm(c *invocation) value {
 	switch {
 	case t.halt != running:
 		return value{}
+	case c.call.Name == "Named":
+		return c.args[0]
 	case c.call.Kind == calls.View:
 		return handle(cm.id, &comm{cm.member, !same(c.args[1], background)})
 	case cm.opaque() && c.call.Kind == calls.Size:

@@ -122,6 +122,8 @@ func (t *thread) global(c *code.Const) *object {
 			v = handle(id, &reduction{name: name})
 		case c.Text == "os.Args":
 			v.marks = input
+			count := t.factAbout(t.behind(v).length)
+			count.low = max(1, count.low)
 		case c.Text == "os.Stdin":
 			v = t.differing("standard input, which only rank 0 gets")
 		}

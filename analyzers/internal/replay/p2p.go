@@ -53,6 +53,10 @@ func (t *thread) pointToPoint(o *operation) value {
 	if t.halt != running {
 		return value{}
 	}
+	if o.call.Kind == calls.Take {
+		t.complete(first)
+		return tuple(handle(t.frame.moment(), first), first.status, err)
+	}
 	received := t.complete(first)
 	return o.returns(received, first.status, err)
 }
@@ -199,6 +203,22 @@ func (t *thread) deliverMessage(q *request) value {
 		o.filledBy = q
 	}
 	return t.write(q.recv, q.partner.data, mark)
+}
+
+// deliverTaken is Message.Recv.
+func (t *thread) deliverTaken(c *invocation) value {
+	o := &operation{invocation: c, at: t.here(), send: t.buffer(c, calls.Send), recv: t.buffer(c, calls.Recv)}
+	t.checkBuffers(o)
+	t.lend(o)
+	q := &request{call: c.call, at: o.at, recv: o.recv}
+	if taken, ok := t.settle(c.args[0]).p.(*request); ok && !o.refused {
+		q.comm, q.envelope = taken.comm, taken.envelope
+	}
+	if q.partner != nil {
+		t.checkPair(q.partner, q)
+	}
+	t.deliverMessage(q)
+	return tuple(q.status)
 }
 
 // received sets the status of a receive or a probe, and returns what marks its data.
