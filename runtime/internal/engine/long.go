@@ -34,6 +34,15 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 		e.complete(op, nil)
 		return true
 	}
+	if t := p.trialFor(len(dst)); t != nil {
+		frames, timed := t.next()
+		if timed {
+			op.began = now()
+		}
+		if frames {
+			return false
+		}
+	}
 	f := e.enqueue(p, &p.frames)
 	f.header = header{kind: frameHelp, context: op.peerID, word: e.register(op)}
 	f.announcement = announcement{bytes: uint64(n), region: rest}
@@ -44,6 +53,14 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 		op.moved = n
 	}
 	return true
+}
+
+// copied completes a receive whose data has come in frames, or divided.
+func (e *Engine) copied(op *Op) {
+	if op.began != 0 {
+		e.peer(op.Got.Peer).trialFor(op.Got.Bytes).record(op.state != divided, op.Got.Bytes, now()-op.began)
+	}
+	e.complete(op, nil)
 }
 
 // help writes the part of a send that its receiver has left to it.

@@ -40,8 +40,8 @@ func TestLongMessagesWhereCopyingIsRefused(t *testing.T) {
 			}
 			engines := connect(t, 2, c)
 			for _, size := range []int{8<<10 + 1, 32<<10 - 1, 32 << 10, 32<<10 + 1, 1<<20 + 3} {
-				for _, waiting := range []bool{true, false} {
-					transfer(t, engines[0], engines[1], size, waiting)
+				for i := range 2*trialRun + 1 {
+					transfer(t, engines[0], engines[1], size, i > 0)
 				}
 			}
 		})

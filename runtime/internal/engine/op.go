@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
@@ -109,10 +110,11 @@ type Op struct {
 	owner    transport.Attendance // what its owner does meanwhile
 	listed   bool                 // it is in Engine.live
 	canceled error
-	order    uint64 // when it was started
-	id       uint64 // its key in Engine.transfers, or 0
-	peerID   uint64 // the other side's id
-	moved    int    // the bytes sent or received in frames
+	order    uint64        // when it was started
+	id       uint64        // its key in Engine.transfers, or 0
+	peerID   uint64        // the other side's id
+	moved    int           // the bytes sent or received in frames
+	began    time.Duration // when its copying did, if a trial is timing that; otherwise 0
 	region   transport.Region
 	frame    *frame // what it has in a backlog
 	waiters  []*waiter
@@ -206,7 +208,7 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 	}
 	for _, op := range ops {
 		e.lastID++
-		op.order, op.owner, op.canceled, op.moved = e.lastID, owner, nil, 0
+		op.order, op.owner, op.canceled, op.moved, op.began = e.lastID, owner, nil, 0, 0
 		if !op.Detached {
 			e.list(op)
 		}

@@ -90,7 +90,7 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 	switch {
 	case kind == frameData && op.Kind == Recv && op.state == moving && len(payload) <= op.Got.Bytes-op.moved:
 		if op.moved += copy(op.Buffer.Data[op.moved:], payload); op.moved == op.Got.Bytes {
-			e.complete(op, nil)
+			e.copied(op)
 		}
 	case kind == frameFetch && op.state == announced && len(op.Buffer.Data) > 0:
 		p := e.peer(op.Peer)
@@ -106,7 +106,7 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 		e.accepted = append(e.accepted, op)
 	case kind == frameHelped && op.state == divided && peerID != 0 && op.moved > 0:
 		e.reply(op.Got.Peer, frameDone, op.peerID, 0)
-		e.complete(op, nil)
+		e.copied(op)
 	case kind == frameHelped && op.state == divided:
 		op.state, op.moved, op.region = moving, 0, transport.Region{}
 		e.accepted = append(e.accepted, op)

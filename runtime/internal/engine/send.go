@@ -10,13 +10,14 @@ import (
 type peer struct {
 	rank    int
 	route   *route
-	spent   int    // of this rank's budget there
-	owed    int    // freed of its budget here, and not yet told
-	frames  queue  // frames for which the transport had no room
-	data    queue  // long messages that are being sent in frames
-	control []byte // the pieces so far of a control message
-	busy    bool   // it is in Engine.backlog
-	sentTo  bool   // the user has sent it a message
+	spent   int                       // of this rank's budget there
+	owed    int                       // freed of its budget here, and not yet told
+	frames  queue                     // frames for which the transport had no room
+	data    queue                     // long messages that are being sent in frames
+	control []byte                    // the pieces so far of a control message
+	busy    bool                      // it is in Engine.backlog
+	trials  *[maxTrialShift + 1]trial // by the bit length of a message's size
+	sentTo  bool                      // the user has sent it a message
 }
 
 func (e *Engine) peer(rank int) (p *peer) {

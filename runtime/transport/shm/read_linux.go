@@ -24,6 +24,9 @@ const (
 // minDivided is the least that is worth two system calls, and two more frames.
 const minDivided = 32 << 10
 
+// headStart is about what the receiver copies while its request for help is on its way.
+const headStart = 4 << 10
+
 func addressOf(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
 
 func (e *endpoint) Expose(src []byte, sender transport.Attendance) (r transport.Region) {
@@ -43,7 +46,7 @@ func (e *endpoint) Divide(from transport.Region, dst []byte) (n int, rest transp
 	if from[regionFlags] != senderIdle || from[regionAddress] == 0 || e.denied {
 		return len(dst), rest
 	}
-	n = len(dst) / 2 &^ (lineSize - 1)
+	n = (len(dst) + headStart) / 2 &^ (lineSize - 1)
 	rest[regionAddress] = uint64(addressOf(dst[n:]))
 	return n, rest
 }
