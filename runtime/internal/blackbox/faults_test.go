@@ -342,6 +342,30 @@ func TestWaitsThatCanEndOnlyPrint(t *testing.T) {
 	}
 }
 
+// A goroutine that has been seen at work gets the whole delay for its next wait.
+func TestTimerAfterWorkEndsNoJob(t *testing.T) {
+	const delay = 3 * time.Second
+	t.Parallel()
+	shown := make(chan struct{})
+	config := inprocess.Config{Delay: delay, Warn: func(string) { close(shown) }}
+	config.Test(t, 1, func(c *mpi.Comm) error {
+		var wg sync.WaitGroup
+		defer wg.Wait()
+		wg.Go(func() {
+			for working := true; working; time.Sleep(time.Millisecond) {
+				select {
+				case <-shown:
+					working = false
+				default:
+				}
+			}
+			<-time.After(delay / 2)
+			c.Send(1, 0, 0)
+		})
+		return recvFromNext(c)
+	})
+}
+
 func TestSlowRankIsLeftInPeace(t *testing.T) {
 	hasty(t, func(t *testing.T, config inprocess.Config) {
 		config.Warn = func(picture string) { t.Errorf("printed:\n%s", picture) }

@@ -22,6 +22,7 @@ type detector struct {
 type standstill struct {
 	sums       Pulse
 	since      time.Time
+	stirred    time.Time     // the same, or when a survey last found a sign of life
 	states     []stall.State // from the last survey
 	surveyed   time.Time     // when that began
 	nextSurvey time.Time
@@ -53,8 +54,8 @@ func (w *Watcher) surveyDue() bool {
 	}
 	// Leave time for two surveys before the first moment at which they could lead to a report.
 	first := w.Delay
-	if w.Test != nil && d.sums.Waiting == w.job.Size() {
-		first = w.testDelay()
+	if d.sums.Waiting == w.job.Size() {
+		first = w.testDelay() // also gives a goroutine that works in bursts more chances to be seen
 	}
 	return time.Since(d.since) >= first-w.tick()
 }
@@ -67,7 +68,7 @@ func (w *Watcher) conclude(k kind, answer message) {
 		w.spread(message{Kind: raise})
 	case d.over:
 	case answer.Pulse != d.sums:
-		d.standstill = standstill{sums: answer.Pulse, since: time.Now()}
+		d.standstill = standstill{sums: answer.Pulse, since: time.Now(), stirred: time.Now()}
 	case k == takeSurvey:
 		w.judge(answer.States)
 	}
@@ -81,11 +82,14 @@ func (w *Watcher) judge(states []stall.State) {
 	d.states = states
 	verdict, age := stall.Judge(states), time.Since(d.since)
 	patience, fatal := w.patience(verdict, states)
+	if !fatal || !first && !steady {
+		d.stirred = time.Now()
+	}
 	switch {
-	case fatal && steady && age >= patience:
+	case fatal && steady && time.Since(d.stirred) >= patience:
 		w.end(stall.Draw(w.job.Size(), states))
 		return
-	case first, fatal && !steady && verdict == stall.Deadlocked:
+	case first, fatal && verdict == stall.Deadlocked && (steady || age < w.Delay):
 		return // look again at the next tick
 	case verdict != stall.Working && age >= w.Delay:
 		w.warn(verdict, stall.Draw(w.job.Size(), states))
@@ -142,7 +146,7 @@ func (w *Watcher) warn(verdict stall.Verdict, picture *stall.Picture) {
 	}
 	d.shown[summary] = true
 	kind, reason := "mpi: still waiting", "a context, a timer or another goroutine may end the wait"
-	if verdict == stall.Deadlocked {
+	if verdict == stall.Deadlocked && w.Mode != Abort {
 		kind, reason = errs.ErrDeadlock.Error(), fmt.Sprintf("%s=%s", ModeVar, w.Mode)
 	}
 	w.Report(fmt.Sprintf("%s: %s\n%v  (The job goes on: %s.)\n", kind, w.headline(), picture, reason), false)

@@ -11,8 +11,9 @@
 //
 // During a standstill, waves also survey what each rank waits for and what its other goroutines
 // are doing, and package stall judges the result. A rank found deadlocked can be woken only by
-// a message, so the surveys need not be simultaneous. Two in a row must agree, which covers
-// a goroutine that enters a call between the two looks that a survey takes.
+// a message, so the surveys need not be simultaneous. All those within the delay, and at
+// least two, must agree. That covers a goroutine that enters a call between the two looks that
+// a survey takes, and most that work in bursts between waits for a timer.
 //
 // A deadlock ends in two more waves. The first tells every rank the error and the second
 // raises it, so that no rank mistakes another's reaction for the cause.
