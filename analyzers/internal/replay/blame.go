@@ -106,7 +106,7 @@ func (s *side) follow(turns []turn, g *group) {
 func (r *run) blame(m *mismatch) {
 	a, b, parted := m.parting()
 	x, y := m.entry, m.against
-	if y != nil && x.moment == y.moment {
+	if y != nil && x.moment == y.moment && !m.drifted {
 		if !parted || !a.doubts() && !b.doubts() {
 			r.reportMismatch(r.argumentsDiffer(x, y), x.at)
 		}

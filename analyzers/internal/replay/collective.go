@@ -38,6 +38,7 @@ type mismatch struct {
 	entry   *entry
 	other   *rank
 	against *entry // nil if the other rank has none
+	drifted bool   // against is the same call, in an earlier round
 }
 
 func (t *thread) collective(o *operation) value {
@@ -150,14 +151,29 @@ func (t *thread) arrive(e *entry) {
 	t.idlePolls = 0
 	for _, other := range e.round.entries {
 		if other != nil && disagreement(other, e) != "" {
-			t.mismatch = &mismatch{other, t.rank, e}
+			t.mismatch = &mismatch{entry: other, other: t.rank, against: e}
 			t.endRun()
 			return
 		}
 	}
+	if first := m.firstAt[e.moment]; first == nil {
+		m.firstAt[e.moment] = e
+	} else if t.drifted(first, e) {
+		t.mismatch = &mismatch{entry: e, other: first.comm.owner, against: first, drifted: true}
+		t.endRun()
+		return
+	}
 	t.steps += len(m.members)
 	e.round.entries[m.index] = e
 	e.round.arrived++
+}
+
+// drifted reports whether a call that another rank made in an earlier round got its data
+// from some other call of this rank's. The runtime can't tell if the two look alike.
+func (t *thread) drifted(first, e *entry) bool {
+	partner := first.round.entries[e.comm.index]
+	return first.index < e.index && first.comm.member != e.comm.member && e.call.Has(calls.Recv) &&
+		partner != nil && partner.at.stack() != e.at.stack()
 }
 
 // What two entries may disagree on.

@@ -13,6 +13,7 @@ type group struct {
 	id      uint64
 	members []*member // nil if replay does not know them
 	rounds  []*round
+	firstAt map[uint64]*entry // the first entry at each moment
 }
 
 // A member is one rank's part in a group.
@@ -50,7 +51,7 @@ func (m *member) value() value { return handle(m.id, &comm{member: m}) }
 func (r *run) group(id uint64, ranks []*rank) *group {
 	g := r.groups[id]
 	if g == nil {
-		g = &group{id: id}
+		g = &group{id: id, firstAt: map[uint64]*entry{}}
 		for i, k := range ranks {
 			g.members = append(g.members, &member{group: g, index: i, owner: k})
 		}

@@ -145,7 +145,7 @@ func (t *thread) stillFlying(q *request) bool {
 func (b *buffer) lent(r region) bool { return b != nil && !b.idle && !b.mayIdle && b.overlaps(r) }
 
 func (t *thread) usedInFlight(req *request, u use, receiving bool) {
-	if !t.effect() {
+	if (!t.probing || t.underIf) && !t.effect() {
 		return
 	}
 	req.blamed = true

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -97,29 +98,39 @@ func (t *thread) unknownResults(c *invocation, sum value, mixed bool) value {
 // code replay can't see, which may call them any number of times.
 func (t *thread) mayCall(args []value, by value) {
 	for _, v := range args {
-		fn, ok := v.unboxed().p.(*closure)
-		if !ok || t.resolve(fn.target).fn == nil || t.halt != running {
-			continue
-		}
-		params := make([]value, fn.fn.Params)
-		for i := range params {
-			params[i] = derive(uint64(i), by)
-		}
-		start := t.checkpoint()
-		t.speculating++
-		t.callback(v.unboxed(), "", params...)
-		t.speculating--
-		switch t.halt {
-		case running:
-			t.generalize(start, func(old, now value) value { return t.blur(old, now, by) })
-		case dead, interrupted:
-			loud := t.halt == interrupted
-			t.rollBack(start)
-			if t.halt = running; loud {
-				t.goBlind()
-			}
+		if !t.summarizeCalls(v.unboxed(), by) {
+			t.goBlind()
 		}
 	}
+}
+
+// summarizeCalls accounts for any number of calls of a function, with arguments that
+// depend on by. It reports false, and does nothing, if the function has an effect.
+func (t *thread) summarizeCalls(v, by value) bool {
+	fn, ok := v.p.(*closure)
+	if !ok || t.resolve(fn.target).fn == nil || t.halt != running {
+		return true
+	}
+	params := make([]value, fn.fn.Params)
+	for i := range params {
+		params[i] = derive(uint64(i), by)
+	}
+	if by.why != nil {
+		by.marks |= murky // the function may use only the uniform parts
+	}
+	start, underIf := t.checkpoint(), t.underIf
+	t.speculating, t.underIf = t.speculating+1, true
+	t.callback(v, "", params...)
+	t.speculating, t.underIf = t.speculating-1, underIf
+	quiet := t.halt != interrupted
+	switch t.halt {
+	case running:
+		t.generalize(start, func(old, now value) value { return t.blur(old, now, by) })
+	case dead, interrupted:
+		t.rollBack(start)
+		t.halt = running
+	}
+	return quiet
 }
 
 // standard holds the first elements of the standard library's import paths.
@@ -151,8 +162,11 @@ func (t *thread) callStandard(c *invocation) value {
 		name = receiver
 	}
 	sum := t.digest(hashText(c.name), c.args...)
-	if what := differs(c.pkg, c.short); what != "" {
+	what := differs(c.pkg, c.short)
+	if what != "" {
 		sum = derive(saltPart, t.differing(what), sum)
+	} else if sum.why != nil && slices.ContainsFunc(c.args, t.isMixed) {
+		sum.marks |= murky
 	}
 	if t.declaredUniform() && sum.why != nil {
 		sum = unknown(t.frame.site())
@@ -170,7 +184,38 @@ func (t *thread) callStandard(c *invocation) value {
 		}
 	}
 	t.mayCall(c.args, sum)
-	return t.unknownResults(c, sum, false)
+	result := t.unknownResults(c, sum, false)
+	if what != "" && result.why != nil && strings.HasPrefix(c.pkg, "math/rand") {
+		return t.random(c, result)
+	}
+	return result
+}
+
+// isMixed reports whether v is, or holds, a struct or a map, of which a function may use only the uniform parts.
+func (t *thread) isMixed(v value) bool {
+	switch p := v.unboxed().p.(type) {
+	case *slice:
+		all := t.content(p)
+		return slices.ContainsFunc(append(slices.Clip(all.partList()), all.rest()), t.isMixed)
+	case *ref:
+		return p.obj.val.kind == kAggregate
+	case *aggregate, *closure:
+		return true
+	}
+	return false
+}
+
+// random says what is known of a random number: its range, and that it depends on nothing else.
+func (t *thread) random(c *invocation, v value) value {
+	switch {
+	case c.short == "Float64" || c.short == "Float32":
+		t.factAbout(v.with(natural)).high = int64(math.Float64bits(1)) - 1
+	case strings.HasSuffix(strings.ToUpper(c.short), "N") && len(c.args) == 1 && c.args[0].kind == kInt:
+		t.factAbout(v.with(natural)).high = max(0, c.args[0].n-1)
+	default:
+		return v
+	}
+	return v.with(input | natural)
 }
 
 // readAll reads the slices in v, as a function that takes it is likely to.

@@ -22,6 +22,8 @@ type loopState struct {
 	serial       int     // of the last object made before that pass
 	count        value   // what decides how often a summarized loop runs
 
+	probed bool
+
 	cut      *cutInProgress
 	cuts     int
 	stayedOn uint64 // the last guess that kept it going
@@ -142,6 +144,7 @@ func (s *speculation) repeat(j jump) bool {
 		return true
 	}
 	if c := l.Counter; l.passes == 0 && c != nil {
+		t.tryLastTrip(l, j)
 		l.count = derive(saltLen, j.args[c.Phi], t.get(c.Step), t.get(c.Bound))
 	}
 	l.trips++

@@ -54,6 +54,9 @@ func (t *thread) lookup(m, key value) (v, ok value) {
 		key = t.settle(key)
 	}
 	i, sure := find(a, key)
+	if !sure && isTable(held) && !key.is(summary) {
+		i, sure = slices.IndexFunc(a.keys, func(k value) bool { return t.decide(equal(k, key), question{prefer: true}) }), true
+	}
 	switch {
 	case i >= 0:
 		return a.elems[i].because(key.why), boolean(true).because(key.why)
@@ -65,6 +68,15 @@ func (t *thread) lookup(m, key value) (v, ok value) {
 		v = vary(t.anyElement(held), key)
 	}
 	return v, derive(saltFound, t.digest(0, a.keys...), key, mapLength(held))
+}
+
+// isTable reports whether v is a short array or map of functions or implementations,
+// among which an unknown key is worth a guess.
+func isTable(v value) bool {
+	const maxCases = 16
+	elems := v.partList()
+	return len(elems) > 1 && len(elems) <= maxCases &&
+		anyPart(v, func(e value) bool { return e.kind == kFunc || e.kind == kIface })
 }
 
 func (t *thread) update(m, key, v value) {
@@ -115,15 +127,19 @@ func (t *thread) next(iterator value) value {
 	held, at, isMap := r.obj.val.part(0), r.obj.val.part(1), r.obj.val.part(2)
 	t.poke(r.field(1), add(at, integer(1)))
 	more := less(at, mapLength(held))
-	key, v := derive(saltFound, held, at), derive(saltPart, held, at)
-	if a := entries(held); at.kind == kInt && int(at.n) < len(a.keys) {
-		key, v = a.keys[at.n], a.elems[at.n]
-	}
+	key, v := entryAt(held, at)
 	if isMap.isZero() || t.declaredUniform() {
 		return tuple(more, key, v)
 	}
 	order := t.mapOrder()
 	return tuple(more, key.because(order), v.because(order))
+}
+
+func entryAt(m, at value) (key, v value) {
+	if a := entries(m); at.kind == kInt && int(at.n) < len(a.keys) {
+		return a.keys[at.n], a.elems[at.n]
+	}
+	return derive(saltFound, m, at), derive(saltPart, m, at)
 }
 
 func (t *thread) mapOrder() *origin {

@@ -34,13 +34,14 @@ type guard struct {
 	cond   value
 	depth  int
 	vague  bool // cond is about some trip of a summarized loop
+	byIf   bool // some condition is about more than how often a loop runs
 }
 
-func (g *guard) and(cond value, vague bool) *guard {
+func (g *guard) and(cond value, vague, byIf bool) *guard {
 	if g == nil {
-		return &guard{nil, cond, 1, vague}
+		return &guard{nil, cond, 1, vague, byIf}
 	}
-	return &guard{g, cond, g.depth + 1, vague || g.vague}
+	return &guard{g, cond, g.depth + 1, vague || g.vague, byIf || g.byIf}
 }
 
 // below returns the conditions from g up to, but without, its ancestor.
@@ -81,7 +82,7 @@ func unite(a, b *guard) (both *guard, first value) {
 	if either.arms() > maxArms {
 		either = derive(saltBlur, either)
 	}
-	return x.and(either, a.vague || b.vague), first
+	return x.and(either, a.vague || b.vague, a.byIf || b.byIf), first
 }
 
 // mergeBranch runs both sides of the current block's branch, and returns the jump at which they meet.
@@ -150,6 +151,8 @@ func (s *speculation) run() jump {
 // follow runs a path until it forks, ends, or must wait for another.
 func (s *speculation) follow(p *path) {
 	t, f := s.t, s.t.frame
+	defer func(was bool) { t.underIf = was }(t.underIf)
+	t.underIf = t.underIf || p.guard != nil && p.guard.byIf
 	for j := p.jump; ; {
 		if j.back {
 			if s.regs == nil {
@@ -181,11 +184,11 @@ func (s *speculation) follow(p *path) {
 func (s *speculation) fork(g *guard, cond value) {
 	t, f := s.t, s.t.frame
 	jumps := [2]jump{t.jump(0, true), t.jump(1, true)}
-	vague := f.summarizing()
+	vague, byIf := f.summarizing(), !f.fn.decidesTrips(f.block)
 	for _, l := range f.loops {
 		l.mayHaveEnded = l.mayHaveEnded || !l.Contains(jumps[0].to) || !l.Contains(jumps[1].to)
 	}
-	a, b := s.capture(jumps[0], g.and(cond, vague)), s.capture(jumps[1], g.and(not(cond), vague))
+	a, b := s.capture(jumps[0], g.and(cond, vague, byIf)), s.capture(jumps[1], g.and(not(cond), vague, byIf))
 	s.add(a)
 	s.add(b)
 }

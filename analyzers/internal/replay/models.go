@@ -25,8 +25,12 @@ func findModel(pkg, name string) model {
 		return flagModel(name)
 	case "sync", "sync/atomic", "golang.org/x/sync/errgroup":
 		return syncModel(pkg, name)
-	case "slices", "sort", "maps":
-		return sliceModel(pkg + "." + name)
+	case "slices", "sort", "maps", "strings", "bytes", "cmp":
+		for _, find := range []func(string) model{sortModel, iteratorModel, sliceModel} {
+			if m := find(pkg + "." + name); m != nil {
+				return m
+			}
+		}
 	case "math", "math/bits":
 		return mathModel(name)
 	case "fmt", "log", "log/slog", "testing":

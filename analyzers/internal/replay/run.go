@@ -84,6 +84,8 @@ type thread struct {
 	spawn   *place  // its go statement
 
 	speculating int
+	underIf     bool // the path of a speculation depends on more than how often loops run
+	probing     bool // it is trying the last trip of a loop
 	generalized bool // a blur has made something less known than it was
 	effects     int  // communication and synchronization so far
 	collectives int

@@ -8,7 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 )
 
-// sliceModel covers the functions of slices, sort and maps that lists of
+// sliceModel covers the functions of slices and maps that lists of
 // peers, keys and requests go through.
 func sliceModel(name string) model {
 	switch name {
@@ -29,7 +29,7 @@ func sliceModel(name string) model {
 			}
 			return all
 		})
-	case "slices.Contains", "slices.Index":
+	case "slices.Contains", "slices.Index", "slices.ContainsFunc", "slices.IndexFunc":
 		return listed(search)
 	case "slices.Max", "slices.Min":
 		return listed(func(t *thread, c *invocation, elems []value) (v value) {
@@ -52,12 +52,6 @@ func sliceModel(name string) model {
 			slices.Reverse(elems)
 			return t.rewrite(c.args[0], elems)
 		})
-	case "slices.Sort", "sort.Ints", "sort.Strings", "sort.Float64s":
-		return listed(sortConstants)
-	case "slices.Values", "slices.All", "slices.Backward", "maps.Keys", "maps.Values", "maps.All":
-		return func(t *thread, c *invocation) value { return t.native(iterate(name, c.args[0]), c.args[0]) }
-	case "slices.Collect", "slices.Sorted", "slices.SortedFunc":
-		return (*thread).collect
 	}
 	return nil
 }
@@ -106,6 +100,9 @@ func search(t *thread, c *invocation, elems []value) value {
 	index := integer(-1)
 	for i, e := range elems {
 		eq := equal(e, c.args[1])
+		if strings.HasSuffix(c.short, "Func") {
+			eq = t.callback(c.args[1], string(code.ResultBool), e)
+		}
 		if eq.kind != kInt {
 			return t.callStandard(c)
 		}
@@ -114,7 +111,7 @@ func search(t *thread, c *invocation, elems []value) value {
 			break
 		}
 	}
-	if c.short == "Contains" {
+	if strings.HasPrefix(c.short, "Contains") {
 		return less(integer(-1), index)
 	}
 	return index
@@ -133,104 +130,4 @@ func deleteFunc(t *thread, c *invocation, elems []value) value {
 		}
 	}
 	return t.rewrite(c.args[0], kept)
-}
-
-func sortConstants(t *thread, c *invocation, elems []value) value {
-	if !sortKnown(elems) {
-		return t.callStandard(c)
-	}
-	t.slice(c.args[0]).array.obj.unordered = nil
-	t.rewrite(c.args[0], elems)
-	return value{}
-}
-
-func sortKnown(elems []value) bool {
-	if slices.ContainsFunc(elems, func(v value) bool { return !v.isConstant() }) {
-		return false
-	}
-	slices.SortFunc(elems, func(a, b value) int { return int(precedes(b, a) - precedes(a, b)) })
-	return true
-}
-
-func precedes(a, b value) int64 { return binary(token.LSS, code.Other, a, b).n }
-
-// iterate returns the model of an iterator over a slice or a map.
-func iterate(name string, over value) model {
-	return func(t *thread, c *invocation) value {
-		pairs, loop, ok := t.pairs(name, over)
-		defer func() { loop.done = true }()
-		if !ok {
-			t.mayCall(c.args, t.digest(saltPart, over))
-			return value{}
-		}
-		f := t.frame
-		key := f.key
-		defer func() { f.key = key }()
-		for i, args := range pairs {
-			f.key, loop.trips = mix(key, uint64(i)), i // each call is another trip
-			more := t.callback(c.args[0], string(code.ResultBool), args...)
-			if t.halt != running || !t.decide(more, question{prefer: true, loop: true}) {
-				break
-			}
-		}
-		return value{}
-	}
-}
-
-// pairs returns the arguments that an iterator yields, and the loop that their order is tied to.
-func (t *thread) pairs(name string, over value) (pairs [][]value, loop *loopState, ok bool) {
-	loop = new(loopState)
-	var keys, values []value
-	if strings.HasPrefix(name, "maps.") {
-		held := t.mapOf(over)
-		order := t.mapOrder()
-		order.order, ok = loop, held.kind != kUnknown
-		for i, k := range entries(held).keys {
-			keys, values = append(keys, k.because(order)), append(values, held.part(i).because(order))
-		}
-	} else {
-		values, ok = t.elements(over)
-		for i := range values {
-			keys = append(keys, integer(int64(i)))
-		}
-	}
-	for i := range keys {
-		switch {
-		case strings.HasSuffix(name, "Keys"):
-			pairs = append(pairs, keys[i:i+1])
-		case strings.HasSuffix(name, "Values"):
-			pairs = append(pairs, values[i:i+1])
-		default:
-			pairs = append(pairs, []value{keys[i], values[i]})
-		}
-	}
-	if name == "slices.Backward" {
-		slices.Reverse(pairs)
-	}
-	return pairs, loop, ok
-}
-
-func (t *thread) collect(c *invocation) value {
-	seq, ok := c.args[0].p.(*closure)
-	if !ok {
-		return t.callStandard(c)
-	}
-	list := &t.newObject(t.frame.moment(), value{}).self
-	if len(seq.bindings) == 1 && seq.model != nil && t.lengthOf(seq.bindings[0]).kind != kInt {
-		n := t.lengthOf(seq.bindings[0])
-		return t.newSlice(t.frame.moment(), t.digest(saltPart, seq.bindings[0]), n, n).value()
-	}
-	t.callback(c.args[0], "", t.native(func(t *thread, yield *invocation) value {
-		one := t.newSlice(0, array(yield.args[0]), integer(1), integer(1))
-		t.poke(list, t.append(t.peek(list), one.value()))
-		return boolean(true)
-	}))
-	all := t.peek(list)
-	if s, ok := all.p.(*slice); ok && c.short != "Collect" {
-		s.array.obj.unordered = nil
-		if elems, ok := t.elements(all); ok && c.short == "Sorted" && sortKnown(elems) {
-			t.rewrite(all, elems)
-		}
-	}
-	return all
 }
