@@ -69,7 +69,7 @@ func (t *thread) refuse(o *operation, f fault) {
 func (t *thread) badArgument(o *operation, format string, args ...any) {
 	f := fault{check: Argument, message: o.call.Name + " " + fmt.Sprintf(format, args...)}
 	f.anySize = slices.ContainsFunc(o.args, func(v value) bool { return v.is(fromRank) }) || o.call.Has(calls.Root) && (o.send.isNil || o.recv.isNil)
-	f.plain = o.plain
+	f.plain, f.cause = o.plain, o.cause
 	t.refuse(o, f)
 }
 
@@ -83,7 +83,10 @@ func (t *thread) isLiteral(o *operation, role calls.Role) bool {
 func (t *thread) checkRank(o *operation, role calls.Role, what string) value {
 	v := t.number(o.arg(role))
 	size := int64(len(o.comm.members))
-	o.plain = t.isLiteral(o, role)
+	if o.plain = t.isLiteral(o, role); !o.plain {
+		o.cause = mix(o.at.fn.id, v.hash()) // one wrong neighbour serves several calls
+		defer func() { o.cause = 0 }()
+	}
 	switch {
 	case v.kind != kInt, v.n == calls.ProcNull && role != calls.Root, v.n == calls.AnySource && role == calls.Source:
 	case v.n >= 0 && (v.n < size || o.comm.opaque()):
@@ -96,7 +99,7 @@ func (t *thread) checkRank(o *operation, role calls.Role, what string) value {
 	case v.n < 0:
 		t.badArgument(o, "has the %s %d, so it fails with ErrArgument; pass a rank from 0 to Size()-1, or ProcNull for none", what, v.n)
 	case v.is(fromRank) || t.entry.Whole && (t.checkedSize || t.midway):
-		t.refuse(o, fault{check: Argument, anySize: true, message: fmt.Sprintf(
+		t.refuse(o, fault{check: Argument, anySize: true, cause: o.cause, message: fmt.Sprintf(
 			"with %d ranks, %s has the %s %d on a communicator of size %d, so it fails with ErrArgument; keep it below Size()",
 			t.size, o.call.Name, what, v.n, size)})
 	default: // the program is meant for more ranks

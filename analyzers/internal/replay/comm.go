@@ -124,8 +124,9 @@ type operation struct {
 	comm       *comm
 	at         *place
 	send, recv *buffer
-	plain      bool // the argument being checked is the same on all paths to the call
-	refused    bool // the runtime would return an error at once
+	plain      bool   // the argument being checked is the same on all paths to the call
+	cause      uint64 // what a fault in that argument has in common with others
+	refused    bool   // the runtime would return an error at once
 }
 
 // arg returns the argument in a role, or zero.

@@ -42,7 +42,8 @@ type fault struct {
 	message string
 	notes   []note
 	// keys are the places of the mistake. Two faults that share one are the same mistake.
-	keys []*place
+	keys  []*place
+	cause uint64 // another key, or 0
 	// anySize says that it might follow from a number of ranks that the code is not meant for.
 	anySize bool
 	size    int
@@ -111,16 +112,15 @@ func (r *run) report(f fault) {
 			return // it may be meant for two ranks
 		}
 	}
-	isNew := true
+	keys := []uint64{hashText(f.check + f.at.fn.Pkg.Path + f.at.String()), f.cause}
 	for _, at := range f.keys {
-		k := key(f.check, at)
-		isNew = isNew && !r.seen[k] && !r.known[k]
+		keys = append(keys, key(f.check, at))
 	}
-	for _, at := range f.keys {
-		r.seen[key(f.check, at)] = true
-	}
-	if isNew {
+	if !slices.ContainsFunc(keys, func(k uint64) bool { return k != 0 && (r.seen[k] || r.known[k]) }) {
 		r.faults = append(r.faults, f)
+	}
+	for _, k := range keys {
+		r.seen[k] = true
 	}
 }
 

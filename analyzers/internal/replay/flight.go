@@ -160,6 +160,11 @@ func (t *thread) usedInFlight(req *request, u use, receiving bool) {
 	f := fault{check: InFlight, at: here, keys: []*place{req.at, here}, message: fmt.Sprintf(
 		"the buffer of %s at %s is %s before its Wait, so %[1]s %[4]s; wait for the request first, or use other memory",
 		req.call.Name, req.at, u.verb, harm)}
+	for _, other := range t.pending {
+		if other.batch == req.batch { // one Wait that comes too late is one mistake
+			f.keys = append(f.keys, other.at)
+		}
+	}
 	f.note(req.at, req.call.Name+" starts here")
 	f.noteCalls(commonCaller(here, req.at), here)
 	t.report(f)
