@@ -1,0 +1,70 @@
+// The clients reduce on the world, which includes the server.
+package main
+
+import (
+	"fmt"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+const (
+	tagFrame = 10
+	tagDone  = 11
+)
+
+func serve(world *mpi.Comm) error {
+	var frame []float32
+	for clients := world.Size() - 1; clients > 0; {
+		status, err := world.Recv(&frame, mpi.AnySource, mpi.AnyTag)
+		if err != nil {
+			return err
+		}
+		switch status.Tag {
+		case tagDone:
+			clients--
+		case tagFrame:
+			fmt.Println(status.Source, len(frame))
+		default:
+			return fmt.Errorf("unexpected tag %d", status.Tag)
+		}
+	}
+	return nil
+}
+
+func compute(world, team *mpi.Comm) error {
+	server := world.Size() - 1
+	field, snapshot := make([]float32, 100), make([]float32, 100)
+	var writing *mpi.Request
+	for step := range 30 {
+		field[step] += 1
+		if err := world.Allreduce(field[:1], field[:1], mpi.Sum); err != nil { // BUG: collective
+			return err
+		}
+		if step%7 == 0 {
+			if _, err := writing.Wait(); err != nil {
+				return err
+			}
+			copy(snapshot, field)
+			writing = world.Isend(snapshot, server, tagFrame)
+		}
+	}
+	if _, err := writing.Wait(); err != nil {
+		return err
+	}
+	return world.Send([]float32(nil), server, tagDone)
+}
+
+func main() {
+	mpi.Main(func(world *mpi.Comm) error {
+		isServer := world.Rank() == world.Size()-1
+		team, err := world.Split(map[bool]int{true: 1}[isServer], 0)
+		if err != nil {
+			return err
+		}
+		defer team.Free()
+		if isServer { // BUG: collective
+			return serve(world) // BUG: collective
+		}
+		return compute(world, team) // BUG: collective
+	})
+}

@@ -1,0 +1,44 @@
+// The sends are never completed.
+package main
+
+import (
+	"log"
+	"math/rand/v2"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		sent, received := 0, 0
+		var reqs []*mpi.Request
+		for range 1 + rand.IntN(4) {
+			reqs = append(reqs, c.Isend(rand.Int64(), rand.IntN(c.Size()), 5)) // BUG: request
+			sent++
+		}
+		for {
+			for {
+				status, ok, err := c.Iprobe(mpi.AnySource, mpi.AnyTag)
+				if err != nil {
+					return err
+				}
+				if !ok {
+					break
+				}
+				var task int64
+				if _, err := c.Recv(&task, status.Source, status.Tag); err != nil {
+					return err
+				}
+				received++
+			}
+			open, err := mpi.AllreduceValue(c, sent-received, mpi.Sum)
+			if err != nil {
+				return err
+			}
+			if open == 0 {
+				log.Println(len(reqs), "sent") // BUG: request
+				return nil                     // BUG: request
+			}
+		}
+	})
+}
