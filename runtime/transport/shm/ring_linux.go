@@ -19,7 +19,8 @@ const (
 // Up to 16 bytes share the header's cache line.
 type cell struct {
 	stamp  atomic.Uint32 // the frame's number, counted from 1; written last
-	length uint32
+	length uint16
+	claim uint16 // never read
 	header transport.Header
 	inline [inlineSize]byte
 }
@@ -97,9 +98,12 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 		return false
 	}
 	copy(memory, payload)
-	c.length, c.header = uint32(len(payload)), *h
+	c.length, c.header = uint16(len(payload)), *h
 	c.stamp.Store(after.frames)
 	r.next = after
+	// Fetch the next cell's line now. When two ranks swap frames, each is then
+	// written without a wait, and only its reader has to ask the other core.
+	r.cell().claim = 0
 	return true
 }
 
