@@ -69,7 +69,7 @@ var faults = []Fault{
 	{"argument", "peer-out-of-range", shift, plain},
 	{"argument", "tag-out-of-range", shift, plain},
 	{"argument", "wildcard-on-send", shift, plain},
-	{"argument", "buffers-overlap", shift, plain},
+	{"argument", "buffers-overlap", shift, wide},
 	{"argument", "root-out-of-range", rootedCall, plain},
 	{"argument", "gather-length", rootedCall, plain},
 	{"argument", "nil-buffer", reduction, plain},

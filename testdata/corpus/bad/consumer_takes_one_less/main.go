@@ -1,0 +1,44 @@
+// The consumer takes one message too few.
+package main
+
+import (
+	"flag"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+var (
+	window = flag.Int("window", 3, "sends in flight")
+	total  = flag.Int("total", 20, "messages")
+)
+
+func produce(c *mpi.Comm) error {
+	slots, reqs := make([][]float64, *window), make([]*mpi.Request, *window)
+	for i := range *total {
+		k := i % len(slots)
+		if _, err := reqs[k].Wait(); err != nil {
+			return err
+		}
+		slots[k] = append(slots[k][:0], float64(i), 2)
+		reqs[k] = c.Isend(slots[k], 1, 0) // BUG: deadlock
+	}
+	return mpi.WaitAll(reqs...) // BUG: deadlock
+}
+
+func main() {
+	flag.Parse()
+	mpi.Main(func(c *mpi.Comm) error {
+		if c.Size() < 2 || c.Rank() > 1 || *window < 1 {
+			return nil
+		}
+		if c.Rank() == 0 { // BUG: deadlock
+			return produce(c) // BUG: deadlock
+		}
+		for range *total - 1 { // BUG: deadlock
+			if _, err := c.Recv(make([]float64, 2), 0, 0); err != nil { // BUG: deadlock
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,36 @@
+// The program needs an even number of ranks, and otherwise says so and ends well.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() {
+	env, err := mpi.Init()
+	if err != nil {
+		log.Fatal(err)
+	}
+	c := env.World()
+	if c.Size()%2 != 0 {
+		if c.Rank() == 0 {
+			fmt.Println("needs an even number of ranks")
+		}
+		env.Finalize()
+		os.Exit(0)
+	}
+	partner := (c.Rank() + c.Size()/2) % c.Size()
+	var got int
+	if c.Rank() < c.Size()/2 {
+		c.Send(c.Rank(), partner, 1)
+		c.Recv(&got, partner, 1)
+	} else {
+		c.Recv(&got, partner, 1)
+		c.Send(c.Rank(), partner, 1)
+	}
+	fmt.Println(c.Rank(), got)
+	env.Finalize()
+}
