@@ -1,0 +1,54 @@
+//corpus:unseen
+
+// The agreed step is thrown away.
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func newest(rank int) int {
+	names, _ := filepath.Glob(fmt.Sprintf("checkpoint-%d-*", rank))
+	best := -1
+	for _, name := range names {
+		if step, err := strconv.Atoi(name[strings.LastIndexByte(name, '-')+1:]); err == nil {
+			best = max(best, step)
+		}
+	}
+	return best
+}
+
+type run struct {
+	comm       *mpi.Comm
+	step, last int
+}
+
+func (r *run) steps(yield func(int) bool) {
+	for ; r.step < r.last && yield(r.step); r.step++ { // BUG: collective
+	}
+}
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		r := run{comm: c, step: newest(c.Rank()), last: 5}
+		if err := c.Allreduce(&r.step, new(int), mpi.Min); err != nil { // BUG: collective
+			return err
+		}
+		if r.step < 0 { // BUG: collective
+			if err := c.BarrierTag("fresh start"); err != nil { // BUG: collective
+				return err
+			}
+		}
+		for step := range r.steps { // BUG: collective
+			if err := c.BarrierTag(fmt.Sprint("step ", step)); err != nil { // BUG: collective
+				return err
+			}
+		}
+		return nil
+	})
+}
