@@ -53,13 +53,18 @@ type libmpi struct {
 	cancel     func(r *request) int32
 	finalize   func() int32
 
-	// The calls on a message's path go through SyscallN, which is several times as fast
-	// as a bound function, with arguments and results here so that they allocate nothing.
-	isendFunc, irecvFunc, testFunc uintptr
-	args                           [7]uintptr
+	// The calls on a message's path are several times as fast as bound functions.
+	// Their arguments and results are here, so that they allocate nothing.
+	isendCall, irecvCall, testCall call
 	request                        request
 	done                           int32
 	status                         [8]uint64 // room for any ABI's; never read
+}
+
+// A call is a C function with integer arguments.
+type call struct {
+	fn   uintptr
+	args [7]uintptr
 }
 
 // withoutMemoryCaches are settings that keep the usual libraries from remembering which memory
@@ -93,7 +98,7 @@ func loadMPI(what string, names []string) (*libmpi, error) {
 	lib.bind(&m.ibarrier, "MPI_Ibarrier")
 	lib.bind(&m.cancel, "MPI_Cancel")
 	lib.bind(&m.finalize, "MPI_Finalize")
-	m.isendFunc, m.irecvFunc, m.testFunc = lib.need("MPI_Isend"), lib.need("MPI_Irecv"), lib.need("MPI_Test")
+	m.isendCall.fn, m.irecvCall.fn, m.testCall.fn = lib.need("MPI_Isend"), lib.need("MPI_Irecv"), lib.need("MPI_Test")
 	return m, lib.check("an MPI library")
 }
 
@@ -128,26 +133,26 @@ const (
 )
 
 func (m *libmpi) isend(buf []byte, dest, tag int) request {
-	return m.start(m.isendFunc, buf, dest, tag)
+	return m.start(&m.isendCall, buf, dest, tag)
 }
 
 func (m *libmpi) irecv(buf []byte, source, tag int) request {
 	if source == anySource {
 		source = m.anySource
 	}
-	return m.start(m.irecvFunc, buf, source, tag)
+	return m.start(&m.irecvCall, buf, source, tag)
 }
 
-func (m *libmpi) start(fn uintptr, buf []byte, peer, tag int) request {
-	m.args = [...]uintptr{uintptr(unsafe.Pointer(&buf[0])), uintptr(len(buf)), m.byte,
+func (m *libmpi) start(c *call, buf []byte, peer, tag int) request {
+	c.args = [...]uintptr{uintptr(unsafe.Pointer(&buf[0])), uintptr(len(buf)), m.byte,
 		uintptr(peer), uintptr(tag), m.world, uintptr(unsafe.Pointer(&m.request))}
-	purego.SyscallN(fn, m.args[:]...)
+	c.do()
 	return m.request
 }
 
 func (m *libmpi) test(r request) bool {
 	m.request = r
-	m.args[0], m.args[1], m.args[2] = uintptr(unsafe.Pointer(&m.request)), uintptr(unsafe.Pointer(&m.done)), uintptr(unsafe.Pointer(&m.status))
-	purego.SyscallN(m.testFunc, m.args[:3]...)
+	m.testCall.args = [7]uintptr{uintptr(unsafe.Pointer(&m.request)), uintptr(unsafe.Pointer(&m.done)), uintptr(unsafe.Pointer(&m.status))}
+	m.testCall.do()
 	return m.done != 0
 }
