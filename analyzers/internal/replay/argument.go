@@ -202,18 +202,25 @@ func (t *thread) checkShape(e *entry) {
 		t.checkCounts(e, calls.RecvCounts, room, roomKnown, sent, sentKnown)
 		return
 	}
-	need := sent
+	need, isBlockwise := sent, true
 	switch o.call.Kind {
 	case calls.Gather, calls.Allgather:
 		need *= size
 	case calls.Scatter, calls.ReduceScatter:
 		need /= size
+	default:
+		isBlockwise = false
 	}
 	switch splits := need < sent || o.call.Kind == calls.Alltoall; {
 	case sentKnown && splits && sent%size != 0:
 		t.misfit(o, "can't split its %d elements into %d equal blocks", sent, size)
 	case sentKnown && roomKnown && room != need:
 		t.misfit(o, "has a receive buffer of %d elements for a result of %d", room, need)
+	case sentKnown || o.send.idle || o.recv.idle || o.recv.Shape != code.ShapeSlice || o.send.per != o.recv.per:
+	case isBlockwise && size > 1 && same(o.send.length, o.recv.length):
+		t.misfit(o, "has buffers of the same length, although one must hold a block for each rank")
+	case !isBlockwise && (before(o.send.length, o.recv.length, 1) || before(o.recv.length, o.send.length, 1)):
+		t.misfit(o, "has buffers of different lengths")
 	}
 }
 

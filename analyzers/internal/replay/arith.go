@@ -36,6 +36,9 @@ func (v value) arms() int {
 
 func compound(op token.Token, x, y value) value {
 	v := derive(uint64(op), x, y)
+	if op == token.ADD {
+		v = total(isSum, x, y)
+	}
 	v.p = &expr{op: op, x: x, y: y}
 	return v
 }
@@ -127,7 +130,9 @@ func binary(op token.Token, num code.Num, x, y value) value {
 		return v
 	case num.IsInt():
 		return symbolic(op, x, y).from(x).from(y)
-	case (op == token.ADD || op == token.MUL) && num != code.String:
+	case op == token.ADD && num != code.String:
+		return total(isSum, x, y)
+	case op == token.MUL:
 		return commute(uint64(op), x, y)
 	}
 	return derive(uint64(op), x, y)
@@ -140,6 +145,20 @@ func commute(salt uint64, x, y value) value {
 		x, y = y, x
 	}
 	return derive(salt, x, y)
+}
+
+// total is derive for an operation whose operands may be grouped in any way, as
+// they are on the ranks of a reduction that is written by hand.
+func total(op marks, x, y value) value {
+	v := unknown(0).from(x).from(y).with(op)
+	for _, operand := range [...]value{x, y} {
+		if operand.kind == kUnknown && operand.is(op) {
+			v.n += operand.n
+		} else if op != isSum || !operand.isZero() {
+			v.n += int64(mix(uint64(op), operand.hash()))
+		}
+	}
+	return v
 }
 
 func symbolic(op token.Token, x, y value) value {
@@ -306,7 +325,11 @@ func convert(x value, to code.Num) value {
 	}
 	switch {
 	case to.IsFloat() && x.kind == kUnknown:
-		return derive(uint64(code.Float64), x)
+		return compound(token.FLOAT, x, value{})
+	case to.IsInt() && x.expr(token.FLOAT) != nil: // an integer that has travelled among floats
+		v := x.expr(token.FLOAT).x
+		v.why = x.why
+		return v.from(x)
 	case x.kind > kFloat:
 		return x
 	case to == code.Float32:
@@ -325,8 +348,10 @@ func convert(x value, to code.Num) value {
 // extreme returns the lesser of x and y, or the greater.
 func extreme(x, y value, greater bool) value {
 	switch lower := binary(token.LSS, code.Other, x, y); {
+	case lower.kind != kInt && greater:
+		return total(isGreatest, x, y)
 	case lower.kind != kInt:
-		return commute(mix(uint64(token.LSS), uint64(boolean(greater).n)), x, y)
+		return total(isLeast, x, y)
 	case (lower.n != 0) == greater:
 		return y.from(x)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 )
 
 // A mismatch shows where ranks notice it, which may be long after its cause. So
@@ -128,7 +130,13 @@ func (r *run) blame(m *mismatch) {
 	switch {
 	case x == nil:
 		x = m.entry
-		f = r.skipped(a, b, x, a.turn.at)
+		at := cmp.Or(a.callIn(x), a.turn.at)
+		if h := cmp.Or(a.guess(b), b.guess(a)); h != nil && h.outside {
+			// The ranks would have met again, had one not turned off on its own.
+			a.turn = turn{at: h.at, cond: value{why: h.why}, collectives: a.turn.collectives, isBranch: len(h.at.fn.Blocks[h.at.block].Succs) == 2}
+			b.turn = a.turn
+		}
+		f = r.skipped(a, b, x, at)
 	case y == nil:
 		f = r.skipped(a, b, x, a.callIn(x))
 	case disagreement(x, y) != onCall:
@@ -191,6 +199,8 @@ func (r *run) convincing(a, b side) bool {
 	switch {
 	case a.doubts() || b.doubts() || x.is(murky) || y.is(murky):
 		return false
+	case x.kind == kUnknown && x.is(decoded) != y.is(decoded):
+		return false // one may be what the other was encoded from
 	case x.kind != kUnknown:
 		// Skipped trips may have evened the count out, as when ranks take turns.
 		if (a.wasCut() || b.wasCut()) && !(a.steady() && b.steady()) {
@@ -198,7 +208,7 @@ func (r *run) convincing(a, b side) bool {
 		}
 	case x.why == nil && y.why == nil && (y.kind == kUnknown || isSummary(x)):
 		return false // they differ only in how replay came by them
-	case a.turn.isBranch && !canDiffer(x, y):
+	case a.turn.isBranch && !r.canDiffer(x, y), a.catchesUp() || b.catchesUp():
 		return false
 	}
 	// A later guess may have been wrong to skip the missing call, as when two ifs
@@ -208,12 +218,29 @@ func (r *run) convincing(a, b side) bool {
 		return false
 	}
 	h := cmp.Or(first, second)
-	if h == nil {
-		return true
+	if h == nil || x.kind != kUnknown && h.outside && (a.guessesOnlyAt(h.site) && b.guessesOnlyAt(h.site)) {
+		return true // at most one guess is involved
 	}
 	key := mix(a.turn.at.site, h.site)
 	r.evidence[key+uint64(boolean(h.holds).n)] = true
 	return r.evidence[key] && r.evidence[key+1]
+}
+
+// catchesUp reports whether the side goes on to another loop of its own length, which may make up for the first.
+func (s side) catchesUp() bool {
+	at := s.turn.at
+	return s.turn.isBranch && at.fn.decidesTrips(at.block) && slices.ContainsFunc(s.later, func(u turn) bool {
+		return u.hunch != nil && u.hunch.loop && u.hunch.why != nil && u.hunch.at.loop() != at.loop()
+	})
+}
+
+// loop returns the loop that a branch enters or lies in.
+func (p *place) loop() *code.Loop {
+	block := &p.fn.Blocks[p.block]
+	if len(block.Succs) == 2 && p.fn.entersLoop(block) {
+		block = &p.fn.Blocks[block.Succs[0].To]
+	}
+	return &p.fn.Loops[block.Loop]
 }
 
 // isSummary reports whether a condition is about a value that replay has stopped following.
@@ -234,6 +261,10 @@ func (s side) guess(other side) *hunch {
 		}
 	}
 	return nil
+}
+
+func (s side) guessesOnlyAt(site uint64) bool {
+	return !slices.ContainsFunc(s.later, func(u turn) bool { return u.hunch != nil && !u.hunch.loop && u.hunch.site != site })
 }
 
 // callIn returns the call, in the frame of the turn, that leads to the entry, or nil.

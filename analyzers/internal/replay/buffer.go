@@ -163,7 +163,11 @@ func (t *thread) write(b *buffer, d data, mark func(value) value) value {
 			d.length = derive(saltLen, d.elems).with(natural)
 		}
 	}
-	d.elems, d.length = t.clone(d.elems, mark), mark(d.length)
+	how := travelled
+	if d.per != b.per || b.isMarshaler() {
+		how |= decoded
+	}
+	d.elems, d.length = t.clone(d.elems, func(v value) value { return mark(v).with(how) }), mark(d.length)
 	v := d.elems.part(0)
 	if s, ok := v.p.(*slice); ok && b.span != nil {
 		d.elems, d.length = t.content(s), s.length

@@ -185,6 +185,7 @@ func (t *thread) call(c *invocation, bindings []value) value {
 		key: parent.moment(), depth: parent.depth + 1, started: t.steps - t.othersSteps,
 		failsJob: t.errorEndsJob(c), uniform: t.declaredUniform(),
 	}
+	f.side.why = parent.onlySomeRanks()
 	if outer != nil {
 		f.recursion, f.started = outer.recursion+1, outer.started
 	}

@@ -76,11 +76,12 @@ func (t *thread) selectCase(cases []commCase, blocking bool) (chosen int, v, ok 
 		cases[i].ch = t.settle(cases[i].ch)
 	}
 	foreign := slices.IndexFunc(cases, commCase.foreign)
-	if foreign >= 0 && t.overdue() {
-		return t.foreignCase(foreign)
+	// If a loop has gone on for so long, a timer or a signal must be meant to end it.
+	if foreign >= 0 && t.inOpenLoop(func(trips int) bool { return trips > 2*guessedTrips }) {
+		return t.foreignCase(cases, foreign)
 	}
 	if (len(cases) > 1 || !blocking) && (foreign >= 0 || len(t.threads) > 1 && !blocking) && t.comesEarly() {
-		return t.foreignCase(foreign)
+		return t.foreignCase(cases, foreign)
 	}
 	first := func() int { return slices.IndexFunc(cases, commCase.ready) }
 	countReceivers := func(by int) {
@@ -97,21 +98,11 @@ func (t *thread) selectCase(cases []commCase, blocking bool) (chosen int, v, ok 
 	case !ready && !blocking:
 		return -1, v, ok
 	case !ready:
-		return t.foreignCase(foreign)
+		return t.foreignCase(cases, foreign)
 	}
 	chosen = first()
 	v, ok = t.transfer(cases[chosen])
 	return chosen, v, ok
-}
-
-// overdue reports whether a loop has gone on for so long that a timer or a signal must be meant to end it.
-func (t *thread) overdue() bool {
-	for f := t.frame; f != nil; f = f.parent {
-		if l := f.loop(); l != nil && l.Counter == nil && l.trips > 2*guessedTrips && t.collectives != l.collectives {
-			return true
-		}
-	}
-	return false
 }
 
 // comesEarly reports whether, in this run, a timer fires or a default is taken
@@ -119,9 +110,9 @@ func (t *thread) overdue() bool {
 func (t *thread) comesEarly() bool {
 	key := t.frame.moment()
 	if t.declaredUniform() {
-		return t.deviates(key)
+		return t.deviates(key, 0)
 	}
-	if !t.deviates(mix(key, uint64(t.id))) {
+	if !t.deviates(mix(key, uint64(t.id)), 0) {
 		return false
 	}
 	h := &hunch{site: t.frame.site(), at: t.here(), fact: new(fact)}
@@ -129,9 +120,10 @@ func (t *thread) comesEarly() bool {
 	return true
 }
 
-func (t *thread) foreignCase(index int) (chosen int, v, ok value) {
+func (t *thread) foreignCase(cases []commCase, index int) (chosen int, v, ok value) {
 	if index >= 0 && len(t.threads) > 1 {
-		t.unsynced = true
+		why := cases[index].ch.why
+		t.unsynced = t.unsynced || why == nil || why.what != ownClock
 	}
 	v = t.differing("what a channel gives")
 	return index, v.with(murky), derive(saltFound, v).with(murky)

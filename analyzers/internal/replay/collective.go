@@ -192,11 +192,11 @@ func disagreement(a, b *entry) string {
 	switch {
 	case x.Kind != y.Kind || x.Nonblocking != y.Nonblocking || x.Field != y.Field || x.Uneven != y.Uneven:
 		return onCall
-	case differ(a.root, b.root):
+	case a.thread.differ(a.root, b.root):
 		return onRoot
-	case differ(a.op, b.op):
+	case a.thread.differ(a.op, b.op):
 		return onOp
-	case differ(a.label, b.label):
+	case a.thread.differ(a.label, b.label):
 		return onTag
 	case code.Disagree(a.block().Buffer, b.block().Buffer):
 		return onType
@@ -227,15 +227,17 @@ func (e *entry) blockLength() (int64, bool) {
 }
 
 // differ reports whether two ranks' values can be taken to be different.
-func differ(x, y value) bool {
+func (r *run) differ(x, y value) bool {
 	switch {
 	case x.hash() == y.hash() || x.is(murky) || y.is(murky):
 		return false
 	case x.kind != kUnknown && y.kind != kUnknown:
 		return true
+	case x.is(decoded) != y.is(decoded):
+		return false
 	}
 	// Without an origin, unknowns differ only in how replay came by them.
-	return (x.kind == kUnknown && x.why != nil || y.kind == kUnknown && y.why != nil) && canDiffer(x, y)
+	return (x.kind == kUnknown && x.why != nil || y.kind == kUnknown && y.why != nil) && r.canDiffer(x, y)
 }
 
 // findMismatch looks for a collective that a rank will never reach, once no rank can move.

@@ -34,15 +34,17 @@ func (t *thread) jump(succ int, kept bool) jump {
 	f := t.frame
 	edge := &f.fn.Blocks[f.block].Succs[succ]
 	j := jump{to: edge.To, back: edge.To <= f.block}
-	if kept {
-		j.args = t.getAll(edge.Args)
-		return j
-	}
 	t.scratch = t.scratch[:0]
 	for _, op := range edge.Args {
-		t.scratch = append(t.scratch, t.get(op))
+		v := t.get(op)
+		if v.kind == kFloat {
+			v = v.because(f.onlySomeRanks())
+		}
+		t.scratch = append(t.scratch, v)
 	}
-	j.args = t.scratch
+	if j.args = t.scratch; kept {
+		j.args = slices.Clone(j.args)
+	}
 	return j
 }
 
@@ -125,6 +127,9 @@ func (t *thread) branch(block *code.Block) (succ int, cond value) {
 			t.die()
 		}
 		t.took(succ, cond)
+		if f := t.frame; cond.why != nil && f.onlySomeRanks() == nil && f.fn.isArm(f.block, succ) {
+			f.side = branchSide{cond.why, block.Succs[succ].To}
+		}
 		return succ, cond
 	case doomed[0] == doomed[1]:
 		return undecided, cond
@@ -132,6 +137,14 @@ func (t *thread) branch(block *code.Block) (succ int, cond value) {
 		t.die()
 	}
 	return int(boolean(doomed[0]).n), cond
+}
+
+// isArm reports whether a successor of the block is the body of an if, or of its else.
+func (fn *function) isArm(block int32, succ int) bool {
+	b := &fn.Blocks[block]
+	other := &fn.Blocks[b.Succs[1-succ].To]
+	fallsIn := succ == 1 && !(len(other.Succs) == 1 && other.Succs[0].To > b.Succs[1].To)
+	return !fallsIn && !fn.decidesTrips(block)
 }
 
 // endsJob reports whether all paths from a block of the current frame end the job.

@@ -134,6 +134,7 @@ type plan struct {
 	size    int
 	choices map[uint64]int64
 	id      uint64
+	steps   int  // if fewer than usual
 	odd     bool // a flag has a value that the program gives no sign of expecting
 }
 
@@ -168,6 +169,9 @@ func (x *exploration) explore(share, limit int) {
 	for _, size := range usualSizes {
 		if x.spent-start >= limit {
 			x.limitHit(x.entryPlace(), "the package used all its steps")
+			if size == usualSizes[0] { // a short look, so that one costly entry can't hide the rest
+				x.try(plan{size: size, id: uint64(size), steps: stepsPerInstr * x.entry.Size})
+			}
 			return
 		}
 		x.try(plan{size: size, id: uint64(size)})
@@ -287,11 +291,12 @@ func (x *exploration) runOnce(p plan, tracing bool) *run {
 }
 
 // deviates reports whether the plan takes the other way at the choice with the key.
-func (t *thread) deviates(key uint64) bool {
+// Choices at one instruction count as variations of each other if their sort is the same.
+func (t *thread) deviates(key, sort uint64) bool {
 	if _, chosen := t.choices[key]; chosen {
 		return true
 	}
-	t.offer(option{key: key, choice: 1, site: t.frame.site()})
+	t.offer(option{key: key, choice: 1, site: t.frame.site() + sort})
 	return false
 }
 

@@ -123,7 +123,7 @@ func (t *thread) access(r region, u use) bool {
 	if o.freed != nil && (r.span == nil || !r.span.length.isZero()) {
 		t.usedAfterFree(o)
 	}
-	t.steps += len(o.flights)
+	t.steps += 8 * len(o.flights)
 	for _, req := range o.flights {
 		// To copy a struct is not to use each field, as a method on its value shows.
 		receiving := req.recv.lent(r) && (u.writes || !r.encloses(req.recv.region))

@@ -39,7 +39,7 @@ func (t *thread) callUnknown(fn value, c *invocation) value {
 // that they point to. It can't tell which parts of a struct the function uses,
 // so what comes of one with differing parts is murky.
 func (t *thread) callOpaque(c *invocation, args []value, salt uint64) value {
-	sum := t.digest(salt, args...)
+	sum := t.digest(salt, args...).decode()
 	if sum.why != nil && slices.ContainsFunc(args, func(v value) bool { return v.kind > kUnknown || v.is(murky) }) {
 		sum.marks |= murky
 	}
@@ -48,6 +48,14 @@ func (t *thread) callOpaque(c *invocation, args []value, salt uint64) value {
 	}
 	t.mayCall(args, sum)
 	return t.unknownResults(c, sum, true)
+}
+
+// decode returns v as it comes out of code that replay can't see.
+func (v value) decode() value {
+	if v.is(travelled) {
+		v.marks |= decoded
+	}
+	return v
 }
 
 // scramble makes all that the values point to depend on by, and reports whether they lead to the runtime.
@@ -161,7 +169,7 @@ func (t *thread) callStandard(c *invocation) value {
 	if !isMethod {
 		name = receiver
 	}
-	sum := t.digest(hashText(c.name), c.args...)
+	sum := t.digest(hashText(c.name), c.args...).decode()
 	what := differs(c.pkg, c.short)
 	if what != "" {
 		sum = derive(saltPart, t.differing(what), sum)
@@ -261,14 +269,16 @@ func (t *thread) overwrite(v, by value, always bool) {
 	}
 }
 
+const ownClock = "each rank's own clock"
+
 // differs returns what a function of the standard library depends on that is not
 // the same on all ranks, or "".
 func differs(pkg, name string) string {
 	isMethod := strings.Contains(name, ".")
 	switch pkg {
 	case "time":
-		if name == "Now" || name == "Since" || name == "Until" {
-			return "each rank's own clock"
+		if slices.Contains([]string{"Now", "Since", "Until", "After", "Tick", "NewTicker", "NewTimer"}, name) {
+			return ownClock
 		}
 	case "math/rand", "math/rand/v2", "crypto/rand", "hash/maphash":
 		if !isMethod && !strings.HasPrefix(name, "New") {
@@ -307,6 +317,6 @@ func (t *thread) differing(what string) value {
 	}
 	t.counts[site]++
 	v := unknown(mix(mix(site, uint64(t.id)), t.counts[site]))
-	v.why = &origin{what: what, at: t.here()}
+	v.why = &origin{what: what, at: t.here(), outside: true}
 	return v
 }

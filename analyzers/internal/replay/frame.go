@@ -32,13 +32,28 @@ type frame struct {
 	// ranks that got here the same way have the same key.
 	key       uint64
 	depth     int
-	recursion int    // how many of the calls around this one are of the same function
-	started   int    // the step at which the outermost of those began
-	failsJob  bool   // an error that it returns ends the job
-	uniform   bool   // it runs under //mpivet:uniform
-	spoke     bool   // it has communicated
-	forked    bool   // paths through it are being merged
-	hunch     *hunch // the last inexact guess made in it
+	recursion int        // how many of the calls around this one are of the same function
+	started   int        // the step at which the outermost of those began
+	failsJob  bool       // an error that it returns ends the job
+	uniform   bool       // it runs under //mpivet:uniform
+	spoke     bool       // it has communicated
+	forked    bool       // paths through it are being merged
+	side      branchSide // of the last branch on the rank that is still in force
+	hunch     *hunch     // the last inexact guess made in it
+}
+
+// A branchSide is the blocks that only some ranks enter.
+type branchSide struct {
+	why   *origin
+	first int32 // dominates the others
+}
+
+// onlySomeRanks returns why only some ranks run the current block, or nil.
+func (f *frame) onlySomeRanks() *origin {
+	if f.side.why != nil && f.fn.dominates(f.side.first, f.block) {
+		return f.side.why
+	}
+	return nil
 }
 
 type deferred struct {

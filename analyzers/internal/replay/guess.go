@@ -27,13 +27,16 @@ type claim struct {
 
 // A hunch is a guess that replay can't be sure is possible, given the run's other guesses.
 type hunch struct {
-	site   uint64
-	at     *place
-	fact   *fact
-	holds  bool
-	agreed bool // it is about the result of a collective
-	murky  bool
-	loop   bool // it decided whether a loop goes on
+	site    uint64
+	at      *place
+	fact    *fact
+	holds   bool
+	why     *origin // of the value that it is about
+	outside bool    // this rank alone has the value, from beyond the program
+	guard   bool    // the other way returns at once
+	agreed  bool    // it is about the result of a collective
+	murky   bool
+	loop    bool // it decided whether a loop goes on
 	// benign says that it is possible whatever else was guessed: a loop may
 	// end on any trip if a collective's result decides.
 	benign bool
@@ -45,7 +48,9 @@ type question struct {
 	assumed bool // the other answer fails the job, or is an error
 	final   bool // the other answer is not worth a run
 	loop    bool
-	agreed  bool // a collective gave all ranks the condition
+	guard   bool   // the answer that is not preferred returns at once
+	sort    uint64 // tells apart the questions of one instruction
+	agreed  bool   // a collective gave all ranks the condition
 }
 
 func claimOf(cond value) claim {
@@ -140,6 +145,9 @@ func (t *thread) decide(cond value, q question) bool {
 		}
 		return t.decide(e.z, q)
 	}
+	if simpler := t.simplify(cond, true); !same(simpler, cond) {
+		return t.decide(simpler, q)
+	}
 	c := claimOf(cond)
 	f := t.factAbout(c.about)
 	holds, known := f.implies(c)
@@ -148,12 +156,69 @@ func (t *thread) decide(cond value, q question) bool {
 		answer := t.guess(cond, q)
 		holds = answer != c.negated
 		f.learn(c, holds)
+		t.reconcile(cond, answer, f)
 		guessed = !q.assumed || answer != q.prefer
+	}
+	if e := cond.expr(token.EQL); e != nil && holds != c.negated && e.x.kind == kUnknown && e.y.kind == kUnknown {
+		t.noteEqual(e.x, e.y)
 	}
 	if guessed {
 		t.noteGuess(c.about, f, q, holds)
 	}
 	return holds != c.negated
+}
+
+// simplify puts into arithmetic on unknowns what the run knows of them. If it
+// may guess, it also settles the choices among them.
+func (t *thread) simplify(v value, mayGuess bool) value {
+	return t.substitute(v, mayGuess, 4)
+}
+
+func (t *thread) substitute(v value, mayGuess bool, depth int) value {
+	e, _ := v.p.(*expr)
+	if e == nil || depth == 0 || e.float || !e.op.IsOperator() || e.op == token.ELLIPSIS || e.op == token.NOT {
+		return v
+	}
+	operand := func(x value) value {
+		if mayGuess {
+			x = t.settle(x)
+		}
+		if k := t.known(x); k.kind == kInt || x.kind != kUnknown {
+			return k
+		}
+		return t.substitute(x, mayGuess, depth-1)
+	}
+	t.steps += 2
+	if e.op == token.EQL && (e.x.isConstant() || e.y.isConstant()) && e.x.p == nil && e.y.p == nil {
+		return v // facts cover this, for strings and pointers too
+	}
+	if x, y := operand(e.x), operand(e.y); !same(x, e.x) || !same(y, e.y) {
+		return binary(e.op, code.Int64, x, y).from(v)
+	}
+	return v
+}
+
+// A ruling is a guess about more than one unknown.
+type ruling struct {
+	cond   value
+	answer bool
+}
+
+// reconcile ends the path if a guess that pins an unknown down contradicts an earlier one.
+func (t *thread) reconcile(cond value, answer bool, f *fact) {
+	const maxRulings = 64
+	if e, ok := cond.p.(*expr); ok && (e.x.isConstant() == e.y.isConstant() || e.x.p != nil) && len(t.rulings) < maxRulings {
+		t.rulings = append(t.rulings, ruling{cond, answer})
+	}
+	for _, r := range t.rulings {
+		if f.low != f.high {
+			return
+		}
+		if v := t.simplify(r.cond, false); v.kind == kInt && (v.n != 0) != r.answer {
+			t.aborted = true
+			t.endRun()
+		}
+	}
 }
 
 // leadsTo returns the side of a choice between conditions that is likelier to give the answer.
@@ -172,10 +237,10 @@ func (t *thread) guess(cond value, q question) bool {
 		return answer
 	}
 	if cond.is(murky) || cond.why != nil && !q.assumed {
-		answer = answer != t.deviates(t.frame.moment())
+		answer = answer != t.deviates(t.frame.moment(), q.sort+1)
 	}
 	if !cond.is(murky) {
-		answer = answer != t.deviates(cond.hash())
+		answer = answer != t.deviates(cond.hash(), q.sort)
 	}
 	return answer
 }
@@ -193,7 +258,8 @@ func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
 		site: t.frame.site(), at: t.here(), fact: f, holds: holds,
 		murky: about.is(murky), loop: q.loop, agreed: q.agreed || about.is(agreed) && about.why == nil,
 	}
-	h.benign = h.loop && h.agreed
+	h.benign, h.why, h.guard = h.loop && h.agreed, about.why, q.guard
+	h.outside = h.why != nil && h.why.outside && !about.is(travelled|murky)
 	t.allHunches = append(t.allHunches, h)
 	t.note(turn{hunch: h})
 	if !h.benign && first {
@@ -276,10 +342,38 @@ func (t *thread) guessBranch(cond value) int {
 		q.loop = true
 	case f.recursion >= guessedTrips:
 		q.prefer = !q.prefer
+	case f.fn.goesOnSwitching(block):
+		q.prefer = false // so that each case is one deviation away
+	case t.inOpenLoop(func(trips int) bool { return trips >= guessedTrips && trips%2 == 1 }):
+		q.prefer = !q.prefer // the preferred way may be what keeps the loop going
 	}
+	other := block.Succs[boolean(q.prefer).n].To
+	q.guard = f.fn.returnsAtOnce(other) && len(f.fn.Blocks[other].Instrs) == 0
 	succ := int(boolean(!t.decide(cond, q)).n)
 	t.took(succ, cond)
 	return succ
+}
+
+// goesOnSwitching reports whether the block tests a case of a switch that has more.
+func (fn *function) goesOnSwitching(block *code.Block) bool {
+	next := &fn.Blocks[block.Succs[1].To]
+	if len(block.Instrs) == 0 || len(next.Instrs) != 1 {
+		return false
+	}
+	a, b := &block.Instrs[len(block.Instrs)-1], &next.Instrs[0]
+	return a.Op == code.Binary && b.Op == code.Binary && a.Tok == token.EQL && b.Tok == token.EQL && a.Args[0] == b.Args[0]
+}
+
+// inOpenLoop reports whether the thread is in a loop with collectives and no counter, on a trip that passes the test.
+func (t *thread) inOpenLoop(test func(trips int) bool) bool {
+	for f := t.frame; f != nil; f = f.parent {
+		for _, l := range f.loops {
+			if l.Counter == nil && t.collectives != l.collectives && test(l.trips) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (fn *function) returnsAtOnce(block int32) bool {
@@ -338,9 +432,18 @@ func (t *thread) certain() bool {
 }
 
 // paired reports whether the run's hunches leave its messages paired as
-// in a real run: no rank has guessed on its own.
+// in a real run. Two ranks that guess on their own may know the same thing in
+// different ways; one may guess about what it alone has read.
 func (r *run) paired() bool {
+	var loner uint64
 	return !slices.ContainsFunc(r.allHunches, func(h *hunch) bool {
-		return h.murky || bits.OnesCount64(h.fact.ranks) < 2 || !r.entry.Whole && !h.loop
+		if h.murky || !r.entry.Whole && !h.loop && !h.guard {
+			return true // a library's argument may be what tells the ranks apart
+		}
+		if bits.OnesCount64(h.fact.ranks) > 1 {
+			return false
+		}
+		loner |= h.fact.ranks
+		return !h.outside || bits.OnesCount64(loner) > 1
 	})
 }

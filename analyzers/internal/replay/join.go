@@ -1,6 +1,9 @@
 package replay
 
-import "slices"
+import (
+	"go/token"
+	"slices"
+)
 
 // blur returns a value that stands for both a and b, where by picks between
 // them in a way that replay no longer follows.
@@ -16,6 +19,16 @@ func (t *thread) join(a, b, cond value, exact bool) value {
 		return t.joinParts(a, b, cond, exact)
 	case same(a, b):
 		return a
+	}
+	if e := cond.expr(token.LSS); e != nil && e.float && exact {
+		switch { // if a < b { a = b }, in any of its spellings
+		case same(e.x, a) && same(e.y, b):
+			return extreme(a, b, false)
+		case same(e.x, b) && same(e.y, a):
+			return extreme(a, b, true)
+		}
+	} else if e := cond.expr(token.NOT); e != nil && e.x.expr(token.LSS) != nil && exact {
+		return t.join(b, a, e.x, true)
 	}
 	exact = exact && a.arms()+b.arms() <= maxArms
 	if (a.kind == kSlice || b.kind == kSlice) && a.arms()+b.arms() == 2 {

@@ -55,7 +55,10 @@ func (t *thread) lookup(m, key value) (v, ok value) {
 	}
 	i, sure := find(a, key)
 	if !sure && isTable(held) && !key.is(summary) {
-		i, sure = slices.IndexFunc(a.keys, func(k value) bool { return t.decide(equal(k, key), question{prefer: true}) }), true
+		last := a.keys[len(a.keys)-1]
+		i, sure = slices.IndexFunc(a.keys, func(k value) bool {
+			return t.decide(equal(k, key), question{prefer: same(k, last), sort: k.hash()})
+		}), true
 	}
 	switch {
 	case i >= 0:
@@ -76,7 +79,9 @@ func isTable(v value) bool {
 	const maxCases = 16
 	elems := v.partList()
 	return len(elems) > 1 && len(elems) <= maxCases &&
-		anyPart(v, func(e value) bool { return e.kind == kFunc || e.kind == kIface })
+		anyPart(v, func(e value) bool {
+			return e.kind == kFunc || e.kind == kIface && e.p.(*iface).typ.Kind != code.KindBasic
+		})
 }
 
 func (t *thread) update(m, key, v value) {

@@ -188,6 +188,13 @@ func (t *thread) element(v, index value) value {
 	if index.expr(token.IF) != nil && anyPart(v, value.refers) {
 		index = t.settle(index)
 	}
+	if index.kind == kUnknown && !index.is(summary) && isTable(v) {
+		for i := range v.parts() {
+			if t.decide(equal(index, integer(int64(i))), question{prefer: i == v.parts()-1, sort: 2 * uint64(i)}) {
+				return v.part(i).because(index.why)
+			}
+		}
+	}
 	if index.kind == kInt {
 		return v.part(int(index.n))
 	}
@@ -263,6 +270,10 @@ func (t *thread) store(p, v value) {
 	r.obj.unordered = nil
 	if r.isElem && v.why.ordering() && r.index.why == nil {
 		r.obj.unordered = v.why
+	}
+	if v.kind == kFloat || r.isElem && v.kind == kInt {
+		// Data that only some ranks set must keep an origin when a loop over it is summarized.
+		v = v.because(t.frame.onlySomeRanks())
 	}
 	t.poke(r, v)
 }

@@ -79,7 +79,7 @@ func otherModel(name string) model {
 		return (*thread).sleep
 	case "time.AfterFunc", "context.AfterFunc":
 		return func(t *thread, c *invocation) value {
-			t.mayCall(c.args, t.differing("each rank's own clock"))
+			t.mayCall(c.args, t.differing(ownClock))
 			return unknown(t.frame.moment())
 		}
 	case "context.Background", "context.TODO":

@@ -128,7 +128,7 @@ func (t *thread) post(q *request) {
 
 // findMatch returns the index of the first of the others that q matches, or -1.
 func (r *run) findMatch(q *request, others []*request) int {
-	r.steps += len(others) / 4
+	r.steps += len(others)
 	return slices.IndexFunc(others, func(other *request) bool {
 		send, recv := q, other
 		if !q.sending {
@@ -179,6 +179,11 @@ func (t *thread) checkPair(send, recv *request) {
 		f.message = fmt.Sprintf("with %d ranks, rank %d sends %d elements at %s, but rank %d has room for %d at %s, "+
 			"so %s fails with ErrTruncated; make the lengths agree, or receive through a pointer to a slice",
 			t.size, send.comm.owner.id, sent, send.at, recv.comm.owner.id, room, recv.at, recv.call.Name)
+	case recv.recv.Shape == code.ShapeSlice && send.data.per == recv.recv.per && before(recv.recv.length, send.data.length, 1):
+		f.check, f.anySize = Deadlock, true
+		f.message = fmt.Sprintf("with %d ranks, rank %d sends more elements at %s than rank %d has room for at %s, "+
+			"so %s fails with ErrTruncated; make the lengths agree, or receive through a pointer to a slice",
+			t.size, send.comm.owner.id, send.at, recv.comm.owner.id, recv.at, recv.call.Name)
 	default:
 		return
 	}

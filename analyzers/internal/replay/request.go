@@ -67,7 +67,7 @@ func (t *thread) complete(q *request) (received value) {
 	for _, o := range q.objects() {
 		o.flights = slices.DeleteFunc(o.flights, isThis)
 	}
-	t.steps += len(t.pending) / 8
+	t.steps += len(t.pending) / 2
 	switch {
 	case q.entry != nil:
 		return t.deliverResult(q.entry)
@@ -81,7 +81,7 @@ func (t *thread) complete(q *request) (received value) {
 // if a context ends the wait, which it takes to happen once nothing else can.
 func (t *thread) waitFor(c *invocation, reqs []*request, any bool) (err value) {
 	w := &wait{requests: reqs, ready: func() bool {
-		t.steps += len(reqs) / 8
+		t.steps += len(reqs) / 2
 		if any {
 			return slices.ContainsFunc(reqs, (*request).ready)
 		}
@@ -167,7 +167,7 @@ func (t *thread) canceled() value { return unknown(hashText("context.Canceled"))
 // test says "not yet" at first, as a real one may, and later waits as long as others can make progress.
 func (t *thread) test(q *request) value {
 	why := &origin{what: "whether a request has finished yet", at: t.here()}
-	early := !q.tested && !q.completed && !q.isNull() && !q.cancelled && !t.deviates(mix(t.frame.moment(), uint64(t.id)))
+	early := !q.tested && !q.completed && !q.isNull() && !q.cancelled && !t.deviates(mix(t.frame.moment(), uint64(t.id)), 0)
 	q.tested = true
 	if early || !t.await(&wait{ready: q.ready, patient: true}) {
 		return tuple(value{}, boolean(false).because(why))

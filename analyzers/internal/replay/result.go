@@ -192,7 +192,11 @@ func (t *thread) combine(op string, vs []value, id uint64) value {
 	if v, ok := countVotes(op, vs, id); ok {
 		return v
 	}
-	return derive(id, vs...)
+	v := derive(id, vs...)
+	if op == "Min" || op == "Max" {
+		t.extremes[v.hash()] = vs
+	}
+	return v
 }
 
 func combineConstants(op string, vs []value) (v value, ok bool) {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -22,6 +23,9 @@ type run struct {
 	idlePolls int
 
 	facts      map[uint64]*fact
+	equals     map[uint64]uint64  // for a value of one rank, a uniform one that it has been found to equal
+	extremes   map[uint64][]value // for a result of Min or Max, its operands
+	rulings    []ruling
 	allHunches []*hunch
 	options    []option
 	offered    map[uint64]int // options by site
@@ -119,8 +123,9 @@ const (
 
 func (x *exploration) newRun(p plan, tracing bool) *run {
 	r := &run{
-		exploration: x, plan: p, tracing: tracing, stepLimit: stepsPerRank * p.size,
-		facts: map[uint64]*fact{}, offered: map[uint64]int{}, merged: map[uint64]bool{},
+		exploration: x, plan: p, tracing: tracing, stepLimit: cmp.Or(p.steps, stepsPerRank*p.size),
+		facts: map[uint64]*fact{}, equals: map[uint64]uint64{}, extremes: map[uint64][]value{},
+		offered: map[uint64]int{}, merged: map[uint64]bool{},
 		loops: map[uint64]*sharedLoop{}, groups: map[uint64]*group{}, senders: map[uint64]uint64{},
 	}
 	for id := range p.size {

@@ -59,7 +59,7 @@ func (t *thread) shorten(l *loopState, j jump) {
 	}
 	shared.furthest = max(shared.furthest, l.trips)
 	switch {
-	case l.cuts > maxCuts:
+	case l.cuts > maxCuts && l.Counter == nil:
 		t.giveUp("this loop does not seem to end")
 	case l.cut != nil && l.trips == l.cut.to:
 		t.applyCut(l, j, shared)

@@ -46,7 +46,7 @@ func sliceModel(name string) model {
 			return t.append(s.window(value{}, c.args[1]).value(), s.window(c.args[2], s.length).value())
 		}
 	case "slices.DeleteFunc":
-		return listed(deleteFunc)
+		return (*thread).deleteFunc
 	case "slices.Reverse":
 		return listed(func(t *thread, c *invocation, elems []value) value {
 			slices.Reverse(elems)
@@ -117,17 +117,22 @@ func search(t *thread, c *invocation, elems []value) value {
 	return index
 }
 
-func deleteFunc(t *thread, c *invocation, elems []value) value {
+func (t *thread) deleteFunc(c *invocation) value {
+	drops := func(e value) value { return t.callback(c.args[1], string(code.ResultBool), e) }
+	elems, known := t.elements(c.args[0])
 	var kept []value
 	for _, e := range elems {
-		drop := t.callback(c.args[1], string(code.ResultBool), e)
-		if drop.kind != kInt || t.halt != running {
-			t.loseTrack(c.args[0])
-			return t.callStandard(c)
-		}
-		if drop.isZero() {
+		drop := drops(e)
+		if known = known && drop.kind == kInt; drop.isZero() {
 			kept = append(kept, e)
 		}
 	}
-	return t.rewrite(c.args[0], kept)
+	if known {
+		return t.rewrite(c.args[0], kept)
+	}
+	s := t.slice(c.args[0])
+	t.access(region{span: s}, writing)
+	each := t.anyElement(t.content(s))
+	n := derive(saltLen, s.length, drops(each)).with(natural)
+	return t.newSlice(t.frame.moment(), uniformArray(each), n, n).value()
 }

@@ -24,16 +24,23 @@ type marks uint16
 const (
 	fromRank marks = 1 << iota // computed from Rank or Size
 	fromFlag
-	counting // computed from the counter of a loop that may be shortened
-	murky    // ranks may or may not agree on it, whatever its identity says
-	agreed   // computed from a collective's result
+	counting  // computed from the counter of a loop that may be shortened
+	murky     // ranks may or may not agree on it, whatever its identity says
+	agreed    // computed from a collective's result
+	travelled // computed from what came in any message
+	decoded   // computed from that by code that replay can't see
 
 	input   // an unknown that the user picks, so that any value is possible
 	natural // an unknown that is not negative
 	nonNil
 	summary // an unknown that stands for many values
 
-	contagious = fromRank | fromFlag | counting | murky | agreed
+	// An unknown whose identity is a total over its operands, so that their order does not count.
+	isSum
+	isLeast
+	isGreatest
+
+	contagious = fromRank | fromFlag | counting | murky | agreed | travelled | decoded
 )
 
 // A value is what a register or a memory location holds on one rank.
@@ -51,6 +58,8 @@ type origin struct {
 	at    *place
 	order *loopState // the loop in whose order a map's entries come
 	from  *request   // the receive from AnySource that gave the value
+	// outside says that it is beyond the program, like a file or a clock.
+	outside bool
 }
 
 // ordering reports whether the value still depends on the order of a map.
