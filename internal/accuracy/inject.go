@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/mpivet/mpivet/internal/accuracy/randprog"
+	"github.com/mpivet/mpivet/internal/testenv"
 )
 
 // A site is a call of the runtime or of a generated wrapper.
@@ -115,19 +118,22 @@ func (s site) replace(text string, names ...string) []byte {
 	return s.splice(arg, "%s", strings.ReplaceAll(text, "ARG", s.text(arg)))
 }
 
-// Inject returns the correct programs in the given folders, and all their mutants: copies with one fault
-// injected at one call. Vet drops the mutants that don't compile, and Run those whose edit proves harmless.
-// A finding anywhere in a mutant counts, since its original must have none.
-func Inject(dirs ...string) (programs []*Program, err error) {
-	for _, dir := range dirs {
+// Inject returns the correct programs in the project's folders that match pattern, and all their mutants: copies
+// with one fault injected at one call. Vet drops the mutants that don't compile, and Run those whose edit
+// proves harmless. A finding anywhere in a mutant counts, since its original must have none.
+func Inject(pattern string) (programs []*Program, err error) {
+	mains, err := fs.Glob(os.DirFS(testenv.Root()), path.Join(pattern, "main.go"))
+	if err != nil {
+		return nil, err
+	}
+	for _, main := range mains {
+		dir := filepath.Join(testenv.Root(), path.Dir(main))
 		files, err := readFiles(dir)
 		if err != nil {
 			return nil, err
 		}
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasSuffix(name, "_test.go") })
-		if files["main.go"] != nil {
-			programs = append(programs, newProgram("good/"+filepath.Base(dir), files))
-		}
+		programs = append(programs, newProgram("good/"+filepath.Base(dir), files))
 	}
 	originals := programs
 	err = inTempDir(func(dir string) error {

@@ -209,6 +209,9 @@ func (p *Program) job(dir string, n int, mode string, args []string) (output str
 	cmd := exec.CommandContext(ctx, filepath.Join(dir, "bin", "mpigo"), args...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), mode, programVariable+"="+p.Name)
+	if p.Check != "" {
+		cmd.Env = append(cmd.Env, "MPIVET_DEADLOCK_DELAY=300ms") // hundreds of these jobs deadlock
+	}
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	if err := cmd.Start(); err != nil {

@@ -108,6 +108,9 @@ func vetBatch(dir string, programs []*Program) error {
 			if p == nil {
 				return fmt.Errorf("%s reports outside the programs, at %s: %s", action, position, d.Message)
 			}
+			if p.original != nil && strings.HasPrefix(d.Message, "unused //mpivet:ignore") {
+				continue // any other finding in a mutant counts as its fault
+			}
 			p.Findings = append(p.Findings, Finding{Line{file, position.Line}, action.Analyzer.Name, d.Message})
 		}
 	}

@@ -11,15 +11,12 @@ package main
 import (
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/mpivet/mpivet/internal/accuracy"
-	"github.com/mpivet/mpivet/internal/testenv"
 )
 
 var (
@@ -51,23 +48,11 @@ func load(source string) ([]*accuracy.Program, error) {
 	case "generated":
 		return accuracy.Generate(*seed, *count), nil
 	case "examples":
-		return inject("examples/*/main.go")
+		return accuracy.Inject("examples/*")
 	case "solvers":
-		return inject("testdata/corpus/good/app_*/main.go")
+		return accuracy.Inject("testdata/corpus/good/app_*")
 	}
 	return accuracy.Load(source)
-}
-
-// inject returns the programs whose main.go matches the pattern, and their mutants.
-func inject(pattern string) ([]*accuracy.Program, error) {
-	paths, err := fs.Glob(os.DirFS(testenv.Root()), pattern)
-	if err != nil {
-		return nil, err
-	}
-	for i, path := range paths {
-		paths[i] = filepath.Join(testenv.Root(), filepath.Dir(path))
-	}
-	return accuracy.Inject(paths...)
 }
 
 func measure(source string) error {
@@ -92,7 +77,11 @@ func measure(source string) error {
 		return err
 	}
 	if *run {
-		if err := accuracy.Run(programs, 2, 3, 4); err != nil {
+		sizes := []int{1, 2, 3, 4, 8}
+		if source == "generated" {
+			sizes = []int{2, 3, 4} // there are so many
+		}
+		if err := accuracy.Run(programs, sizes...); err != nil {
 			return err
 		}
 	}
