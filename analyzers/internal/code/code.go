@@ -30,12 +30,15 @@ type Package struct {
 
 // A Func is a function, a method or a function literal.
 type Func struct {
-	Name    string      // qualified, as in path.Type.Method or path.Func$1
-	Label   string      // for messages
-	Wraps   *calls.Call // set, with no Blocks, on a generated wrapper
-	PtrRecv bool
-	Exits   bool // always ends the process
-	Pos     Pos
+	Name     string      // qualified, as in path.Type.Method or path.Func$1
+	Label    string      // for messages
+	Wraps    *calls.Call // set, with no Blocks, on a generated wrapper
+	PtrRecv  bool
+	Exits    bool // always ends the process
+	Recovers bool // it calls recover
+	// NamedResults are the variables whose values it returns after a recovered panic.
+	NamedResults []Operand
+	Pos          Pos
 	// Registers hold the parameters, then the free variables, then the rest.
 	Params, FreeVars, Regs int
 	Consts                 []Const

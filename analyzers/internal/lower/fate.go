@@ -81,7 +81,7 @@ func (l *lowerer) exits(c *ir.CallCommon) bool {
 		return call.Kind == calls.Abort
 	}
 	if callee := c.StaticCallee(); callee != nil && callee.Blocks != nil && callee.Origin() == nil {
-		return l.fatesOf(callee)[0] == code.EndsProcess
+		return l.fatesOf(callee)[0] == code.EndsProcess && callee.Recover == nil
 	}
 	imported := l.program.Func(name)
 	return calls.Fatal(name) || imported != nil && imported.Exits

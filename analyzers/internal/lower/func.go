@@ -52,10 +52,17 @@ func (l *lowerer) function(src *ir.Function) *code.Func {
 		fn.Blocks[b.exit].Phis = append(fn.Blocks[b.exit].Phis, b.newReg())
 	}
 	fates := l.fatesOf(src)
-	fn.Exits = fates[0] == code.EndsProcess
+	fn.Exits = fates[0] == code.EndsProcess && src.Recover == nil
 	for _, block := range src.Blocks {
 		b.block(block)
 		fn.Blocks[block.Index].Fate = fates[block.Index]
+	}
+	if src.Recover != nil {
+		for _, instr := range src.Recover.Instrs {
+			if load, ok := instr.(*ir.Load); ok {
+				fn.NamedResults = append(fn.NamedResults, b.operand(load.X))
+			}
+		}
 	}
 	if !layOut(fn, b.exit) {
 		return nil

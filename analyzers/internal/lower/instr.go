@@ -35,7 +35,9 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 	case *ir.Alloc:
 		in.Op = code.New
 	case *ir.Load:
-		in = b.op(code.Load, s.X)
+		if len(*s.Referrers()) > 0 { // a range over an array's indices reads nothing
+			in = b.op(code.Load, s.X)
+		}
 	case *ir.Store:
 		in = b.op(code.Store, s.Addr, s.Val)
 		in.Num = numOf(s.Val.Type())
@@ -185,6 +187,7 @@ func (b *body) call(c *ir.CallCommon) code.Instr {
 	if builtin, ok := c.Value.(*ir.Builtin); ok {
 		in := b.op(code.Builtin, c.Args...)
 		in.Name = builtin.Name()
+		b.fn.Recovers = b.fn.Recovers || in.Name == "recover"
 		if len(c.Args) > 0 {
 			in.Num, in.N = numOf(c.Args[0].Type()), arrayLen(c.Args[0].Type())
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -27,7 +28,8 @@ type turn struct {
 }
 
 func (t *thread) note(u turn) {
-	if t.tracing && t.speculating == 0 {
+	// Once a run is known to hang, nothing that follows can put that in doubt.
+	if t.tracing && t.speculating == 0 && (u.at != nil || !t.hung) {
 		u.collectives = len(t.log)
 		t.turns = append(t.turns, u)
 	}
@@ -105,17 +107,19 @@ func (s *side) follow(turns []turn, g *group) {
 	}
 }
 
-func (r *run) blame(m *mismatch) {
+// blame reports a mismatch if it finds a cause for it, and says whether it did.
+func (r *run) blame(m *mismatch) bool {
 	a, b, parted := m.parting()
 	x, y := m.entry, m.against
 	if y != nil && x.moment == y.moment && !m.drifted {
 		if !parted || !a.doubts() && !b.doubts() {
 			r.reportMismatch(r.argumentsDiffer(x, y), x.at)
+			return true
 		}
-		return
+		return false
 	}
 	if !parted || !r.convincing(a, b) {
-		return
+		return false
 	}
 	// Both ways may start with the same collectives.
 	x, y = a.exclusive(b), b.exclusive(a)
@@ -129,8 +133,11 @@ func (r *run) blame(m *mismatch) {
 	var f fault
 	switch {
 	case x == nil:
-		x = m.entry
-		at := cmp.Or(a.callIn(x), a.turn.at)
+		if b.distanceToNext() < a.distanceToNext() {
+			a, b = b, a
+		}
+		x = a.entries[0]
+		at := cmp.Or(a.callIn(x.at), a.turn.at)
 		if h := cmp.Or(a.guess(b), b.guess(a)); h != nil && h.outside {
 			// The ranks would have met again, had one not turned off on its own.
 			a.turn = turn{at: h.at, cond: value{why: h.why}, collectives: a.turn.collectives, isBranch: len(h.at.fn.Blocks[h.at.block].Succs) == 2}
@@ -138,7 +145,7 @@ func (r *run) blame(m *mismatch) {
 		}
 		f = r.skipped(a, b, x, at)
 	case y == nil:
-		f = r.skipped(a, b, x, a.callIn(x))
+		f = r.skipped(a, b, x, a.callIn(x.at))
 	case disagreement(x, y) != onCall:
 		f = r.argumentsDiffer(x, y)
 	default:
@@ -146,7 +153,7 @@ func (r *run) blame(m *mismatch) {
 	}
 	f.keys = append(f.keys, a.turn.at)
 	f.notes = append(a.cause(b), f.notes...)
-	call := cmp.Or(a.callIn(x), x.at)
+	call := cmp.Or(a.callIn(x.at), x.at)
 	if a.turn.collectives < a.rank.mutedAt || b.turn.collectives < b.rank.mutedAt {
 		r.mute(call.fn, call.block) // these may be the partners of those muted just before
 	} else {
@@ -160,6 +167,7 @@ func (r *run) blame(m *mismatch) {
 			}
 		}
 	}
+	return true
 }
 
 // reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
@@ -218,8 +226,13 @@ func (r *run) convincing(a, b side) bool {
 		return false
 	}
 	h := cmp.Or(first, second)
-	if h == nil || x.kind != kUnknown && h.outside && (a.guessesOnlyAt(h.site) && b.guessesOnlyAt(h.site)) {
-		return true // at most one guess is involved
+	if h == nil {
+		return true
+	}
+	// One guess is possible if it is about the world outside, or is part of the condition that parts the ranks.
+	isNested := !h.vague && (first != nil && a.leadsAloneTo(h.at, b) || second != nil && b.leadsAloneTo(h.at, a))
+	if x.kind != kUnknown && (h.outside || isNested) && a.guessesOnlyAt(h.site) && b.guessesOnlyAt(h.site) {
+		return true
 	}
 	key := mix(a.turn.at.site, h.site)
 	r.evidence[key+uint64(boolean(h.holds).n)] = true
@@ -230,7 +243,7 @@ func (r *run) convincing(a, b side) bool {
 func (s side) catchesUp() bool {
 	at := s.turn.at
 	return s.turn.isBranch && at.fn.decidesTrips(at.block) && slices.ContainsFunc(s.later, func(u turn) bool {
-		return u.hunch != nil && u.hunch.loop && u.hunch.why != nil && u.hunch.at.loop() != at.loop()
+		return u.isBranch && u.cond.kind == kUnknown && u.cond.why != nil && u.at.fn.decidesTrips(u.at.block) && u.at.loop() != at.loop()
 	})
 }
 
@@ -267,30 +280,40 @@ func (s side) guessesOnlyAt(site uint64) bool {
 	return !slices.ContainsFunc(s.later, func(u turn) bool { return u.hunch != nil && !u.hunch.loop && u.hunch.site != site })
 }
 
-// callIn returns the call, in the frame of the turn, that leads to the entry, or nil.
-func (s side) callIn(e *entry) *place {
-	p := e.at
+// callIn returns the call, in the frame of the turn, that leads to p, or nil.
+func (s side) callIn(p *place) *place {
 	for p != nil && (p.frame != s.turn.at.frame || p.fn != s.turn.at.fn) {
 		p = p.caller
 	}
 	return p
 }
 
+// distanceToNext returns how many blocks lie between the turn and the side's next collective.
+func (s side) distanceToNext() int32 {
+	if len(s.entries) == 0 {
+		return math.MaxInt32
+	}
+	call := s.callIn(s.entries[0].at)
+	if call == nil || call.block < s.turn.at.block {
+		return math.MaxInt32 - 1
+	}
+	return call.block - s.turn.at.block
+}
+
 // exclusive returns the side's next collective if the other's way leads past it.
 func (s side) exclusive(other side) *entry {
-	if len(s.entries) == 0 {
-		return nil
-	}
-	at, call := s.turn.at, s.callIn(s.entries[0])
-	switch {
-	case call == nil:
-		return nil
-	case !s.turn.isBranch && call.site != at.site:
-		return nil
-	case s.turn.isBranch && other.reached()[call.block]:
+	if len(s.entries) == 0 || !s.leadsAloneTo(s.entries[0].at, other) {
 		return nil
 	}
 	return s.entries[0]
+}
+
+func (s side) leadsAloneTo(p *place, other side) bool {
+	call := s.callIn(p)
+	if call == nil || !s.turn.isBranch {
+		return call != nil && call.site == s.turn.at.site
+	}
+	return !other.reached()[call.block]
 }
 
 // reached returns the blocks that the side's branch leads to without a further trip of a loop.
@@ -388,8 +411,8 @@ func (fn *function) decidesTrips(index int32) bool {
 }
 
 func (r *run) crossed(a, b side, x, y *entry) fault {
-	at := a.callIn(x)
-	f := fault{check: Collective, at: at, keys: []*place{at, b.callIn(y)}, message: fmt.Sprintf(
+	at := a.callIn(x.at)
+	f := fault{check: Collective, at: at, keys: []*place{at, b.callIn(y.at)}, message: fmt.Sprintf(
 		"%s on some ranks where others call %s at %s, since %s, so the calls do not match; "+
 			"call the same collectives in the same order on every rank", reaches(at, x), y.call.Name, y.at, a.because(b))}
 	f.noteEntry(at, x)

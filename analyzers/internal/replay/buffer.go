@@ -196,6 +196,9 @@ func (t *thread) write(b *buffer, d data, mark func(value) value) value {
 // spoil stores a message in b about which nothing is known.
 func (t *thread) spoil(b *buffer) value {
 	v := t.murkyValue()
+	if b.object() == nil && !b.idle {
+		t.scramble(v, b.val) // as the receive was meant to
+	}
 	return t.write(b, data{v, derive(saltLen, v).with(natural), b.per}, func(v value) value { return v })
 }
 

@@ -32,7 +32,9 @@ func (t *thread) builtin(in *code.Instr, args []value) value {
 		}
 		return v
 	case "panic":
-		t.die()
+		t.panic()
+	case "recover":
+		return t.recover()
 	case "ssa:wrapnilchk":
 		return args[0]
 	case "ssa:deferstack":
@@ -41,7 +43,7 @@ func (t *thread) builtin(in *code.Instr, args []value) value {
 		return t.unsafeSlice(args[0], args[1])
 	case "UnsafeSliceData", "SliceData":
 		return t.slice(args[0]).at(value{}).value()
-	case "recover", "print", "println":
+	case "print", "println":
 	default:
 		return derive(hashText(in.Name), args...)
 	}

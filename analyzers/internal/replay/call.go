@@ -85,17 +85,6 @@ func (t *thread) callInstr(in *code.Instr) value {
 	return value{}
 }
 
-func (t *thread) deferCall(in *code.Instr, args []value) {
-	f := t.frame
-	if owner, ok := t.get(code.Operand(in.N)).p.(*frame); ok {
-		f = owner
-	}
-	if (f.forked || f != t.frame) && !t.effect() {
-		return
-	}
-	f.defers = append(f.defers, deferred{in, f.block, f.index, args})
-}
-
 // spawnThread starts a goroutine at the current instruction.
 func (t *thread) spawnThread(args []value, body func(*thread)) {
 	if !t.effect() {
@@ -107,7 +96,7 @@ func (t *thread) spawnThread(args []value, body func(*thread)) {
 		return
 	}
 	f := *t.frame
-	f.parent, f.key, f.loops, f.defers, f.failsJob = nil, f.moment(), nil, nil, false
+	f.parent, f.key, f.loops, f.defers, f.failsJob, f.recovers = nil, f.moment(), nil, nil, false, false
 	child := t.start(body)
 	child.frame, child.args, child.spawn, child.knows = &f, args, t.here(), maps.Clone(t.knows)
 }
@@ -150,6 +139,9 @@ func (t *thread) apply(fn value, c *invocation, dynamic bool) value {
 
 func (t *thread) callMethod(receiver value, name string, c *invocation) value {
 	receiver = t.settle(receiver)
+	if ctx, ok := receiver.p.(*valueContext); ok {
+		return ctx.call(t, name, c)
+	}
 	box, ok := receiver.p.(*iface)
 	switch {
 	case receiver.isZero():
@@ -183,7 +175,7 @@ func (t *thread) call(c *invocation, bindings []value) value {
 	f := &frame{
 		fn: c.fn, parent: parent, caller: t.here(), typeArgs: c.typeArgs,
 		key: parent.moment(), depth: parent.depth + 1, started: t.steps - t.othersSteps,
-		failsJob: t.errorEndsJob(c), uniform: t.declaredUniform(),
+		failsJob: t.errorEndsJob(c), uniform: t.declaredUniform(), recovers: parent.recovers,
 	}
 	f.side.why = parent.onlySomeRanks()
 	if outer != nil {
@@ -201,7 +193,9 @@ func (t *thread) call(c *invocation, bindings []value) value {
 	copy(f.regs[copy(f.regs[:c.fn.Params], c.args):], bindings)
 	t.steps += 4 + len(f.regs)/16
 	t.frame, t.active[c.fn] = f, f
-	t.execute()
+	if t.execute(); t.halt == panicking {
+		t.unwind()
+	}
 	f.leaveLoops(-1)
 	t.frame, t.active[c.fn] = parent, outer
 	return f.result()

@@ -47,7 +47,7 @@ func (t *thread) collective(o *operation) value {
 	if t.halt != running {
 		return value{}
 	}
-	q := &request{call: o.call, at: o.at, comm: o.comm, send: o.send, recv: o.recv, entry: e, done: true}
+	q := &request{call: o.call, at: o.at, comm: o.comm, send: o.send, recv: o.recv, entry: e, done: true, blamed: o.refused}
 	switch {
 	case t.isMuted(o.at):
 		t.mutedAt = len(t.log) + 1

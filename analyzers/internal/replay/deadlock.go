@@ -18,7 +18,7 @@ func (r *run) unstick() bool {
 	for _, k := range r.ranks {
 		if q := k.blockedOn(); q != nil && q.entry == nil && !r.loose {
 			if chain, ok := r.witness(q); ok && r.paired() {
-				r.provisional = append(r.provisional, provisional{fault: r.deadlock(chain)})
+				r.hung, r.provisional = true, append(r.provisional, provisional{fault: r.deadlock(chain)})
 			}
 			r.loosen()
 			return true

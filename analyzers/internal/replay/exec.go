@@ -110,7 +110,7 @@ func (t *thread) runBlock() (succ int, cond value) {
 	f.index = len(block.Instrs)
 	switch len(block.Succs) {
 	case 0:
-		t.die()
+		t.panic()
 	case 2:
 		return t.branch(block)
 	}
@@ -150,7 +150,7 @@ func (fn *function) isArm(block int32, succ int) bool {
 // endsJob reports whether all paths from a block of the current frame end the job.
 func (t *thread) endsJob(block int32) bool {
 	fate := t.frame.fn.Blocks[block].Fate
-	return fate == code.EndsProcess || fate == code.ReturnsError && t.frame.failsJob
+	return fate == code.EndsProcess && !t.frame.recovers || fate == code.ReturnsError && t.frame.failsJob
 }
 
 func (t *thread) step(in *code.Instr) value {
@@ -297,18 +297,6 @@ func (t *thread) arrayOf(s *slice) value {
 	}
 	// A ref can't start in the middle of an array, so the two part ways here.
 	return derive(saltPointee, s.value()).with(murky | nonNil)
-}
-
-func (t *thread) runDefers() {
-	f := t.frame
-	block, index := f.block, f.index
-	for _, d := range slices.Backward(f.defers) {
-		f.block, f.index = d.block, d.index // so that findings point at the defer statement
-		if t.invoke(d.in, d.args); t.halt != running {
-			break
-		}
-	}
-	f.block, f.index = block, index
 }
 
 // declareUniform returns v, computed under //mpivet:uniform, as the same on all ranks.

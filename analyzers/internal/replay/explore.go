@@ -31,6 +31,7 @@ type Explorer struct {
 	targets   map[string]*target
 	loud      map[uint64]bool // branches and loops that can't be merged
 	muted     map[uint64]bool // blocks whose collectives have been reported
+	awaited   map[uint64]bool // calls whose request some run has completed or passed on
 	spent     int
 	covered   int // blocks that some run has entered
 	ledger
@@ -42,7 +43,7 @@ func Explore(program *code.Program, unit *lower.Unit, known map[uint64]bool) *Re
 	e := &Explorer{
 		program: program, unit: unit, ledger: newLedger(known),
 		functions: map[*code.Func]*function{}, targets: map[string]*target{},
-		loud: map[uint64]bool{}, muted: map[uint64]bool{},
+		loud: map[uint64]bool{}, muted: map[uint64]bool{}, awaited: map[uint64]bool{},
 	}
 	e.base = e.function(&code.Func{Pkg: unit.Package, Blocks: make([]code.Block, 1)})
 	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
@@ -122,11 +123,12 @@ func callersFirst(entries []*lower.Entry) []*lower.Entry {
 // An exploration is all runs of one entry.
 type exploration struct {
 	*Explorer
-	entry   *lower.Entry
-	queue   []candidate
-	needs   int             // a size at which the entry has reached code that it does not at smaller ones
-	tried   map[uint64]int  // deviations, by site and size
-	planned map[uint64]bool // plans, by identity
+	entry    *lower.Entry
+	queue    []candidate
+	suspects []suspect
+	needs    int             // a size at which the entry has reached code that it does not at smaller ones
+	tried    map[uint64]int  // deviations, by site and size
+	planned  map[uint64]bool // plans, by identity
 }
 
 // A plan says on how many ranks to run, and where not to guess as preferred.
@@ -182,6 +184,7 @@ func (x *exploration) explore(share, limit int) {
 	}
 	for runs := len(usualSizes); ; runs++ {
 		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
+			x.reportSuspects()
 			return
 		}
 		if runs == maxRuns || x.spent-start >= share {

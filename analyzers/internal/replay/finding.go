@@ -136,10 +136,9 @@ func (r *run) conclude() {
 	case r.again:
 		return
 	case r.mismatch != nil:
-		if r.tracing {
-			r.blame(r.mismatch)
+		if !r.tracing || r.blame(r.mismatch) || !r.hung {
+			return
 		}
-		return
 	}
 	r.reportRaces()
 	for _, p := range r.provisional {

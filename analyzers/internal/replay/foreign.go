@@ -169,11 +169,18 @@ func (t *thread) callStandard(c *invocation) value {
 	if !isMethod {
 		name = receiver
 	}
-	sum := t.digest(hashText(c.name), c.args...).decode()
+	inputs := c.args
+	if strings.HasPrefix(name, "Unmarshal") && !isMethod || name == "Decode" && isMethod {
+		inputs = inputs[:1] // what the target held does not count
+	}
+	sum := t.digest(hashText(c.name), inputs...).decode()
+	if len(t.pending) > 0 {
+		t.loseTrack(tuple(c.args...)) // it may be a container
+	}
 	what := differs(c.pkg, c.short)
 	if what != "" {
 		sum = derive(saltPart, t.differing(what), sum)
-	} else if sum.why != nil && slices.ContainsFunc(c.args, t.isMixed) {
+	} else if sum.why != nil && slices.ContainsFunc(inputs, t.isMixed) {
 		sum.marks |= murky
 	}
 	if t.declaredUniform() && sum.why != nil {
@@ -184,7 +191,7 @@ func (t *thread) callStandard(c *invocation) value {
 	for i, arg := range c.args {
 		switch {
 		case i == 0 && isMethod && stateful[c.pkg] && c.pkg != "os":
-			t.overwrite(arg, sum, true)
+			t.overwrite(arg, sum.because(t.frame.onlySomeRanks()), true)
 		case writes && !(i == 0 && strings.HasPrefix(name, "Unmarshal")):
 			t.overwrite(arg, sum, false)
 		default:
@@ -245,14 +252,35 @@ func (t *thread) readAll(v value) {
 	}
 }
 
+// overwritten returns what a decoder leaves of old. It may skip any field of a
+// struct, and skips those that hold functions or the runtime's handles.
+func (t *thread) overwritten(old, fresh value) value {
+	a, ok := old.p.(*aggregate)
+	if !ok || a.isArray || a.keys != nil {
+		t.loseTrack(old)
+		return fresh
+	}
+	out := &aggregate{rest: fresh}
+	for i, field := range a.elems {
+		switch {
+		case field.kind == kHandle || field.kind == kFunc:
+		case field.why != nil && fresh.why == nil:
+			field = fresh.part(i).with(murky)
+		default:
+			field = t.overwritten(field, fresh.part(i))
+		}
+		out.elems = append(out.elems, field)
+	}
+	return value{kind: kAggregate, p: out}
+}
+
 // overwrite stores something that depends on by where v points. If always, v may be an unknown pointer.
 func (t *thread) overwrite(v, by value, always bool) {
 	switch v = v.unboxed(); {
 	case v.kind == kRef || v.kind == kUnknown && (always || t.assumed[v.hash()] != nil):
 		r := t.pointer(v)
 		t.access(region{at: r}, writing)
-		t.loseTrack(t.peek(r))
-		t.poke(r, derive(saltPointee, by))
+		t.poke(r, t.overwritten(t.peek(r), derive(saltPointee, by)))
 	case v.kind == kSlice:
 		s := t.slice(v)
 		if all := t.content(s); anyPart(all, func(v value) bool { return v.kind == kIface }) {

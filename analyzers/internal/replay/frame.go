@@ -36,6 +36,7 @@ type frame struct {
 	started   int        // the step at which the outermost of those began
 	failsJob  bool       // an error that it returns ends the job
 	uniform   bool       // it runs under //mpivet:uniform
+	recovers  bool       // it or a caller has deferred a call that recovers
 	spoke     bool       // it has communicated
 	forked    bool       // paths through it are being merged
 	side      branchSide // of the last branch on the rank that is still in force

@@ -33,6 +33,7 @@ type hunch struct {
 	holds   bool
 	why     *origin // of the value that it is about
 	outside bool    // this rank alone has the value, from beyond the program
+	vague   bool    // it is about a summary
 	guard   bool    // the other way returns at once
 	agreed  bool    // it is about the result of a collective
 	murky   bool
@@ -189,7 +190,7 @@ func (t *thread) substitute(v value, mayGuess bool, depth int) value {
 		return t.substitute(x, mayGuess, depth-1)
 	}
 	t.steps += 2
-	if e.op == token.EQL && (e.x.isConstant() || e.y.isConstant()) && e.x.p == nil && e.y.p == nil {
+	if e.x.kind == kString || e.y.kind == kString || e.op == token.EQL && e.y.isConstant() && e.x.p == nil {
 		return v // facts cover this, for strings and pointers too
 	}
 	if x, y := operand(e.x), operand(e.y); !same(x, e.x) || !same(y, e.y) {
@@ -251,14 +252,14 @@ func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
 	if about.is(murky) {
 		t.doubt()
 	}
-	if about.is(input) && !about.is(murky) || !first && !q.loop {
+	if isFree(about) && !about.is(murky) || !first && !q.loop {
 		return
 	}
 	h := &hunch{
 		site: t.frame.site(), at: t.here(), fact: f, holds: holds,
 		murky: about.is(murky), loop: q.loop, agreed: q.agreed || about.is(agreed) && about.why == nil,
 	}
-	h.benign, h.why, h.guard = h.loop && h.agreed, about.why, q.guard
+	h.benign, h.why, h.guard, h.vague = h.loop && h.agreed, about.why, q.guard, isSummary(about)
 	h.outside = h.why != nil && h.why.outside && !about.is(travelled|murky)
 	t.allHunches = append(t.allHunches, h)
 	t.note(turn{hunch: h})
@@ -266,6 +267,13 @@ func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
 		t.noteDropped(h)
 		t.hunches, t.frame.hunch = append(t.hunches, h), h
 	}
+}
+
+// isFree reports whether a guess about v can go either way: the user picks v, or it tests a random number.
+func isFree(v value) bool {
+	isRandom := func(v value) bool { return v.is(input) && v.why != nil }
+	e := v.expr(token.LSS)
+	return v.is(input) || e != nil && e.float && (isRandom(e.x) || isRandom(e.y))
 }
 
 // assume takes cond to have the answer that keeps the job alive, unless it is known not to.

@@ -268,7 +268,8 @@ func (t *thread) store(p, v value) {
 	r := t.pointer(p)
 	t.access(region{at: r}, writing)
 	r.obj.unordered = nil
-	if r.isElem && v.why.ordering() && r.index.why == nil {
+	// A list is being filled in the order of a map, rather than updated by key or added to.
+	if r.isElem && v.why.ordering() && !p.why.ordering() && !t.peek(r).why.ordering() {
 		r.obj.unordered = v.why
 	}
 	if v.kind == kFloat || r.isElem && v.kind == kInt {

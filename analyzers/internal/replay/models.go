@@ -84,6 +84,10 @@ func otherModel(name string) model {
 		}
 	case "context.Background", "context.TODO":
 		return func(*thread, *invocation) value { return background }
+	case "context.WithValue":
+		return func(t *thread, c *invocation) value {
+			return handle(t.frame.moment(), &valueContext{c.args[0], c.args[1], c.args[2]})
+		}
 	case "context.WithTimeout", "context.WithDeadline", "os/signal.NotifyContext":
 		return func(t *thread, c *invocation) value {
 			return tuple(t.differing("when each rank's own context ends").with(nonNil), t.native(nothing))
@@ -98,6 +102,16 @@ func otherModel(name string) model {
 		}
 	}
 	return nil
+}
+
+// A valueContext is what context.WithValue returns. Programs pass communicators in them.
+type valueContext struct{ parent, key, val value }
+
+func (ctx *valueContext) call(t *thread, method string, c *invocation) value {
+	if method == "Value" && same(c.args[0], ctx.key) {
+		return ctx.val
+	}
+	return t.callMethod(ctx.parent, method, c)
 }
 
 func releaseModel(how string) model {

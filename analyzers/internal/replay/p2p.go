@@ -46,7 +46,7 @@ func (t *thread) pointToPoint(o *operation) value {
 		t.post(q)
 	}
 	first := reqs[0]
-	if o.call.Nonblocking {
+	if first.blamed = o.refused; o.call.Nonblocking {
 		return t.launch(first)
 	}
 	err := t.waitFor(o.invocation, reqs, false)

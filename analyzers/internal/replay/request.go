@@ -60,7 +60,9 @@ func (t *thread) complete(q *request) (received value) {
 	if q.completed {
 		return value{}
 	}
-	q.completed = true
+	if q.completed = true; q.call.Nonblocking {
+		t.awaited[q.at.site] = true
+	}
 	t.idlePolls = 0
 	isThis := func(other *request) bool { return other == q }
 	t.pending = slices.DeleteFunc(t.pending, isThis)
@@ -219,7 +221,12 @@ func (t *thread) findLeaks(held map[any]bool) {
 	}
 	batch := -1
 	for _, q := range t.pending {
-		if q.lost || held[q] || !q.dropped && !t.sure(q.since) {
+		if q.lost || held[q] {
+			t.awaited[q.at.site] = true
+			continue
+		}
+		if !q.dropped && !t.sure(q.since) {
+			t.suspect(q)
 			continue
 		}
 		if q.batch != batch {
@@ -231,6 +238,28 @@ func (t *thread) findLeaks(held map[any]bool) {
 		if !slices.ContainsFunc(f.keys, func(at *place) bool { return at.site == q.at.site }) {
 			f.keys = append(f.keys, q.at)
 			f.note(q.at, "the same goes for the request from this "+q.call.Name)
+		}
+	}
+}
+
+// suspect notes a request that is left pending on a path that may not be possible.
+func (t *thread) suspect(q *request) {
+	if !slices.ContainsFunc(t.suspects, func(p suspect) bool { return p.at.site == q.at.site }) {
+		t.suspects = append(t.suspects, suspect{t.leak(q), t.run})
+	}
+}
+
+// A suspect is a leak that counts if no run at all completes a request from its call.
+type suspect struct {
+	fault
+	in *run
+}
+
+func (x *exploration) reportSuspects() {
+	for _, s := range x.suspects {
+		if !x.awaited[s.at.site] && !s.in.aborted && s.in.mismatch == nil {
+			s.cause = x.function(x.entry.Func).id
+			s.in.report(s.fault)
 		}
 	}
 }

@@ -18,6 +18,7 @@ type run struct {
 	over      bool
 	again     bool // it must start over
 	aborted   bool // a rank has ended the job
+	hung      bool // it has a deadlock witness
 	loose     bool // messages are no longer paired: each completes at once, with murky data
 	blind     bool // code that replay can't see may have communicated
 	idlePolls int
@@ -74,6 +75,7 @@ const (
 	running     halt = iota
 	dead             // the path ends the job
 	interrupted      // a speculation has met an effect
+	panicking        // until a deferred call recovers
 	stopped          // the run is over
 )
 
@@ -87,6 +89,7 @@ type thread struct {
 	args    []value // what it was started with
 	spawn   *place  // its go statement
 
+	panicked    bool // and not yet recovered
 	speculating int
 	underIf     bool // the path of a speculation depends on more than how often loops run
 	probing     bool // it is trying the last trip of a loop

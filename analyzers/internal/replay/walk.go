@@ -41,6 +41,9 @@ func (w *walker) walk(v value) {
 		for _, b := range p.bindings {
 			w.walk(b)
 		}
+	case *valueContext:
+		w.walk(p.val)
+		w.walk(p.parent)
 	case *channel:
 		for _, m := range p.queue {
 			w.walk(m.val)
