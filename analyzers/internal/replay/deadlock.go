@@ -75,7 +75,12 @@ func (r *run) witness(q *request) (chain []*request, ok bool) {
 		q = m.owner.blockedOn()
 		if start := slices.Index(chain, q); start >= 0 {
 			chain = chain[start:]
-			first := slices.IndexFunc(chain, func(q *request) bool { return q.entry == nil })
+			first := -1 // the one that has waited longest is nearest to the mistake
+			for i, q := range chain {
+				if q.entry == nil && (first < 0 || q.started < chain[first].started) {
+					first = i
+				}
+			}
 			if first < 0 {
 				return nil, false
 			}

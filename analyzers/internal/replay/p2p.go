@@ -75,7 +75,7 @@ func (o *operation) returns(received, status, err value) value {
 }
 
 func (t *thread) newTransfer(o *operation, sending bool) *request {
-	q := &request{call: o.call, at: o.at, comm: o.comm}
+	q := &request{call: o.call, at: o.at, comm: o.comm, started: t.steps}
 	q.sending, q.expects = sending, o.flags&code.ErrorExpected != 0
 	b := o.recv
 	if sending {

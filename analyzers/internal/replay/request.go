@@ -13,6 +13,7 @@ type request struct {
 	at         *place
 	comm       *comm
 	since      since
+	started    int     // the step of the run
 	batch      int     // requests with no Wait between their starts have the same
 	send, recv *buffer // those that it borrows
 	envelope           // of a send or a receive
