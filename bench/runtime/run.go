@@ -144,7 +144,7 @@ func (b *bench) executeSteadily(command string) (times map[string]float64, err e
 		lines, err = append(lines, ns), errors.Join(err, probeErr)
 		return err == nil && b.minLine <= ns && ns <= b.maxLine
 	}
-	for deadline := time.Now().Add(5 * time.Minute); err == nil && time.Now().Before(deadline); lines = nil {
+	for deadline := time.Now().Add(2 * time.Minute); err == nil && time.Now().Before(deadline); lines = nil {
 		if !inRange() {
 			time.Sleep(200 * time.Millisecond)
 		} else if times, err = b.execute(command); inRange() {
@@ -153,7 +153,7 @@ func (b *bench) executeSteadily(command string) (times map[string]float64, err e
 		}
 	}
 	if err == nil {
-		err = fmt.Errorf("a cache line has not stayed within %s ns for five minutes", *line)
+		err = fmt.Errorf("a cache line has not stayed within %s ns for two minutes", *line)
 	}
 	return nil, err
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -37,21 +38,27 @@ func check(err error) {
 	}
 }
 
-// talk sends the ranks within a distance enough short and long frames to go round any ring.
+// talk sends the ranks within a distance enough frames to go round any ring.
 func talk(c *mpi.Comm, reach int) {
 	out, in := make([]byte, 1024), make([]byte, 1024)
 	for d := -reach; d <= reach; d++ {
 		dest, source := (c.Rank()+d+c.Size())%c.Size(), (c.Rank()-d+c.Size())%c.Size()
+		var sends []*mpi.Request
 		for range 300 {
-			_, err := c.Sendrecv(out, dest, 0, in, source, 0)
+			sends = append(sends, c.Isend(out, dest, 0))
+		}
+		for range sends {
+			_, err := c.Recv(in, source, 0)
 			check(err)
 		}
+		check(mpi.WaitAll(sends...))
 	}
 }
 
 // memory returns the ranks' mean proportional set size in MiB, without the program's own file.
 func memory(c *mpi.Comm) float64 {
 	check(c.Barrier())
+	runtime.GC() // with the next, empties the pools
 	debug.FreeOSMemory()
 	rollup, err := os.ReadFile("/proc/self/smaps_rollup")
 	check(err)

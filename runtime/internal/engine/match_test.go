@@ -86,8 +86,8 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 				complete++
 			}
 		}
-		// Up to a quarter of the budget is freed and not yet returned.
-		if complete > room || complete < room*3/4-1 {
+		// Up to a sixteenth of the budget is freed and not yet returned.
+		if complete > room || complete < room*15/16-1 {
 			t.Fatalf("round %d: %d sends completed unreceived, with a budget for %d", round, complete, room)
 		}
 		for range sends {

@@ -212,9 +212,9 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 	}
 }
 
-// refund returns a received message's cost to its sender, a quarter of the budget at a time.
+// refund returns a received message's cost to its sender, a sixteenth of the budget at a time.
 func (e *Engine) refund(p *peer, n int) {
-	if p.owed += cost(n); p.owed >= e.budget/4 {
+	if p.owed += cost(n); p.owed >= e.budget/16 {
 		e.credit(p)
 	}
 }
