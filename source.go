@@ -9,9 +9,9 @@ import (
 	"github.com/mpivet/mpivet/internal/source"
 )
 
-// Only a package at the root can embed the whole module.
+// Only a package at the root can embed folders across the module.
 //
-//go:embed go.mod go.sum analyzers internal runtime vet
+//go:embed go.mod go.sum analyzers internal vet
 var files embed.FS
 
 func init() { source.Files = files }

@@ -4,6 +4,6 @@ package source
 
 import "io/fs"
 
-// Files holds the module's go.mod, go.sum and library packages, in a program that
+// Files holds the module's go.mod, go.sum and the packages of the checks, in a program that
 // imports the module's root package.
 var Files fs.FS

@@ -34,6 +34,8 @@ type factSet struct {
 	facts map[factKey]analysis.Fact
 }
 
+func newFactSet(pkg *types.Package) *factSet { return &factSet{pkg, map[factKey]analysis.Fact{}} }
+
 type factKey struct {
 	pkg    *types.Package
 	object types.Object // nil for a fact about the package
@@ -56,7 +58,7 @@ func readUsesRuntime(file string) (bool, error) {
 // readFacts gathers the facts of pkg's direct imports, whose files are listed by path.
 func readFacts(pkg *types.Package, files map[string]string, analyzers []*analysis.Analyzer) (*factSet, error) {
 	registerFacts(analyzers)
-	set := &factSet{pkg, map[factKey]analysis.Fact{}}
+	set := newFactSet(pkg)
 	known := map[string]*types.Package{}
 	addImports(known, pkg)
 	for path, file := range files {

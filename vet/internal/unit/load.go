@@ -20,11 +20,13 @@ const maxErrors = 10
 // A CompileError lists the syntax or type errors of a package, each with its position.
 type CompileError []string
 
-func (e CompileError) Error() string {
+func (e CompileError) Error() string { return strings.Join(e, "\n") }
+
+func (e CompileError) shortened() CompileError {
 	if len(e) > maxErrors {
-		e = append(e[:maxErrors:maxErrors], "too many errors")
+		return append(e[:maxErrors], "too many errors")
 	}
-	return strings.Join(e, "\n")
+	return e
 }
 
 // A loaded package has been parsed and type-checked.
@@ -36,6 +38,7 @@ type loaded struct {
 	sizes types.Sizes
 }
 
+// load returns the package too if it has only type errors.
 func load(cfg *config) (*loaded, error) {
 	pkg := &loaded{fset: token.NewFileSet(), sizes: types.SizesFor("gc", build.Default.GOARCH)}
 	var problems CompileError
@@ -49,7 +52,7 @@ func load(cfg *config) (*loaded, error) {
 		pkg.files = append(pkg.files, file)
 	}
 	if problems != nil {
-		return nil, problems
+		return nil, problems.shortened()
 	}
 
 	pkg.info = &types.Info{
@@ -70,7 +73,7 @@ func load(cfg *config) (*loaded, error) {
 	}
 	var err error
 	if pkg.types, err = checker.Check(cfg.ImportPath, pkg.fset, pkg.files, pkg.info); err != nil {
-		return nil, problems
+		return pkg, problems.shortened()
 	}
 	return pkg, nil
 }

@@ -13,6 +13,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -71,7 +72,9 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 
 func check(cfg *config, analyzers []*analysis.Analyzer, usesRuntime bool) ([]finding.Finding, error) {
 	pkg, err := load(cfg)
-	if err != nil {
+	if problems, ok := errors.AsType[CompileError](err); ok && pkg != nil {
+		return nil, append(problems, likelyCauses(cfg, pkg, analyzers)...)
+	} else if err != nil {
 		return nil, err
 	}
 	facts, err := readFacts(pkg.types, cfg.PackageVetx, analyzers)
@@ -83,6 +86,18 @@ func check(cfg *config, analyzers []*analysis.Analyzer, usesRuntime bool) ([]fin
 		return nil, err
 	}
 	return findings, facts.write(cfg.VetxOutput, usesRuntime)
+}
+
+// likelyCauses returns the findings of the checks that can run on a package
+// with type errors, since stale wrappers, for one, show first as such errors.
+func likelyCauses(cfg *config, pkg *loaded, analyzers []*analysis.Analyzer) (lines []string) {
+	tolerant := slices.DeleteFunc(slices.Clone(analyzers), func(a *analysis.Analyzer) bool { return !a.RunDespiteErrors })
+	// The type errors are what must be told, so a failure here can't replace them.
+	findings, _ := analyze(cfg, pkg, newFactSet(pkg.types), tolerant)
+	for _, f := range findings {
+		lines = append(lines, fmt.Sprintf("%s: %s (%s)", f.Start, f.Message, f.Check))
+	}
+	return lines
 }
 
 // writeFixes prints diffs, or hands the fixed files to the go command, which
