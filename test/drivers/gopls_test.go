@@ -60,7 +60,7 @@ func TestGopls(t *testing.T) {
 		e.await("main.go", from("buftype"))
 		e.configure(object{"analyses": object{"buftype": false}})
 		e.awaitNone("main.go", from("buftype"))
-		e.configure(object{})
+		e.configure(object{"analyses": object{"buftype": true}})
 		e.await("main.go", from("buftype"))
 		e.replace("main.go", "0, 1)", "0, 1) //mpivet:ignore buftype to test the comment")
 		e.awaitNone("main.go", from("buftype"))

@@ -31,8 +31,11 @@ func TestDriversAgree(t *testing.T) {
 		}
 	}
 	list := func(findings []string) string {
+		for i, f := range findings {
+			findings[i] = withoutCgoColumn(t, dir, strings.TrimPrefix(f, dir+"/"))
+		}
 		slices.Sort(findings)
-		return strings.ReplaceAll(strings.Join(findings, "\n")+"\n", dir+"/", "")
+		return strings.Join(findings, "\n") + "\n"
 	}
 	want := list(underVet(t, dir))
 	if !strings.Contains(want, "bad/hidden_barrier/main.go") || strings.Count("\n"+want, "\ndirectives/") != 2 {
@@ -47,6 +50,20 @@ func TestDriversAgree(t *testing.T) {
 			}
 		})
 	}
+}
+
+// withoutCgoColumn drops the column in a file that imports "C", where gopls reads
+// the source and the other drivers read cgo's translation of it.
+func withoutCgoColumn(t *testing.T, dir, finding string) string {
+	parts := strings.SplitN(finding, ":", 4)
+	source, err := os.ReadFile(filepath.Join(dir, parts[0]))
+	if err != nil {
+		t.Fatalf("%s: %v", finding, err)
+	}
+	if bytes.Contains(source, []byte(`import "C"`)) {
+		parts = slices.Delete(parts, 2, 3)
+	}
+	return strings.Join(parts, ":")
 }
 
 // describe spells a finding as golangci-lint does, which tells the least about its chain.
@@ -131,12 +148,20 @@ func standalone(t *testing.T, dir string) (findings []string) {
 
 func underGopls(t *testing.T, dir string) (findings []string) {
 	e := startEditor(t, mpivetGopls(t), dir, object{})
-	at := func(file string, s span) string { return position(file, s.Start.Line+1, s.Start.Character+1) }
-	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(file) != ".go" {
-			return err
+	var uris []string
+	e.check(fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(file) == ".go" {
+			e.open(file)
+			uris = append(uris, e.uri(file))
 		}
-		for _, d := range e.pull(file) {
+		return err
+	}))
+	// The answer comes once everything is published. A pull would leave out what only a package's tests reveal.
+	e.call("workspace/executeCommand", object{"command": "gopls.diagnose_files", "arguments": []object{{"Files": uris}}}, new(any))
+
+	at := func(file string, s span) string { return position(file, s.Start.Line+1, s.Start.Character+1) }
+	for file := range e.text {
+		for _, d := range e.published[e.uri(file)].Diagnostics {
 			if !strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
 				continue
 			}
@@ -146,9 +171,7 @@ func underGopls(t *testing.T, dir string) (findings []string) {
 			}
 			findings = append(findings, describe(at(file, d.Range), d.Source, d.Message, chain))
 		}
-		return nil
-	})
-	e.check(err)
+	}
 	return findings
 }
 
