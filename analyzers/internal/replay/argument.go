@@ -90,7 +90,7 @@ func (t *thread) checkRank(o *operation, role calls.Role, what string) value {
 	switch {
 	case v.kind != kInt, v.n == calls.ProcNull && role != calls.Root, v.n == calls.AnySource && role == calls.Source:
 	case v.n >= 0 && (v.n < size || o.comm.opaque()):
-	case v.is(fromFlag): // the user's mistake, not the program's
+	case v.is(fromFlag) && (v.n >= 0 || len(t.choices) > 0 || o.arg(role).kind != kInt): // the user's mistake, not the program's
 		t.die()
 	case v.n == calls.AnySource:
 		t.badArgument(o, "has AnySource as its %s, which only a receive may have, so it fails with ErrArgument; name one rank", what)

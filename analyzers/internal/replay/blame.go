@@ -57,10 +57,10 @@ func (t *thread) took(succ int, cond value) {
 
 // A side is what one of two ranks did after they parted.
 type side struct {
-	rank    *rank
-	turn    turn
-	later   []turn
-	entries []*entry // on the group of the mismatch
+	rank           *rank
+	turn           turn
+	earlier, later []turn
+	entries        []*entry // on the group of the mismatch
 }
 
 // parting returns the two sides of the turn that is to blame.
@@ -81,8 +81,8 @@ func (m *mismatch) parting() (a, b side, found bool) {
 	for i, u := range slices.Backward(aTurns) {
 		j, shared := onB[u.moment]
 		if u.at != nil && shared && u.succ != bTurns[j].succ && aCounts[u.collectives] == bCounts[bTurns[j].collectives] {
-			a.follow(aTurns[i:], g)
-			b.follow(bTurns[j:], g)
+			a.follow(aTurns, i, g)
+			b.follow(bTurns, j, g)
 			return a, b, true
 		}
 	}
@@ -98,8 +98,8 @@ func (k *rank) countOn(g *group) []int {
 	return counts
 }
 
-func (s *side) follow(turns []turn, g *group) {
-	s.turn, s.later = turns[0], turns[1:]
+func (s *side) follow(turns []turn, at int, g *group) {
+	s.earlier, s.turn, s.later = turns[:at], turns[at], turns[at+1:]
 	for _, e := range s.rank.log[s.turn.collectives:] {
 		if e.comm.group == g {
 			s.entries = append(s.entries, e)
@@ -268,6 +268,9 @@ func (s side) guess(other side) *hunch {
 		h := u.hunch
 		if h == nil || h.loop || h.site == s.turn.at.site {
 			continue
+		}
+		if h.why != nil && slices.ContainsFunc(s.earlier, func(u turn) bool { return u.hunch != nil && u.hunch.site == h.site }) {
+			continue // the next trip asks the same question of new data
 		}
 		if shared := h.fact.ranks&(1<<other.rank.id) != 0; !shared || !s.rank.entry.Whole {
 			return h

@@ -95,7 +95,7 @@ func key(check string, at *place) uint64 { return mix(hashText(check), at.site) 
 const likelySize = 4
 
 func (r *run) report(f fault) {
-	if r.odd && f.check != Collective {
+	if r.odd && f.check != Collective && f.check != Request && f.check != Lifecycle {
 		return
 	}
 	if f.size = r.size; f.anySize && !r.entry.Whole {

@@ -230,6 +230,14 @@ func leadsTo(e *expr, answer bool) bool {
 	return e.z.kind != kInt || (e.z.n != 0) != answer
 }
 
+// Sorts of deviation, each of which gets its own share of the runs.
+const (
+	onAllRanks = iota + 1
+	onOneRank
+	onAllTrips
+	numSorts
+)
+
 // guess answers as preferred, unless the run's plan says otherwise: for this
 // value alone, or for all ranks at this moment.
 func (t *thread) guess(cond value, q question) bool {
@@ -238,10 +246,17 @@ func (t *thread) guess(cond value, q question) bool {
 		return answer
 	}
 	if cond.is(murky) || cond.why != nil && !q.assumed {
-		answer = answer != t.deviates(t.frame.moment(), q.sort+1)
+		answer = answer != t.deviates(t.frame.moment(), q.sort+onAllRanks)
+	}
+	if cond.why != nil {
+		q.sort += onOneRank
 	}
 	if !cond.is(murky) {
 		answer = answer != t.deviates(cond.hash(), q.sort)
+	}
+	if key := cond.hash() + uint64(boolean(answer).n); cond.why == nil && claimOf(cond).about.is(input) && !t.seen[key] {
+		t.seen[key] = true
+		t.covered++ // a new setting is as good as new code
 	}
 	return answer
 }
@@ -354,6 +369,13 @@ func (t *thread) guessBranch(cond value) int {
 		q.prefer = false // so that each case is one deviation away
 	case t.inOpenLoop(func(trips int) bool { return trips >= guessedTrips && trips%2 == 1 }):
 		q.prefer = !q.prefer // the preferred way may be what keeps the loop going
+	}
+	// Some faults need a whole loop to go the other way, such as one that never converges.
+	inLoop := l != nil || f.caller != nil && f.caller.inLoop
+	if inLoop && !q.assumed && (!q.loop || l != nil && l.Counter != nil && t.get(l.Counter.Bound).kind == kInt && !f.fn.entersLoop(block)) && t.deviates(^f.site(), onAllTrips) {
+		if q.prefer = !q.prefer; q.loop {
+			q.prefer = l.Contains(block.Succs[0].To)
+		}
 	}
 	other := block.Succs[boolean(q.prefer).n].To
 	q.guard = f.fn.returnsAtOnce(other) && len(f.fn.Blocks[other].Instrs) == 0

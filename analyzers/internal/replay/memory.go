@@ -190,7 +190,7 @@ func (t *thread) element(v, index value) value {
 	}
 	if index.kind == kUnknown && !index.is(summary) && isTable(v) {
 		for i := range v.parts() {
-			if t.decide(equal(index, integer(int64(i))), question{prefer: i == v.parts()-1, sort: 2 * uint64(i)}) {
+			if t.decide(equal(index, integer(int64(i))), question{prefer: i == v.parts()-1, sort: numSorts * uint64(i)}) {
 				return v.part(i).because(index.why)
 			}
 		}
