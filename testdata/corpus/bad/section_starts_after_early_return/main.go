@@ -1,0 +1,52 @@
+// A rank with no elements returns before the section starts.
+package main
+
+import (
+	"flag"
+	"log"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+type profiler struct {
+	comm    *mpi.Comm
+	enabled bool
+}
+
+func (p profiler) section(name string) (end func()) {
+	if !p.enabled {
+		return func() {}
+	}
+	start := time.Now()
+	return func() {
+		slowest, err := mpi.AllreduceValue(p.comm, time.Since(start), mpi.Max) // BUG: collective
+		if err != nil {
+			log.Fatal(err)
+		}
+		if p.comm.Rank() == 0 && slowest > 0 {
+			log.Println(name, slowest)
+		}
+	}
+}
+
+func assemble(p profiler, elements []int) {
+	if len(elements) == 0 { // BUG: collective
+		return // BUG: collective
+	}
+	defer p.section("assemble")() // BUG: collective
+	for i := range elements {
+		elements[i]++
+	}
+}
+
+var profile = flag.Bool("profile", true, "time sections")
+
+func main() {
+	flag.Parse()
+	mpi.Main(func(c *mpi.Comm) error {
+		p := profiler{c, *profile}
+		assemble(p, make([]int, c.Rank())) // BUG: collective
+		return c.Barrier()                 // BUG: collective
+	})
+}
