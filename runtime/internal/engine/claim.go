@@ -21,8 +21,10 @@ type Claim struct {
 	block *arena.Block
 	sum   uint64 // in strict mode, the hash of Data when it was claimed for reading
 
-	// Claims are nodes of a treap, ordered by start and then by serial.
-	start, end  uintptr
+	start, end uintptr
+	index      int // in its claimSet
+
+	// In a treap, claims are ordered by start and then by serial.
 	maxEnd      uintptr // of the subtree
 	serial      uint64
 	left, right *Claim
@@ -30,8 +32,7 @@ type Claim struct {
 
 // claims are the claims that are held.
 type claims struct {
-	readers, writers *Claim
-	serial           uint64
+	readers, writers claimSet
 }
 
 var sumSeed = maphash.MakeSeed()
@@ -92,7 +93,7 @@ func (e *Engine) unused(memory []byte, write bool) bool {
 	return len(memory) == 0 || e.claims.conflict(start, start+uintptr(len(memory)), write) == nil && arena.SegmentAt(start) == nil
 }
 
-func (cs *claims) any() bool { return cs.readers != nil || cs.writers != nil }
+func (cs *claims) any() bool { return !cs.readers.empty() || !cs.writers.empty() }
 
 func (cs *claims) conflict(start, end uintptr, write bool) *Claim {
 	c := cs.writers.overlapping(start, end)
@@ -102,7 +103,7 @@ func (cs *claims) conflict(start, end uintptr, write bool) *Claim {
 	return c
 }
 
-func (cs *claims) root(c *Claim) **Claim {
+func (cs *claims) setOf(c *Claim) *claimSet {
 	if c.Write {
 		return &cs.writers
 	}
@@ -132,17 +133,14 @@ func (e *Engine) acquire(c *Claim) error {
 	if e.strict && !c.Write {
 		c.sum = maphash.Bytes(sumSeed, c.Data)
 	}
-	e.claims.serial++
-	c.held, c.serial, c.maxEnd = true, e.claims.serial, c.end
-	root := e.claims.root(c)
-	*root = (*root).insert(c)
+	c.held = true
+	e.claims.setOf(c).add(c)
 	return nil
 }
 
 func (e *Engine) release(c *Claim) (err error) {
 	if c.held {
-		root := e.claims.root(c)
-		*root = (*root).remove(c)
+		e.claims.setOf(c).remove(c)
 		if e.strict && !c.Write && c.sum != maphash.Bytes(sumSeed, c.Data) {
 			err = fmt.Errorf("%w: the send buffer changed while it was in flight; "+
 				"leave it alone until Wait returns", errs.ErrBuffer)
@@ -150,96 +148,8 @@ func (e *Engine) release(c *Claim) (err error) {
 		if c.block != nil {
 			c.block.Unpin()
 		}
-		c.held, c.left, c.right = false, nil, nil
+		c.held = false
 	}
 	c.Data = nil
 	return err
-}
-
-// overlapping returns a claim in the tree that overlaps [start, end), or nil.
-func (t *Claim) overlapping(start, end uintptr) *Claim {
-	for t != nil && (t.end <= start || end <= t.start) {
-		if t.left != nil && t.left.maxEnd > start {
-			t = t.left
-		} else {
-			t = t.right
-		}
-	}
-	return t
-}
-
-func (c *Claim) before(other *Claim) bool {
-	return c.start < other.start || c.start == other.start && c.serial < other.serial
-}
-
-// priority is a fixed pseudo-random number that keeps the tree balanced.
-func (c *Claim) priority() uint64 {
-	h := c.serial * 0x9e3779b97f4a7c15
-	return (h ^ h>>32) * 0xd6e8feb86659fd93
-}
-
-// update recomputes t.maxEnd and returns t.
-func (t *Claim) update() *Claim {
-	t.maxEnd = t.end
-	if t.left != nil {
-		t.maxEnd = max(t.maxEnd, t.left.maxEnd)
-	}
-	if t.right != nil {
-		t.maxEnd = max(t.maxEnd, t.right.maxEnd)
-	}
-	return t
-}
-
-func (t *Claim) insert(c *Claim) *Claim {
-	switch {
-	case t == nil:
-		return c
-	case c.priority() > t.priority():
-		c.left, c.right = t.split(c)
-		return c.update()
-	case c.before(t):
-		t.left = t.left.insert(c)
-	default:
-		t.right = t.right.insert(c)
-	}
-	return t.update()
-}
-
-func (t *Claim) remove(c *Claim) *Claim {
-	switch {
-	case t == c:
-		return join(t.left, t.right)
-	case c.before(t):
-		t.left = t.left.remove(c)
-	default:
-		t.right = t.right.remove(c)
-	}
-	return t.update()
-}
-
-// split returns the trees of the claims before and after c.
-func (t *Claim) split(c *Claim) (before, after *Claim) {
-	switch {
-	case t == nil:
-		return nil, nil
-	case t.before(c):
-		t.right, after = t.right.split(c)
-		return t.update(), after
-	}
-	before, t.left = t.left.split(c)
-	return before, t.update()
-}
-
-func join(before, after *Claim) *Claim {
-	switch {
-	case before == nil:
-		return after
-	case after == nil:
-		return before
-	case before.priority() > after.priority():
-		before.right = join(before.right, after)
-		return before.update()
-	}
-	after.left = join(before, after.left)
-	return after.update()
 }

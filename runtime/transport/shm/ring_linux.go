@@ -20,7 +20,7 @@ const (
 type cell struct {
 	stamp  atomic.Uint32 // the frame's number, counted from 1; written last
 	length uint16
-	claim uint16 // never read
+	claim  uint16 // never read
 	header transport.Header
 	inline [inlineSize]byte
 }

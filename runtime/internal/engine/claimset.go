@@ -1,0 +1,140 @@
+package engine
+
+// A claimSet finds the claims that overlap some memory. The first few lie in an array,
+// which is searched faster than a tree is kept in order. The rest form a treap.
+type claimSet struct {
+	n      int
+	spans  [64]struct{ start, end uintptr }
+	listed [64]*Claim
+	tree   *Claim
+	serial uint64
+}
+
+// inTree is the index of a claim that is not in the array.
+const inTree = -1
+
+func (s *claimSet) empty() bool { return s.n == 0 && s.tree == nil }
+
+func (s *claimSet) add(c *Claim) {
+	if s.n < len(s.listed) {
+		s.put(s.n, c)
+		s.n++
+		return
+	}
+	s.serial++
+	c.index, c.serial, c.maxEnd = inTree, s.serial, c.end
+	s.tree = s.tree.insert(c)
+}
+
+func (s *claimSet) put(i int, c *Claim) {
+	c.index, s.listed[i], s.spans[i].start, s.spans[i].end = i, c, c.start, c.end
+}
+
+func (s *claimSet) remove(c *Claim) {
+	if c.index == inTree {
+		s.tree = s.tree.remove(c)
+		c.left, c.right = nil, nil
+		return
+	}
+	s.n--
+	s.put(c.index, s.listed[s.n])
+	s.listed[s.n] = nil
+}
+
+// overlapping returns a claim that overlaps [start, end), or nil.
+func (s *claimSet) overlapping(start, end uintptr) *Claim {
+	for i, span := range s.spans[:s.n] {
+		if max(start, span.start) < min(end, span.end) {
+			return s.listed[i]
+		}
+	}
+	return s.tree.overlapping(start, end)
+}
+
+// overlapping returns a claim in the tree that overlaps [start, end), or nil.
+func (t *Claim) overlapping(start, end uintptr) *Claim {
+	for t != nil && (t.end <= start || end <= t.start) {
+		if t.left != nil && t.left.maxEnd > start {
+			t = t.left
+		} else {
+			t = t.right
+		}
+	}
+	return t
+}
+
+func (c *Claim) before(other *Claim) bool {
+	return c.start < other.start || c.start == other.start && c.serial < other.serial
+}
+
+// priority is a fixed pseudo-random number that keeps the tree balanced.
+func (c *Claim) priority() uint64 {
+	h := c.serial * 0x9e3779b97f4a7c15
+	return (h ^ h>>32) * 0xd6e8feb86659fd93
+}
+
+// update recomputes t.maxEnd and returns t.
+func (t *Claim) update() *Claim {
+	t.maxEnd = t.end
+	if t.left != nil {
+		t.maxEnd = max(t.maxEnd, t.left.maxEnd)
+	}
+	if t.right != nil {
+		t.maxEnd = max(t.maxEnd, t.right.maxEnd)
+	}
+	return t
+}
+
+func (t *Claim) insert(c *Claim) *Claim {
+	switch {
+	case t == nil:
+		return c
+	case c.priority() > t.priority():
+		c.left, c.right = t.split(c)
+		return c.update()
+	case c.before(t):
+		t.left = t.left.insert(c)
+	default:
+		t.right = t.right.insert(c)
+	}
+	return t.update()
+}
+
+func (t *Claim) remove(c *Claim) *Claim {
+	switch {
+	case t == c:
+		return join(t.left, t.right)
+	case c.before(t):
+		t.left = t.left.remove(c)
+	default:
+		t.right = t.right.remove(c)
+	}
+	return t.update()
+}
+
+// split returns the trees of the claims before and after c.
+func (t *Claim) split(c *Claim) (before, after *Claim) {
+	switch {
+	case t == nil:
+		return nil, nil
+	case t.before(c):
+		t.right, after = t.right.split(c)
+		return t.update(), after
+	}
+	before, t.left = t.left.split(c)
+	return before, t.update()
+}
+
+func join(before, after *Claim) *Claim {
+	switch {
+	case before == nil:
+		return after
+	case after == nil:
+		return before
+	case before.priority() > after.priority():
+		before.right = join(before.right, after)
+		return before.update()
+	}
+	after.left = join(before, after.left)
+	return after.update()
+}
