@@ -42,7 +42,11 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 		peers:     make([]*peer, job.Size()),
 		transfers: map[uint64]*Op{},
 		matcher:   matcher{announced: map[messageID]*Message{}, aside: map[*Message]struct{}{}},
-		pacing:    pacing{inProcess: job.InProcess(), oneThread: runtime.GOMAXPROCS(0) == 1},
+		pacing: pacing{
+			inProcess: job.InProcess(),
+			oneThread: runtime.GOMAXPROCS(0) == 1,
+			coreEach:  len(job.LocalRanks()) <= runtime.NumCPU(),
+		},
 	}
 	e.routes = []*route{newRoute("self", true, inproc.Loopback(job.Rank(), e.kick))}
 	e.routes[0].slow = true

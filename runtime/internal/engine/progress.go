@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/rand/v2"
 	"runtime"
 	"time"
 )
@@ -26,6 +27,8 @@ const (
 	// eight it parks instead of yielding, for shunFactor times what the second cost.
 	longYield  = time.Millisecond
 	shunFactor = 32
+	// maxTurns is the number of short yields in a row after which a rank looks for a core of its own.
+	maxTurns = 64
 	// tick is how often the background goroutine looks in while callers are active,
 	// and parkedTick the same while others are parked.
 	tick       = 5 * time.Millisecond
@@ -42,6 +45,8 @@ type pacing struct {
 	crowded     int           // above 0 while other threads want this core
 	longYields  uint8         // a bit for each of the last yields
 	shunUntil   time.Duration // the end of the time without yields
+	turnsTaken  int           // the last yields in a row that were short, on a shared core
+	coreEach    bool          // the host has a core for each rank
 	inProcess   bool
 	oneThread   bool // GOMAXPROCS is 1
 	emptyPolls  int  // the calls of Test and Try in a row that found nothing
@@ -141,16 +146,29 @@ func (e *Engine) yield(toGoroutines bool) {
 		took = now() - start
 	}
 	e.lock()
+	e.learnFrom(took)
+}
+
+// learnFrom adapts the pacing to the time that a yield took.
+func (p *pacing) learnFrom(took time.Duration) {
 	if took > busyYield {
-		e.crowded = crowdedFor
-	} else if e.crowded > 0 {
-		e.crowded--
+		p.crowded = crowdedFor
+	} else if p.crowded > 0 {
+		p.crowded--
 	}
-	if e.longYields <<= 1; took > longYield {
-		if e.longYields != 0 {
-			e.shunUntil = now() + min(shunFactor*took, time.Second)
+	if p.longYields <<= 1; took > longYield {
+		if p.longYields != 0 {
+			p.shunUntil = now() + min(shunFactor*took, time.Second)
 		}
-		e.longYields |= 1
+		p.longYields |= 1
+	}
+	// Two ranks that yield to each other look content to the kernel, which is slow to part them.
+	// Chance keeps both from leaving at once.
+	if p.turnsTaken++; p.crowded == 0 || took > longYield {
+		p.turnsTaken = 0
+	} else if p.coreEach && p.turnsTaken > maxTurns && rand.N(maxTurns) == 0 {
+		p.turnsTaken = 0
+		leaveCore()
 	}
 }
 
