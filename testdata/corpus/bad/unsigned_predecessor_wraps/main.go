@@ -1,0 +1,50 @@
+// The predecessor of rank 0 wraps round to 255.
+package main
+
+import (
+	"hash/crc32"
+	"math"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func gray(i uint) uint { return i ^ i>>1 }
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		rank, size := c.Rank(), c.Size()
+		swap := func(to, from, tag int) error {
+			_, err := c.Sendrecv(rank, to, tag, new(int), from, tag) // BUG: argument
+			return err
+		}
+		below := uint8(rank) - 1
+		from := mpi.ProcNull
+		if below >= 0 { // BUG: argument
+			from = int(below) // BUG: argument
+		}
+		to := mpi.ProcNull
+		if rank+1 < size {
+			to = rank + 1
+		}
+		if err := swap(to, from, 0); err != nil { // BUG: argument
+			return err
+		}
+		rounds := int(math.Ceil(math.Log2(float64(size))))
+		for k := range rounds {
+			d := int(math.Pow(2, float64(k)))
+			if err := swap((rank+d)%size, int(math.Mod(float64(rank-d+size), float64(size))), k); err != nil {
+				return err
+			}
+		}
+		if size&(size-1) == 0 {
+			at := 0
+			for gray(uint(at)) != uint(rank) {
+				at++
+			}
+			if err := swap(int(gray(uint(at+1)&uint(size-1))), int(gray(uint(at-1)&uint(size-1))), int(int16(-1))&0x7fff); err != nil {
+				return err
+			}
+		}
+		return swap(size+^rank, size-1-rank, int(crc32.ChecksumIEEE([]byte("mirror"))&mpi.MaxTag))
+	})
+}
