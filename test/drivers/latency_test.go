@@ -24,7 +24,7 @@ func BenchmarkEditToDiagnostics(b *testing.B) {
 	for _, row := range []struct {
 		delay string
 		edits int
-	}{{"1s", 7}, {"0s", 31}} {
+	}{{"1s", 7}, {"0s", 11}} {
 		var editors []*editor
 		for _, program := range []string{stockGopls(b), mpivetGopls(b)} {
 			e := startEditor(b, program, dir, object{"diagnosticsDelay": row.delay})
