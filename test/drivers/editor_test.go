@@ -237,6 +237,21 @@ func (e *editor) pull(file string) []diagnostic {
 	return report.Items
 }
 
+// openAndDiagnose returns what the server publishes for the files, once it has finished.
+func (e *editor) openAndDiagnose(files []string) map[string][]diagnostic {
+	var uris []string
+	for _, file := range files {
+		e.open(file)
+		uris = append(uris, e.uri(file))
+	}
+	e.call("workspace/executeCommand", object{"command": "gopls.diagnose_files", "arguments": []object{{"Files": uris}}}, new(any))
+	byFile := map[string][]diagnostic{}
+	for _, file := range files {
+		byFile[file] = e.published[e.uri(file)].Diagnostics
+	}
+	return byFile
+}
+
 // quickFix applies the first quick fix for a diagnostic. The buffer must be ASCII.
 func (e *editor) quickFix(file string, d diagnostic) {
 	e.t.Helper()

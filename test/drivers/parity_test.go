@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -148,20 +149,25 @@ func standalone(t *testing.T, dir string) (findings []string) {
 
 func underGopls(t *testing.T, dir string) (findings []string) {
 	e := startEditor(t, mpivetGopls(t), dir, object{})
-	var uris []string
+	// To pull a file's diagnostics is far quicker than to open it, but leaves its package's tests out.
+	byFile := map[string][]diagnostic{}
+	var opened []string
 	e.check(fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(file) == ".go" {
-			e.open(file)
-			uris = append(uris, e.uri(file))
+		if filepath.Ext(file) != ".go" {
+			return err
 		}
-		return err
+		if tests, _ := fs.Glob(os.DirFS(dir), filepath.Dir(file)+"/*_test.go"); tests != nil {
+			opened = append(opened, file)
+		} else {
+			byFile[file] = e.pull(file)
+		}
+		return nil
 	}))
-	// The answer comes once everything is published. A pull would leave out what only a package's tests reveal.
-	e.call("workspace/executeCommand", object{"command": "gopls.diagnose_files", "arguments": []object{{"Files": uris}}}, new(any))
+	maps.Copy(byFile, e.openAndDiagnose(opened))
 
 	at := func(file string, s span) string { return position(file, s.Start.Line+1, s.Start.Character+1) }
-	for file := range e.text {
-		for _, d := range e.published[e.uri(file)].Diagnostics {
+	for file, diagnostics := range byFile {
+		for _, d := range diagnostics {
 			if !strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
 				continue
 			}
