@@ -45,7 +45,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 		pacing: pacing{
 			inProcess: job.InProcess(),
 			oneThread: runtime.GOMAXPROCS(0) == 1,
-			coreEach:  len(job.LocalRanks()) <= runtime.NumCPU(),
+			perCore:   (len(job.LocalRanks())-1)/runtime.NumCPU() + 1,
 		},
 	}
 	e.routes = []*route{newRoute("self", true, inproc.Loopback(job.Rank(), e.kick))}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"time"
@@ -22,9 +23,9 @@ const (
 	busyYield = 2 * time.Microsecond
 	// crowdedFor is the number of yields for which that is remembered.
 	crowdedFor = 4
-	// longYield is the time beyond which a yield has given a whole time slice to a thread that computes.
-	// A rank that sleeps gets its core back sooner, so after two such yields among the last
-	// eight it parks instead of yielding, for shunFactor times what the second cost.
+	// longYield is the time, for each rank on the core, beyond which a yield has given whole time slices
+	// to other work. A rank that sleeps gets its core back sooner, so after four such yields among
+	// the last eight it parks instead of yielding, for shunFactor times what the last cost.
 	longYield  = time.Millisecond
 	shunFactor = 32
 	// maxTurns is the number of short yields in a row after which a rank looks for a core of its own.
@@ -46,7 +47,7 @@ type pacing struct {
 	longYields  uint8         // a bit for each of the last yields
 	shunUntil   time.Duration // the end of the time without yields
 	turnsTaken  int           // the last yields in a row that were short, on a shared core
-	coreEach    bool          // the host has a core for each rank
+	perCore     int           // the ranks of this host for each core, rounded up
 	inProcess   bool
 	oneThread   bool // GOMAXPROCS is 1
 	emptyPolls  int  // the calls of Test and Try in a row that found nothing
@@ -156,17 +157,18 @@ func (p *pacing) learnFrom(took time.Duration) {
 	} else if p.crowded > 0 {
 		p.crowded--
 	}
-	if p.longYields <<= 1; took > longYield {
-		if p.longYields != 0 {
+	long := took > time.Duration(p.perCore)*longYield
+	if p.longYields <<= 1; long {
+		if bits.OnesCount8(p.longYields) >= 3 {
 			p.shunUntil = now() + min(shunFactor*took, time.Second)
 		}
 		p.longYields |= 1
 	}
 	// Two ranks that yield to each other look content to the kernel, which is slow to part them.
 	// Chance keeps both from leaving at once.
-	if p.turnsTaken++; p.crowded == 0 || took > longYield {
+	if p.turnsTaken++; p.crowded == 0 || long {
 		p.turnsTaken = 0
-	} else if p.coreEach && p.turnsTaken > maxTurns && rand.N(maxTurns) == 0 {
+	} else if p.perCore == 1 && p.turnsTaken > maxTurns && rand.N(maxTurns) == 0 {
 		p.turnsTaken = 0
 		leaveCore()
 	}
