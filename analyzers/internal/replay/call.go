@@ -44,6 +44,7 @@ const (
 	maxCallDepth   = 1000
 	maxRecursion   = 64
 	recursionSteps = 5_000
+	maxHops        = 3 // from a library into the packages below it
 )
 
 func (e *Explorer) target(name string) *target {
@@ -133,7 +134,11 @@ func (t *thread) apply(fn value, c *invocation, dynamic bool) value {
 	case dynamic:
 		t.took(int(hashText(callee.name)>>1), fn)
 	}
-	c.target, c.typeArgs = t.resolve(callee.target), callee.typeArgs
+	c.target, c.typeArgs = callee.target, callee.typeArgs
+	if !dynamic && t.isFarOff(c) {
+		return t.callFarOff(c)
+	}
+	t.resolve(c.target)
 	return t.call(c, callee.bindings)
 }
 
@@ -178,6 +183,11 @@ func (t *thread) call(c *invocation, bindings []value) value {
 		failsJob: t.errorEndsJob(c), uniform: t.declaredUniform(), recovers: parent.recovers,
 	}
 	f.side.why = parent.onlySomeRanks()
+	if f.hops = parent.hops + 1; c.fn.Pkg == parent.fn.Pkg {
+		f.hops = parent.hops
+	} else if c.fn.Pkg == t.unit.Package {
+		f.hops = 0
+	}
 	if outer != nil {
 		f.recursion, f.started = outer.recursion+1, outer.started
 	}

@@ -11,9 +11,10 @@ import (
 // Budgets, in steps of about one instruction. docs/analyzers.md states them.
 const (
 	stepsPerRank  = 250_000 // in one run
-	baseSteps     = 600_000 // for a package that holds a whole program
-	librarySteps  = 100_000 // for any other
-	stepsPerInstr = 40      // more for a package, for each instruction that may communicate
+	programSteps  = 800_000 // for a package that holds a program or a test
+	librarySteps  = 150_000 // for any other
+	stepsPerInstr = 25      // for each instruction that may communicate, if that is more
+	overdraft     = 3       // times its budget, after which a package's entries get one short run each
 	maxRuns       = 200     // of one entry
 	maxDeviations = 4       // from the preferred guesses, in one run
 	maxOffers     = 8       // of other guesses at one site, in one run
@@ -32,6 +33,8 @@ type Explorer struct {
 	loud      map[uint64]bool // branches and loops that can't be merged
 	muted     map[uint64]bool // blocks whose collectives have been reported
 	awaited   map[uint64]bool // calls whose request some run has completed or passed on
+	budget    int
+	idle      []*worker
 	spent     int
 	covered   int // blocks that some run has entered
 	ledger
@@ -46,16 +49,27 @@ func Explore(program *code.Program, unit *lower.Unit, known map[uint64]bool) *Re
 		loud: map[uint64]bool{}, muted: map[uint64]bool{}, awaited: map[uint64]bool{},
 	}
 	e.base = e.function(&code.Func{Pkg: unit.Package, Blocks: make([]code.Block, 1)})
+	size := 0
+	for _, entry := range unit.Entries {
+		if size += entry.Size; entry.Whole {
+			e.budget = programSteps
+		}
+	}
+	e.budget = max(e.budget, librarySteps, stepsPerInstr*size)
 	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
-	e.exploreAll(isFirst, isFirst)
-	e.exploreAll(e.unreached, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) })
+	entries := callersFirst(unit.Entries)
+	e.exploreAll(entries, isFirst, e.budget*3/4)
+	e.exploreAll(entries, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) }, max(e.budget, e.spent+e.budget/4))
+	for _, w := range e.idle {
+		w.stop()
+	}
 	return e.result()
 }
 
 // unreached reports whether no run so far says how the function is used.
 func (e *Explorer) unreached(entry *lower.Entry) bool {
 	fn := e.function(entry.Func)
-	if entry.Exported {
+	if entry.Exported && e.spent < e.budget {
 		for i, covered := range fn.covered {
 			if !covered && fn.Blocks[i].Fate == code.GoesOn {
 				return true
@@ -65,33 +79,18 @@ func (e *Explorer) unreached(entry *lower.Entry) bool {
 	return !fn.covered[0]
 }
 
-// exploreAll shares a budget among the entries that are wanted, and explores
-// those that are still due when their turn comes.
-func (e *Explorer) exploreAll(wanted, due func(*lower.Entry) bool) {
-	var entries []*lower.Entry
-	left := librarySteps
-	for _, entry := range callersFirst(e.unit.Entries) {
-		left += stepsPerInstr * entry.Size
-		if wanted(entry) {
-			entries = append(entries, entry)
-		}
-	}
-	if slices.ContainsFunc(entries, func(entry *lower.Entry) bool { return entry.Whole }) {
-		left += baseSteps
-	}
-	overdraft := left
+// exploreAll explores the entries that are due when their turn comes, and shares among them the steps up to a total.
+func (e *Explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) bool, total int) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *lower.Entry) bool { return !due(entry) })
 	for i, entry := range entries {
-		if !due(entry) {
-			continue
+		if due(entry) {
+			share := (total - e.spent) / (len(entries) - i)
+			if entry.Whole {
+				share = max(share, (total-e.spent)/2)
+			}
+			x := &exploration{Explorer: e, entry: entry, tried: map[uint64]int{}, planned: map[uint64]bool{}}
+			x.explore(e.spent + share)
 		}
-		x := &exploration{Explorer: e, entry: entry, tried: map[uint64]int{}, planned: map[uint64]bool{}}
-		share := left / (len(entries) - i)
-		if entry.Whole {
-			share = max(share, left/2)
-		}
-		before := e.spent
-		x.explore(share, left+overdraft)
-		left -= e.spent - before
 	}
 }
 
@@ -160,34 +159,36 @@ const (
 	primaryComm            // which of a library's communicators to follow
 )
 
-// usualSizes are tried for every entry, whatever its share of the budget.
+// usualSizes are tried for every program, whatever its share of the budget.
 var usualSizes = []int{2, 3, 4}
 
-func (x *exploration) explore(share, limit int) {
-	start := x.spent
+// explore runs the entry until no plan is left, or the package has spent that many steps.
+func (x *exploration) explore(until int) {
+	if x.spent > overdraft*x.budget { // a short look, so that one costly entry can't hide the rest
+		x.limitHit(x.entryPlace(), "the package used all its steps")
+		x.try(plan{size: usualSizes[0], steps: 2 * stepsPerInstr * x.entry.Size})
+		return
+	}
+	doubts := len(x.tentative)
 	for _, size := range usualSizes {
-		x.planned[uint64(size)] = true
+		if size == usualSizes[0] || x.entry.Whole || size == likelySize && len(x.tentative) > doubts {
+			x.planned[uint64(size)] = true
+			x.try(plan{size: size, id: uint64(size)})
+		}
 	}
 	for _, size := range usualSizes {
-		if x.spent-start >= limit {
-			x.limitHit(x.entryPlace(), "the package used all its steps")
-			if size == usualSizes[0] { // a short look, so that one costly entry can't hide the rest
-				x.try(plan{size: size, id: uint64(size), steps: stepsPerInstr * x.entry.Size})
-			}
-			return
-		}
-		x.try(plan{size: size, id: uint64(size)})
+		x.addSize(size)
 	}
 	if x.entry.Whole {
 		x.addSize(5)
 		x.addSize(8)
 	}
-	for runs := len(usualSizes); ; runs++ {
+	for runs := 0; ; runs++ {
 		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
 			x.reportSuspects()
 			return
 		}
-		if runs == maxRuns || x.spent-start >= share {
+		if runs == maxRuns || x.spent >= until {
 			x.limitHit(x.entryPlace(), "some guesses were not tried the other way")
 			return
 		}
@@ -299,7 +300,9 @@ func (t *thread) deviates(key, sort uint64) bool {
 	if _, chosen := t.choices[key]; chosen {
 		return true
 	}
-	t.offer(option{key: key, choice: 1, site: t.frame.site() + sort})
+	if t.frame.hops <= 1 || t.entry.Whole {
+		t.offer(option{key: key, choice: 1, site: t.frame.site() + sort})
+	}
 	return false
 }
 

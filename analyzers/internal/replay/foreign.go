@@ -23,6 +23,28 @@ func (t *thread) callForeign(c *invocation) value {
 	return t.callOpaque(c, c.args, hashText(c.name))
 }
 
+// isFarOff reports whether a library's call goes so far down that it is not worth following.
+// The package below has been checked with uniform arguments, and a chain of libraries
+// must not cost the square of its length.
+func (t *thread) isFarOff(c *invocation) bool {
+	f := t.frame
+	if f.hops < maxHops || t.entry.Whole || c.pkg == f.fn.Pkg.Path || !t.program.Communicates(c.pkg) {
+		return false
+	}
+	return !slices.ContainsFunc(c.args, func(v value) bool { return v.kind == kFunc || v.why != nil })
+}
+
+func (t *thread) callFarOff(c *invocation) value {
+	if !t.communicate() {
+		return value{}
+	}
+	t.doubt()
+	t.loosen()
+	t.loseTrack(tuple(c.args...))
+	t.scramble(t.murkyValue(), c.args...)
+	return t.murkyResults(c)
+}
+
 // callUnknown stands in for a function value that replay does not know, such as a library's callback.
 func (t *thread) callUnknown(fn value, c *invocation) value {
 	if fn.is(murky) && len(t.pending) > 0 && t.effect() {

@@ -32,6 +32,7 @@ type frame struct {
 	// ranks that got here the same way have the same key.
 	key       uint64
 	depth     int
+	hops      int        // from package to package, since the entry
 	recursion int        // how many of the calls around this one are of the same function
 	started   int        // the step at which the outermost of those began
 	failsJob  bool       // an error that it returns ends the job

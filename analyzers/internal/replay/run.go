@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 )
 
@@ -101,9 +100,8 @@ type thread struct {
 	locks       int
 	steered     *origin // the order of a map that has decided a branch
 
-	resume  func() (struct{}, bool)
-	stop    func()
-	yield   func(struct{}) bool
+	body    func(*thread)
+	worker  *worker
 	waiting *wait
 	ended   bool
 }
@@ -150,12 +148,7 @@ func (x *exploration) newRun(p plan, tracing bool) *run {
 }
 
 func (k *rank) start(body func(*thread)) *thread {
-	t := &thread{rank: k, active: map[*function]*frame{}, knows: knowledge{}}
-	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
-		t.yield = yield
-		body(t)
-		k.aborted = k.aborted || t.halt == dead
-	})
+	t := &thread{rank: k, body: body, active: map[*function]*frame{}, knows: knowledge{}}
 	k.threads, k.all = append(k.threads, t), append(k.all, t)
 	k.steps += 50
 	return t
@@ -163,17 +156,13 @@ func (k *rank) start(body func(*thread)) *thread {
 
 // execute schedules the threads until the run is over.
 func (r *run) execute() {
-	defer func() {
-		for _, t := range r.all {
-			t.stop()
-		}
-	}()
 	for !r.over {
 		if !r.runReady() && !r.releaseOne() && !r.unstick() {
 			break
 		}
 	}
 	r.conclude()
+	r.dismiss()
 }
 
 // live reports whether t can still do something. A rank's goroutines end with its first.
@@ -207,21 +196,17 @@ func (r *run) releaseOne() bool {
 	return false
 }
 
-func (t *thread) switchTo() {
-	t.waiting = nil
-	_, more := t.resume()
-	t.ended = !more
-}
-
 // await blocks the thread, and reports whether what it waits for has come.
 func (t *thread) await(w *wait) bool {
+	if t.halt != running {
+		return false
+	}
 	if w.ready() {
 		return true
 	}
 	w.at, t.waiting = t.here(), w
 	steps := t.steps
-	if !t.yield(struct{}{}) {
-		t.halt = stopped
+	if t.worker.yield(false); t.halt == stopped {
 		return false
 	}
 	t.othersSteps += t.steps - steps

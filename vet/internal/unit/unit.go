@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -39,6 +40,7 @@ type Options struct {
 // Run checks the package that configFile describes, and leaves its facts and its
 // findings in the files named there. An error may be a [CompileError].
 func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error {
+	debug.SetGCPercent(400) // the process is short and small, and replay makes much garbage
 	cfg, err := readConfig(configFile)
 	if err != nil {
 		return err
