@@ -68,7 +68,7 @@ func (t *thread) refuse(o *operation, f fault) {
 // badArgument refuses the operation, which is the subject of the message.
 func (t *thread) badArgument(o *operation, format string, args ...any) {
 	f := fault{check: Argument, message: o.call.Name + " " + fmt.Sprintf(format, args...)}
-	f.anySize = slices.ContainsFunc(o.args, func(v value) bool { return v.is(fromRank) }) || o.call.Has(calls.Root) && (o.send.isNil || o.recv.isNil)
+	f.anySize = o.cause != 0 || slices.ContainsFunc(o.args, func(v value) bool { return v.is(fromRank) }) || o.call.Has(calls.Root) && (o.send.isNil || o.recv.isNil)
 	f.plain, f.cause = o.plain, o.cause
 	t.refuse(o, f)
 }
@@ -171,9 +171,6 @@ func (t *thread) checkBuffer(o *operation, b *buffer, role calls.Role) {
 
 func (t *thread) checkOp(o *operation, v value) {
 	elems := o.send.Buffer
-	if o.call.Typed && len(o.typeArgs) == 1 {
-		elems = o.typeArgs[0].Buffer()
-	}
 	o.plain = o.arg(calls.Op).arms() == 1 && !v.isZero() && (o.send.box == nil || o.send.box.at != nil && t.unguardedSince(o.send.box.at))
 	if op, ok := v.p.(*reduction); v.isZero() {
 		t.badArgument(o, "has the zero Op, so it fails with ErrArgument; pass Sum, another built-in op, or one from NewOp")

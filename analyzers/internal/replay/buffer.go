@@ -46,6 +46,9 @@ func (t *thread) buffer(c *invocation, role calls.Role) *buffer {
 	}
 	b.val = c.args[i]
 	if b.typed {
+		if len(c.typeArgs) == 1 && c.call.Field == "" {
+			b.Buffer = c.typeArgs[0].Buffer()
+		}
 		t.locateTyped(b, role == calls.Recv || c.call.Nonblocking)
 		return b
 	}

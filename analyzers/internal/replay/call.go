@@ -180,7 +180,7 @@ func (t *thread) call(c *invocation, bindings []value) value {
 	f := &frame{
 		fn: c.fn, parent: parent, caller: t.here(), typeArgs: c.typeArgs,
 		key: parent.moment(), depth: parent.depth + 1, started: t.steps - t.othersSteps,
-		failsJob: t.errorEndsJob(c), uniform: t.declaredUniform(), recovers: parent.recovers,
+		failsJob: t.errorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
 	}
 	f.side.why = parent.onlySomeRanks()
 	if f.hops = parent.hops + 1; c.fn.Pkg == parent.fn.Pkg {
@@ -228,9 +228,15 @@ func (t *thread) errorEndsJob(c *invocation) bool {
 	return c.flags&code.ErrorExits != 0 || c.flags&code.ErrorReturns != 0 && t.frame.failsJob
 }
 
+func (f *frame) underUniform() bool {
+	in := f.instr()
+	return f.uniform || in != nil && in.Flags&code.Uniform != 0
+}
+
 func (t *thread) declaredUniform() bool {
-	in := t.frame.instr()
-	return t.frame.uniform || in != nil && in.Flags&code.Uniform != 0
+	// Outside mpitest.Run a test is one process, and its ranks share all that it computes.
+	inTest := t.entry.Whole && !t.entry.Main && (t.env == nil || t.env.finalized != nil)
+	return inTest || t.frame.underUniform()
 }
 
 // shape returns a call's results, each made from its letter and index.

@@ -57,6 +57,10 @@ func (t *thread) selectInstr(in *code.Instr) value {
 	if !t.declaredUniform() {
 		index.why = &origin{what: "which case of a select is ready first", at: t.here()}
 	}
+	// With no timer, signal or goroutine in sight, only this rank's own code can have cancelled a context.
+	if t.entry.Whole && len(t.threads) == 1 && slices.ContainsFunc(cases, func(c commCase) bool { return c.ch.kind == kUnknown && c.ch.why == nil }) {
+		index.marks |= murky
+	}
 	out := []value{index, ok}
 	for _, c := range cases {
 		if !c.send {
@@ -73,7 +77,9 @@ func (t *thread) selectCase(cases []commCase, blocking bool) (chosen int, v, ok 
 	}
 	t.effects++
 	for i := range cases {
-		cases[i].ch = t.settle(cases[i].ch)
+		if cases[i].ch = t.settle(cases[i].ch); cases[i].foreign() {
+			t.loseTrack(cases[i].val)
+		}
 	}
 	foreign := slices.IndexFunc(cases, commCase.foreign)
 	// If a loop has gone on for so long, a timer or a signal must be meant to end it.

@@ -10,8 +10,8 @@ import (
 
 // Budgets, in steps of about one instruction. docs/analyzers.md states them.
 const (
-	stepsPerRank  = 250_000 // in one run
-	programSteps  = 800_000 // for a package that holds a program or a test
+	stepsPerRank  = 150_000 // in one run
+	programSteps  = 600_000 // for a package that holds a program or a test
 	librarySteps  = 150_000 // for any other
 	stepsPerInstr = 25      // for each instruction that may communicate, if that is more
 	overdraft     = 3       // times its budget, after which a package's entries get one short run each
@@ -159,7 +159,7 @@ const (
 	primaryComm            // which of a library's communicators to follow
 )
 
-// usualSizes are tried for every program, whatever its share of the budget.
+// usualSizes are tried before anything else.
 var usualSizes = []int{2, 3, 4}
 
 // explore runs the entry until no plan is left, or the package has spent that many steps.
@@ -171,7 +171,7 @@ func (x *exploration) explore(until int) {
 	}
 	doubts := len(x.tentative)
 	for _, size := range usualSizes {
-		if size == usualSizes[0] || x.entry.Whole || size == likelySize && len(x.tentative) > doubts {
+		if size == usualSizes[0] || x.entry.Whole && x.spent < max(until, x.budget) || size == likelySize && len(x.tentative) > doubts {
 			x.planned[uint64(size)] = true
 			x.try(plan{size: size, id: uint64(size)})
 		}

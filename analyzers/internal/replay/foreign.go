@@ -202,7 +202,8 @@ func (t *thread) callStandard(c *invocation) value {
 	what := differs(c.pkg, c.short)
 	if what != "" {
 		sum = derive(saltPart, t.differing(what), sum)
-	} else if sum.why != nil && slices.ContainsFunc(inputs, t.isMixed) {
+		sum.marks &^= decoded | travelled
+	} else if sum.why != nil && c.pkg == "reflect" || sum.why != nil && slices.ContainsFunc(inputs, t.isMixed) {
 		sum.marks |= murky
 	}
 	if t.declaredUniform() && sum.why != nil {
@@ -216,12 +217,15 @@ func (t *thread) callStandard(c *invocation) value {
 			t.overwrite(arg, sum.because(t.frame.onlySomeRanks()), true)
 		case writes && !(i == 0 && strings.HasPrefix(name, "Unmarshal")):
 			t.overwrite(arg, sum, false)
-		default:
+		case c.pkg != "reflect" && c.pkg != "runtime":
 			t.readAll(arg)
 		}
 	}
 	t.mayCall(c.args, sum)
 	result := t.unknownResults(c, sum, false)
+	if strings.HasPrefix(name, "New") && c.results == string(code.ResultOther) {
+		result.marks |= nonNil
+	}
 	if what != "" && result.why != nil && strings.HasPrefix(c.pkg, "math/rand") {
 		return t.random(c, result)
 	}

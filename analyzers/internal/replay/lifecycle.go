@@ -19,9 +19,10 @@ type env struct {
 type event struct {
 	at    *place
 	since since
+	step  int
 }
 
-func (t *thread) event() *event { return &event{t.here(), t.now()} }
+func (t *thread) event() *event { return &event{t.here(), t.now(), t.steps} }
 
 // leftOut is the origin of the nil that Split returns.
 const leftOut = "whether Split gave this rank a communicator"
@@ -76,6 +77,9 @@ func (t *thread) runTest(n, fn value) {
 	}
 	if body, ok := fn.p.(*closure); ok && t.halt == running {
 		t.scramble(t.murkyValue(), body.bindings...)
+		if t.resolve(body.target).fn != nil {
+			body.fn.covered[0] = true // it is meant for n ranks and no other number
+		}
 	}
 }
 
@@ -159,7 +163,7 @@ func (t *thread) checkOpen(o *operation) {
 		return
 	}
 	o.refused = true
-	if !t.sure(ended.since) || t.unsynced || o.flags&code.ErrorExpected != 0 || o.comm.cancellable && t.spawn != nil {
+	if !t.sure(ended.since) || t.unsynced || o.flags&code.ErrorExpected != 0 || o.comm.cancellable && t.spawn != nil && ended.step > t.born {
 		return
 	}
 	if ended.at.deferred() && o.at.deferred() {

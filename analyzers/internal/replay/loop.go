@@ -28,7 +28,7 @@ type loopState struct {
 	cuts     int
 	stayedOn uint64 // the last guess that kept it going
 
-	ordered map[int][]uint64 // the collectives that depended on its order, by trip
+	ordered map[orderKey][]uint64 // the collectives that depended on its order
 }
 
 // How many steps a loop that only computes may take before it is summarized.

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -206,7 +207,9 @@ func printModel(name string) model {
 	return func(t *thread, c *invocation) value {
 		var operands value
 		if last := c.args[len(c.args)-1]; last.kind == kSlice {
-			t.readAll(last)
+			if !slices.ContainsFunc(c.args, func(v value) bool { return strings.Contains(v.text(), "%p") || strings.Contains(v.text(), "%T") }) {
+				t.readAll(last)
+			}
 			operands = t.content(t.slice(last))
 		}
 		for i := range operands.parts() {
@@ -248,6 +251,9 @@ func (t *thread) callStringer(v value) {
 // sprintf formats integers and strings, of which tags and keys are made.
 func (t *thread) sprintf(format, operands value) value {
 	sum := t.digest(saltPart, format, operands)
+	if sum.why != nil && strings.Contains(format.text(), "%T") {
+		sum.marks |= murky
+	}
 	var args []any
 	for _, v := range operands.partList() {
 		box, _ := v.p.(*iface)

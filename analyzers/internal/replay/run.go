@@ -86,6 +86,7 @@ type thread struct {
 	halt    halt
 	scratch []value
 	args    []value // what it was started with
+	born    int     // the step at which it was started
 	spawn   *place  // its go statement
 
 	panicked    bool // and not yet recovered
@@ -148,7 +149,7 @@ func (x *exploration) newRun(p plan, tracing bool) *run {
 }
 
 func (k *rank) start(body func(*thread)) *thread {
-	t := &thread{rank: k, body: body, active: map[*function]*frame{}, knows: knowledge{}}
+	t := &thread{rank: k, body: body, born: k.steps, active: map[*function]*frame{}, knows: knowledge{}}
 	k.threads, k.all = append(k.threads, t), append(k.all, t)
 	k.steps += 50
 	return t
