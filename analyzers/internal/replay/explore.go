@@ -267,8 +267,10 @@ func (x *exploration) try(p plan) {
 	var r *run
 	covered := x.covered
 	for range maxReruns {
-		r = x.runOnce(p, false)
-		if !r.again && (r.mismatch == nil || !x.runOnce(p, true).again) {
+		if r = x.runOnce(p, false); !r.again && r.mismatch != nil {
+			r = x.runOnce(p, true)
+		}
+		if !r.again {
 			break
 		}
 	}
@@ -300,8 +302,11 @@ func (t *thread) deviates(key, sort uint64) bool {
 	if _, chosen := t.choices[key]; chosen {
 		return true
 	}
-	if t.frame.hops <= 1 || t.entry.Whole {
-		t.offer(option{key: key, choice: 1, site: t.frame.site() + sort})
+	if f := t.frame; f.hops <= 1 || t.entry.Whole {
+		if f.caller != nil {
+			sort += f.caller.site
+		}
+		t.offer(option{key: key, choice: 1, site: f.site() + sort})
 	}
 	return false
 }

@@ -140,7 +140,7 @@ func (t *thread) decide(cond value, q question) bool {
 	if e := cond.expr(token.IF); e != nil {
 		q.agreed = q.agreed || cond.is(agreed)
 		inner := q
-		inner.prefer = leadsTo(e, q.prefer)
+		inner.prefer, inner.sort = leadsTo(e, q.prefer), q.sort|onPart
 		if t.decide(e.x, inner) {
 			return t.decide(e.y, q)
 		}
@@ -235,7 +235,8 @@ const (
 	onAllRanks = iota + 1
 	onOneRank
 	onAllTrips
-	numSorts
+	onPart   = 4 // of a condition that was merged
+	numSorts = 8
 )
 
 // guess answers as preferred, unless the run's plan says otherwise: for this

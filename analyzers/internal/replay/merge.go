@@ -120,6 +120,7 @@ func (t *thread) speculate(site uint64, start func(*speculation)) (jump, bool) {
 	}
 	if t.speculating == 0 {
 		t.halt, t.loud[site] = running, true
+		t.covered++ // later runs have a new guess to make
 		if t.merged[site] {
 			t.restart() // ranks must treat the site alike, or their values would seem to differ
 		}
