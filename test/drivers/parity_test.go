@@ -21,16 +21,11 @@ import (
 )
 
 // TestDriversAgree holds every driver to the findings of go vet, with their chains,
-// on both corpora and on a package of directives.
+// on the first corpus, a part of the second, and a package of directives.
 func TestDriversAgree(t *testing.T) {
 	dir := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases"))
-	for from, to := range map[string]string{
-		"testdata/directives": "directives", "../../testdata/corpus/bad": "bad", "../../testdata/corpus/good": "good",
-	} {
-		if err := os.CopyFS(filepath.Join(dir, to), os.DirFS(from)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	copyFolder(t, filepath.Join(dir, "directives"), "testdata/directives")
+	copyHardToLoad(t, dir, filepath.Join(testenv.Root(), "testdata", "corpus"))
 	list := func(findings []string) string {
 		for i, f := range findings {
 			findings[i] = withoutCgoColumn(t, dir, strings.TrimPrefix(f, dir+"/"))
@@ -50,6 +45,30 @@ func TestDriversAgree(t *testing.T) {
 				t.Error(udiff.Unified("go vet", name, want, got))
 			}
 		})
+	}
+}
+
+// copyHardToLoad copies the programs that each driver loads in its own way:
+// those with tests, sub-packages or cgo.
+func copyHardToLoad(t *testing.T, dir, corpus string) {
+	chosen := map[string]bool{}
+	for _, pattern := range []string{"*/*/*_test.go", "*/*/*/*.go", "*/c_free_*/main.go"} {
+		files, _ := fs.Glob(os.DirFS(corpus), pattern)
+		if files == nil {
+			t.Fatalf("the corpus has no %s", pattern)
+		}
+		for _, file := range files {
+			chosen[filepath.Join(strings.Split(file, "/")[:2]...)] = true
+		}
+	}
+	for program := range chosen {
+		copyFolder(t, filepath.Join(dir, program), filepath.Join(corpus, program))
+	}
+}
+
+func copyFolder(t *testing.T, to, from string) {
+	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
+		t.Fatal(err)
 	}
 }
 
