@@ -1,0 +1,28 @@
+// The table has parts for one rank too few.
+package main
+
+import "github.com/mpivet/mpivet/runtime/mpi"
+
+const tagBase = 100
+
+func middle(c *mpi.Comm) int { return c.Size() / 2 }
+
+func tagFor(field, step int) int { return tagBase + 10*step + field }
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		n := c.Size()
+		table, mine := make([]int32, 3*(n-1)), make([]int32, 3)   // BUG: argument
+		if err := c.Scatter(table, mine, middle(c)); err != nil { // BUG: argument
+			return err
+		}
+		for step := range 2 {
+			tag := tagFor(1, step)
+			if _, err := c.Sendrecv(mine[:1], n-1-c.Rank(), tag, mine[1:], n-1-c.Rank(), tag); err != nil {
+				return err
+			}
+		}
+		var top int32
+		return c.Reduce(mine[0], &top, mpi.BitOr, n-1)
+	})
+}

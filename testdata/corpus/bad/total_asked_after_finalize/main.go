@@ -1,0 +1,45 @@
+// A last reduction comes after Finalize.
+package main
+
+import (
+	"log"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func phase(world *mpi.Comm, step int) error {
+	color := (world.Rank() + step) % 3
+	if color == 2 {
+		color = mpi.Undefined
+	}
+	team, err := world.Split(color, 0)
+	if err != nil || team == nil {
+		return err
+	}
+	defer team.Free()
+	return team.Barrier()
+}
+
+func main() {
+	env, err := mpi.Init()
+	if err != nil {
+		log.Fatal(err)
+	}
+	world := env.World()
+	for step := range 100 {
+		if err := phase(world, step); err != nil {
+			log.Fatal(err)
+		}
+	}
+	total, err := mpi.AllreduceValue(world, 1, mpi.Sum)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := env.Finalize(); err != nil {
+		log.Fatal(err)
+	}
+	total, err = mpi.AllreduceValue(world, total, mpi.Max) // BUG: lifecycle
+	if err != nil {                                        // BUG: lifecycle
+		log.Fatal(err)
+	}
+}

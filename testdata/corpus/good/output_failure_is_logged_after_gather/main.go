@@ -1,0 +1,37 @@
+// The root's failure to write is logged, after the collective is over.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func write(c *mpi.Comm, path string, part []float64) error {
+	var all []float64
+	if err := c.Gatherv(part, &all, nil, 0); err != nil {
+		log.Fatal(err)
+	}
+	if c.Rank() != 0 {
+		return nil
+	}
+	return os.WriteFile(path, fmt.Append(nil, all), 0o666)
+}
+
+func main() {
+	mpi.Main(func(c *mpi.Comm) error {
+		for step := range 3 {
+			if err := write(c, filepath.Join("absent", strconv.Itoa(step)), []float64{1}); err != nil {
+				log.Print("no output: ", err)
+			}
+			if err := c.Barrier(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
