@@ -131,3 +131,5 @@ func (v value) owned(epoch int, isArray bool) *aggregate {
 func uniformArray(v value) value {
 	return value{kind: kAggregate, p: &aggregate{rest: v.shared(), isArray: true}}
 }
+
+func (v value) partList() []value { return entries(v).elems }

@@ -84,11 +84,11 @@ func (r *run) witness(q *request) (chain []*request, ok bool) {
 			if first < 0 {
 				return nil, false
 			}
-			return slices.Concat(chain[first:], chain[:first]), r.entry.Whole || len(chain) > 1
+			return slices.Concat(chain[first:], chain[:first]), true
 		}
 		if q == nil {
 			last := chain[len(chain)-1:]
-			return last, m.left() && last[0].entry == nil && r.entry.Whole
+			return last, m.left() && last[0].entry == nil
 		}
 	}
 }

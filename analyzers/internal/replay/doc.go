@@ -9,10 +9,10 @@
 //
 // At a branch on an unknown, replay first runs both sides and merges them
 // (merge.go). If a side communicates, it takes that back and guesses instead
-// (guess.go); later runs try the other way (explore.go). A guess belongs to the
+// (guess.go); later runs try the other way (plan.go). A guess belongs to the
 // condition's identity, so all ranks with the same condition go the same way, as
 // do two tests of it. Long loops are summarized if they only compute, and
-// shortened if they communicate (loop.go).
+// shortened if they communicate (loop.go, shorten.go).
 //
 // Sends wait for their receives and collectives synchronize, as in the runtime's
 // strict mode. Paths that end the job are dropped. Wherever replay loses track,

@@ -117,42 +117,6 @@ func (t *thread) runBlock() (succ int, cond value) {
 	return
 }
 
-func (t *thread) branch(block *code.Block) (succ int, cond value) {
-	cond = t.get(block.Cond)
-	doomed := [2]bool{t.endsJob(block.Succs[0].To), t.endsJob(block.Succs[1].To)}
-	switch {
-	case cond.kind == kInt:
-		succ = int(not(cond).n)
-		if doomed[succ] && !doomed[1-succ] {
-			t.die()
-		}
-		t.took(succ, cond)
-		if f := t.frame; cond.why != nil && f.onlySomeRanks() == nil && f.fn.isArm(f.block, succ) {
-			f.side = branchSide{cond.why, block.Succs[succ].To}
-		}
-		return succ, cond
-	case doomed[0] == doomed[1]:
-		return undecided, cond
-	case t.speculating == 0 && t.assume(cond, doomed[1]) != doomed[1]:
-		t.die()
-	}
-	return int(boolean(doomed[0]).n), cond
-}
-
-// isArm reports whether a successor of the block is the body of an if, or of its else.
-func (fn *function) isArm(block int32, succ int) bool {
-	b := &fn.Blocks[block]
-	other := &fn.Blocks[b.Succs[1-succ].To]
-	fallsIn := succ == 1 && !(len(other.Succs) == 1 && other.Succs[0].To > b.Succs[1].To)
-	return !fallsIn && !fn.decidesTrips(block)
-}
-
-// endsJob reports whether all paths from a block of the current frame end the job.
-func (t *thread) endsJob(block int32) bool {
-	fate := t.frame.fn.Blocks[block].Fate
-	return fate == code.EndsProcess && !t.frame.recovers || fate == code.ReturnsError && t.frame.failsJob
-}
-
 func (t *thread) step(in *code.Instr) value {
 	var x, y value
 	switch {

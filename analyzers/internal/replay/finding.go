@@ -154,6 +154,9 @@ func (r *run) mayBeOneSided(p provisional) bool {
 	if r.entry.Whole || !p.anySize || r.sent && r.asked {
 		return false
 	}
+	if p.check == Deadlock {
+		return true
+	}
 	ranks := 0
 	for _, other := range r.provisional {
 		if other.at.site == p.at.site {

@@ -44,20 +44,6 @@ type frame struct {
 	hunch     *hunch     // the last inexact guess made in it
 }
 
-// A branchSide is the blocks that only some ranks enter.
-type branchSide struct {
-	why   *origin
-	first int32 // dominates the others
-}
-
-// onlySomeRanks returns why only some ranks run the current block, or nil.
-func (f *frame) onlySomeRanks() *origin {
-	if f.side.why != nil && f.fn.dominates(f.side.first, f.block) {
-		return f.side.why
-	}
-	return nil
-}
-
 type deferred struct {
 	in    *code.Instr
 	block int32
@@ -220,4 +206,13 @@ func (t *thread) types(indices []int32) []*typ {
 		list = append(list, t.typ(i))
 	}
 	return list
+}
+
+// loop returns the loop that a branch enters or lies in.
+func (p *place) loop() *code.Loop {
+	block := &p.fn.Blocks[p.block]
+	if len(block.Succs) == 2 && p.fn.entersLoop(block) {
+		block = &p.fn.Blocks[block.Succs[0].To]
+	}
+	return &p.fn.Loops[block.Loop]
 }

@@ -219,13 +219,6 @@ func (t *thread) noteOperands(in *code.Instr, x, y value) {
 	}
 }
 
-// entersLoop reports whether the block's branch is the test before a loop's first trip.
-func (fn *function) entersLoop(block *code.Block) bool {
-	to := block.Succs[0].To
-	loop := fn.Blocks[to].Loop
-	return loop != 0 && loop != block.Loop && fn.Loops[loop].Header == to
-}
-
 func (t *thread) addLandmark(n int64) {
 	if i, found := slices.BinarySearch(t.landmarks, n); !found && len(t.landmarks) < 32 {
 		t.landmarks = slices.Insert(t.landmarks, i, n)
