@@ -121,6 +121,10 @@ func (r *run) convincing(a, b side) bool {
 	case a.turn.isBranch && !r.canDiffer(x, y), a.catchesUp() || b.catchesUp():
 		return false
 	}
+	// Each side has its own loop of the same collective, and replay has guessed how long one is.
+	if x, y := a.exclusive(b), b.exclusive(a); x != nil && y != nil && disagreement(x, y) == "" && (a.guessesTrips(b) || b.guessesTrips(a)) {
+		return false
+	}
 	// A later guess may have been wrong to skip the missing call, as when two ifs
 	// together cover all ranks. Then the mismatch must show whichever way it goes.
 	first, second := a.guess(b), b.guess(a)
@@ -170,6 +174,13 @@ func (s side) guess(other side) *hunch {
 		}
 	}
 	return nil
+}
+
+func (s side) guessesTrips(other side) bool {
+	return slices.ContainsFunc(s.later, func(u turn) bool {
+		h := u.hunch
+		return h != nil && h.loop && (h.vague || !h.outside) && h.fact.ranks&(1<<other.rank.id) == 0
+	})
 }
 
 func (s side) guessesOnlyAt(site uint64) bool {

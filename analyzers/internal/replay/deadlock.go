@@ -67,7 +67,8 @@ func (q *request) awaited() *member {
 }
 
 // witness follows who waits for whom from q. It returns the requests from a send
-// or a receive up to a rank that has left, or once round a cycle.
+// or a receive up to a rank that has left, or once round a cycle. In a library it
+// leaves out what a client or a server does when it is called on every rank.
 func (r *run) witness(q *request) (chain []*request, ok bool) {
 	for {
 		chain = append(chain, q)
@@ -84,11 +85,11 @@ func (r *run) witness(q *request) (chain []*request, ok bool) {
 			if first < 0 {
 				return nil, false
 			}
-			return slices.Concat(chain[first:], chain[:first]), true
+			return slices.Concat(chain[first:], chain[:first]), r.entry.Whole || len(chain) > 1 && !slices.ContainsFunc(chain, (*request).fromAny)
 		}
 		if q == nil {
 			last := chain[len(chain)-1:]
-			return last, m.left() && last[0].entry == nil
+			return last, m.left() && last[0].entry == nil && (r.entry.Whole || m.owner.talked && !last[0].fromAny())
 		}
 	}
 }

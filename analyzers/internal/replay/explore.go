@@ -69,7 +69,7 @@ func Explore(program *code.Program, unit *lower.Unit, known map[uint64]bool) *Re
 func (e *Explorer) unreached(entry *lower.Entry) bool {
 	fn := e.function(entry.Func)
 	if entry.Exported && e.spent < e.budget {
-		for i, covered := range fn.covered {
+		for i, covered := range fn.covered[:len(fn.covered)-1] { // nothing runs in the exit
 			if !covered && fn.Blocks[i].Fate == code.GoesOn {
 				return true
 			}

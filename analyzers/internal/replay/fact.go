@@ -98,6 +98,18 @@ func (f *fact) learn(c claim, holds bool) {
 	}
 }
 
+// boundOperands passes a bound on the greatest of the ranks' values, or the least, on to each of them.
+func (r *run) boundOperands(result value, bound *fact) {
+	e := r.extremes[result.hash()]
+	for _, v := range e.operands {
+		if f := r.factAbout(v); e.isMax {
+			f.high = max(f.low, min(f.high, bound.high))
+		} else {
+			f.low = min(f.high, max(f.low, bound.low))
+		}
+	}
+}
+
 // simplify puts into arithmetic on unknowns what the run knows of them. If it
 // may guess, it also settles the choices among them.
 func (t *thread) simplify(v value, mayGuess bool) value {

@@ -44,6 +44,7 @@ func (t *thread) decide(cond value, q question) bool {
 		answer := t.guess(cond, q)
 		holds = answer != c.negated
 		f.learn(c, holds)
+		t.boundOperands(c.about, f)
 		t.reconcile(cond, answer, f)
 		guessed = !q.assumed || answer != q.prefer
 	}

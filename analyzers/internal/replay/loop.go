@@ -25,6 +25,7 @@ type loopState struct {
 	probed bool
 
 	cut      *cutInProgress
+	firstCut *cutInProgress
 	cuts     int
 	stayedOn uint64 // the last guess that kept it going
 

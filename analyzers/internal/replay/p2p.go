@@ -24,6 +24,7 @@ func (q *request) isNull() bool { return q.entry == nil && same(q.peer, integer(
 func (q *request) fromAny() bool { return !q.sending && same(q.peer, integer(calls.AnySource)) }
 
 func (t *thread) pointToPoint(o *operation) value {
+	t.talked = true
 	t.checkOpen(o)
 	var reqs []*request
 	if o.call.Has(calls.Source) {

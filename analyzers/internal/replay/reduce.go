@@ -26,6 +26,12 @@ func (t *thread) reduce(e *entry, entries []*entry) data {
 	return d
 }
 
+// An extremum is a result of Min or Max. What is learnt of it says something of its operands.
+type extremum struct {
+	operands []value
+	isMax    bool
+}
+
 var arithmetic = map[string]token.Token{"Sum": token.ADD, "Prod": token.MUL, "BitAnd": token.AND, "BitOr": token.OR, "BitXor": token.XOR}
 
 // combine applies the op with a name to the ranks' values, part by part.
@@ -58,7 +64,7 @@ func (t *thread) combine(op string, vs []value, id uint64) value {
 	}
 	v := derive(id, vs...)
 	if op == "Min" || op == "Max" {
-		t.extremes[v.hash()] = vs
+		t.extremes[v.hash()] = extremum{vs, op == "Max"}
 	}
 	return v
 }

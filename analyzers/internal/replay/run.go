@@ -23,8 +23,8 @@ type run struct {
 	idlePolls int
 
 	facts      map[uint64]*fact
-	equals     map[uint64]uint64  // for a value of one rank, a uniform one that it has been found to equal
-	extremes   map[uint64][]value // for a result of Min or Max, its operands
+	equals     map[uint64]uint64   // for a value of one rank, a uniform one that it has been found to equal
+	extremes   map[uint64]extremum // by the identity of the result
 	rulings    []ruling
 	allHunches []*hunch
 	options    []option
@@ -63,6 +63,7 @@ type rank struct {
 	syncs    map[uint64]knowledge
 	env      *env
 	midway   bool // the program had run for a while before the entry
+	talked   bool // it has sent or received
 	finished bool // it makes no more calls on its communicators
 	handled  bool // it has gone on from an error
 	unsynced bool // its goroutines coordinate in a way that replay can't see
@@ -126,7 +127,7 @@ const (
 func (x *exploration) newRun(p plan, tracing bool) *run {
 	r := &run{
 		exploration: x, plan: p, tracing: tracing, stepLimit: cmp.Or(p.steps, stepsPerRank*p.size),
-		facts: map[uint64]*fact{}, equals: map[uint64]uint64{}, extremes: map[uint64][]value{},
+		facts: map[uint64]*fact{}, equals: map[uint64]uint64{}, extremes: map[uint64]extremum{},
 		offered: map[uint64]int{}, merged: map[uint64]bool{},
 		loops: map[uint64]*sharedLoop{}, groups: map[uint64]*group{}, senders: map[uint64]uint64{},
 	}

@@ -62,7 +62,7 @@ func (r *run) noteEqual(x, y value) {
 	}
 	if x.why != nil && y.why == nil {
 		r.equals[x.hash()], r.equals[y.hash()] = y.hash(), y.hash()
-	} else if operands := r.extremes[x.hash()]; operands != nil && slices.EqualFunc(operands, r.extremes[y.hash()], same) {
+	} else if operands := r.extremes[x.hash()].operands; operands != nil && slices.EqualFunc(operands, r.extremes[y.hash()].operands, same) {
 		for _, v := range operands {
 			r.equals[v.hash()] = x.hash()
 		}

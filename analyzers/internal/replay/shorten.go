@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"go/token"
 	"math/bits"
 	"slices"
@@ -31,7 +32,7 @@ type cutInProgress struct {
 	cut
 	start   checkpoint
 	args    []value
-	pending int
+	pending []*request
 }
 
 const (
@@ -71,7 +72,8 @@ func (t *thread) shorten(l *loopState, j jump) {
 			t.loosen()
 		}
 		c.to += l.trips - c.from
-		l.cut = &cutInProgress{c, t.checkpoint(), slices.Clone(j.args), len(t.pending)}
+		l.cut = &cutInProgress{c, t.checkpoint(), slices.Clone(j.args), slices.Clone(t.pending)}
+		l.firstCut = cmp.Or(l.firstCut, l.cut)
 	}
 }
 
@@ -92,6 +94,8 @@ func (t *thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
 	switch {
 	case len(shared.cuts) > 0 && l.trips < shared.cuts[len(shared.cuts)-1].to+int(period):
 		return c, false // the landmark is still ahead
+	case len(shared.cuts) > 0 && (l.trips-shared.cuts[0].from)%int(period) != 0:
+		return c, false // what cycles must be where it was at the first cut
 	case t.effects == l.effects:
 		limit = numericLoopSteps
 	case bits.OnesCount64(shared.ranks) == t.size:
@@ -127,7 +131,7 @@ func (t *thread) nextLandmark(l *loopState, j jump) (int64, bool) {
 }
 
 func (t *thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
-	if len(t.pending) != l.cut.pending {
+	if len(t.pending) != len(l.cut.pending) {
 		return // each trip starts or completes a request, and all of those count
 	}
 	var by value
@@ -144,10 +148,16 @@ func (t *thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 		}
 	}
 	left, counted := t.remaining(l, j)
-	t.generalize(l.cut.start, func(old, now value) value { return t.forget(old, now, by) })
-	for i := range j.args {
-		if !counted || i != l.Counter.Phi {
-			j.args[i] = t.forget(l.cut.args[i], j.args[i], by)
+	if len(t.landmarks) > 0 && l.cut.skip > 0 { // a skipped trip may be the one that waits
+		t.forgetRequests(func(q *request) bool { return slices.Contains(l.cut.pending, q) })
+	}
+	// What has changed at a landmark since the first cut may change in the skipped trips too.
+	for _, watched := range slices.Compact([]*cutInProgress{l.cut, l.firstCut}) {
+		t.generalize(watched.start, func(old, now value) value { return t.forget(old, now, by) })
+		for i := range j.args {
+			if !counted || i != l.Counter.Phi {
+				j.args[i] = t.forget(watched.args[i], j.args[i], by)
+			}
 		}
 	}
 	if c := l.Counter; counted {
