@@ -85,7 +85,7 @@ const undecided = -1
 func (t *thread) runBlock() (succ int, cond value) {
 	f := t.frame
 	block := &f.fn.Blocks[f.block]
-	if !f.fn.covered[f.block] {
+	if !f.fn.covered[f.block] && !t.blind { // a blind run checks too little to count
 		f.fn.covered[f.block] = true
 		t.covered++
 	}

@@ -36,9 +36,9 @@ type cutInProgress struct {
 }
 
 const (
-	sharedLoopSteps = 10_000 // a loop that all ranks run may take this long uncut
-	loneLoopSteps   = 50_000 // cutting any other loses the pairing of messages
-	lastTrips       = 3      // run after the last cut
+	sharedLoopSteps = 10_000  // a loop that all ranks run may take this long uncut
+	loneLoopSteps   = 100_000 // cutting any other loses the pairing of messages
+	lastTrips       = 3       // run after the last cut
 	maxLandmarks    = 3
 	maxCuts         = maxLandmarks + 3
 )
