@@ -128,6 +128,8 @@ func (j *job) setCause(err error) {
 	if j.outcome.Cause == nil {
 		j.outcome.Cause = err
 		close(j.failed)
+	} else if errors.Is(j.outcome.Cause, mpi.ErrPeerLost) && !errors.Is(err, mpi.ErrPeerLost) {
+		j.outcome.Cause = err // a peer may notice the loss before the lost rank has told why
 	}
 }
 
