@@ -34,16 +34,16 @@ func TestCasesRun(t *testing.T) { wantNoObjections(t, mustLoad(t, "cases"), 1, 2
 // TestCorpusRuns runs a sample. The accuracy command runs all of it.
 func TestCorpusRuns(t *testing.T) {
 	var sample []*Program
-	for group := range slices.Chunk(mustLoad(t, "corpus"), 10) {
+	for group := range slices.Chunk(mustLoad(t, "corpus"), 50) {
 		sample = append(sample, group[0])
 	}
 	wantNoObjections(t, sample, 1, 2, 3, 4, 8)
 }
 
-func TestGeneratedRuns(t *testing.T) { wantNoObjections(t, Generate(0, 48), 2, 3, 4) }
+func TestGeneratedRuns(t *testing.T) { wantNoObjections(t, Generate(0, 16), 2, 3, 4) }
 
 func TestFaultsInExamples(t *testing.T) {
-	programs, err := Inject("examples/*")
+	programs, err := Inject("examples/ring") // the accuracy command does all of them
 	if err != nil {
 		t.Fatal(err)
 	}

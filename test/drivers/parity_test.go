@@ -5,6 +5,7 @@ package drivers
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -19,6 +20,8 @@ import (
 
 	"github.com/mpivet/mpivet/internal/testenv"
 )
+
+var withGolangci = flag.Bool("golangci", false, "also build golangci-lint, which takes four CPU minutes, and compare it")
 
 // TestDriversAgree holds every driver to the findings of go vet, with their chains,
 // on the first corpus, a part of the second, and a package of directives.
@@ -37,9 +40,11 @@ func TestDriversAgree(t *testing.T) {
 	if !strings.Contains(want, "bad/hidden_barrier/main.go") || strings.Count("\n"+want, "\ndirectives/") != 2 {
 		t.Fatalf("go vet should find the hidden barrier, and two mistakes in directives/:\n%s", want)
 	}
-	for name, driver := range map[string]func(*testing.T, string) []string{
-		"standalone": standalone, "gopls": underGopls, "golangci-lint": underGolangci,
-	} {
+	drivers := map[string]func(*testing.T, string) []string{"standalone": standalone, "gopls": underGopls}
+	if *withGolangci {
+		drivers["golangci-lint"] = underGolangci
+	}
+	for name, driver := range drivers {
 		t.Run(name, func(t *testing.T) {
 			if got := list(driver(t, dir)); got != want {
 				t.Error(udiff.Unified("go vet", name, want, got))
