@@ -34,8 +34,10 @@ func TestCasesRun(t *testing.T) { wantNoObjections(t, mustLoad(t, "cases"), 1, 2
 // TestCorpusRuns runs a sample. The accuracy command runs all of it.
 func TestCorpusRuns(t *testing.T) {
 	var sample []*Program
-	for group := range slices.Chunk(mustLoad(t, "corpus"), 50) {
-		sample = append(sample, group[0])
+	for i, p := range mustLoad(t, "corpus") {
+		if i%50 == 0 || p.Name == "bad/isend_wait_ring" { // so that there is a witness
+			sample = append(sample, p)
+		}
 	}
 	wantNoObjections(t, sample, 1, 2, 3, 4, 8)
 }
