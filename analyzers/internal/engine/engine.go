@@ -73,8 +73,9 @@ func run(pass *analysis.Pass) (any, error) {
 		return new(Result), nil
 	}
 	deps, communicates := dependencies(pass)
-	importable := pass.Pkg.Name() != "main"
-	if !communicates && !Everywhere && !(importable && mayHelp(pass)) {
+	replays := communicates || Everywhere
+	exports := pass.Pkg.Name() != "main" && (communicates || mayHelp(pass))
+	if !replays && !exports {
 		return new(Result), nil
 	}
 	encoded, known := map[string]code.Encoded{}, map[uint64]bool{}
@@ -88,10 +89,10 @@ func run(pass *analysis.Pass) (any, error) {
 	unit := lower.Package(pass, program)
 	program.Add(unit.Package)
 	result := &Result{Communicates: communicates}
-	if communicates || Everywhere {
+	if replays {
 		result.Result = *replay.Explore(program, unit, known)
 	}
-	if !importable || !communicates && !mayHelp(pass) {
+	if !exports {
 		return result, nil
 	}
 	data, err := unit.Encode()

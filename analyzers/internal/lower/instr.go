@@ -221,14 +221,8 @@ func resultLetter(t types.Type) byte {
 		return code.ResultScalar
 	case named != nil && typeName(named) == calls.Runtime+".Status":
 		return code.ResultStatus
-	case IsRequest(t):
+	case named != nil && typeName(named) == calls.Runtime+".Request":
 		return code.ResultRequest
 	}
 	return code.ResultOther
-}
-
-// IsRequest reports whether t is the runtime's Request, or a pointer to it.
-func IsRequest(t types.Type) bool {
-	named := namedOf(t)
-	return named != nil && typeName(named) == calls.Runtime+".Request"
 }

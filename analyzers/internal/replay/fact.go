@@ -152,10 +152,10 @@ func (t *thread) reconcile(cond value, answer bool, f *fact) {
 	if e, ok := cond.p.(*expr); ok && (e.x.isConstant() == e.y.isConstant() || e.x.p != nil) && len(t.rulings) < maxRulings {
 		t.rulings = append(t.rulings, ruling{cond, answer})
 	}
+	if f.low != f.high {
+		return
+	}
 	for _, r := range t.rulings {
-		if f.low != f.high {
-			return
-		}
 		if v := t.simplify(r.cond, false); v.kind == kInt && (v.n != 0) != r.answer {
 			t.aborted = true
 			t.endRun()

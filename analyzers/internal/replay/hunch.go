@@ -19,9 +19,6 @@ type hunch struct {
 	agreed  bool    // it is about the result of a collective
 	murky   bool
 	loop    bool // it decided whether a loop goes on
-	// benign says that it is possible whatever else was guessed: a loop may
-	// end on any trip if a collective's result decides.
-	benign bool
 }
 
 func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
@@ -36,12 +33,13 @@ func (t *thread) noteGuess(about value, f *fact, q question, holds bool) {
 	h := &hunch{
 		site: t.frame.site(), at: t.here(), fact: f, holds: holds,
 		murky: about.is(murky), loop: q.loop, agreed: q.agreed || about.is(agreed) && about.why == nil,
+		why: about.why, guard: q.guard, vague: isSummary(about),
 	}
-	h.benign, h.why, h.guard, h.vague = h.loop && h.agreed, about.why, q.guard, isSummary(about)
 	h.outside = h.why != nil && h.why.outside && !about.is(travelled|murky)
 	t.allHunches = append(t.allHunches, h)
 	t.note(turn{hunch: h})
-	if !h.benign && first {
+	// A loop may end on any trip if a collective's result decides, whatever else was guessed.
+	if first && !(h.loop && h.agreed) {
 		t.noteDropped(h)
 		t.hunches, t.frame.hunch = append(t.hunches, h), h
 	}

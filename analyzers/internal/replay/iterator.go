@@ -62,22 +62,23 @@ func iterate(name string, over value) model {
 		key := f.key
 		defer func() { q.loop.done, f.key = true, key }()
 		isShort := q.length.kind == kInt && q.length.n <= maxCopied
-		if !isShort && !t.summarizeCalls(c.args[0], t.digest(saltPart, over)) && t.effect() || isShort {
-			for i := 0; t.halt == running; i++ {
-				f.key, q.loop.trips = mix(key, uint64(i)), i // each call is another trip
-				if !t.goesOn(less(integer(int64(i)), q.length), i) {
-					break
-				}
-				k, elem := q.at(i)
-				args := []value{k, elem}
-				if strings.HasSuffix(name, "Keys") {
-					args = args[:1]
-				} else if strings.HasSuffix(name, "Values") {
-					args = args[1:]
-				}
-				if !t.decide(t.callback(c.args[0], string(code.ResultBool), args...), question{prefer: true, loop: true}) {
-					break
-				}
+		if !isShort && (t.summarizeCalls(c.args[0], t.digest(saltPart, over)) || !t.effect()) {
+			return value{}
+		}
+		for i := 0; t.halt == running; i++ {
+			f.key, q.loop.trips = mix(key, uint64(i)), i // each call is another trip
+			if !t.goesOn(less(integer(int64(i)), q.length), i) {
+				break
+			}
+			k, elem := q.at(i)
+			args := []value{k, elem}
+			if strings.HasSuffix(name, "Keys") {
+				args = args[:1]
+			} else if strings.HasSuffix(name, "Values") {
+				args = args[1:]
+			}
+			if !t.decide(t.callback(c.args[0], string(code.ResultBool), args...), question{prefer: true, loop: true}) {
+				break
 			}
 		}
 		return value{}

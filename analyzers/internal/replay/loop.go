@@ -49,6 +49,27 @@ func (t *thread) startLoop(loop *code.Loop) {
 	})
 }
 
+// savedLoops holds a frame's loops as they were, for work that is taken back.
+type savedLoops struct {
+	loops  []*loopState
+	states []loopState
+}
+
+func (f *frame) saveLoops() savedLoops {
+	s := savedLoops{loops: slices.Clone(f.loops)}
+	for _, l := range f.loops {
+		s.states = append(s.states, *l)
+	}
+	return s
+}
+
+func (f *frame) restoreLoops(s savedLoops) {
+	f.loops = s.loops
+	for i, l := range s.loops {
+		*l = s.states[i]
+	}
+}
+
 // leaveLoops ends the loops that do not contain the block.
 func (f *frame) leaveLoops(block int32) {
 	for l := f.loop(); l != nil && !l.Contains(block); l = f.loop() {

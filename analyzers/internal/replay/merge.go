@@ -15,8 +15,6 @@ type speculation struct {
 	base    checkpoint
 	pending []*path // by order
 	regs    []value // as they were, once a loop may have overwritten some
-	loops   []*loopState
-	states  []loopState
 }
 
 // A path is one way through a speculation, waiting at the end of a jump.
@@ -97,11 +95,8 @@ func (t *thread) speculate(site uint64, start func(*speculation)) (jump, bool) {
 		return jump{}, false
 	}
 	f := t.frame
-	block, index := f.block, f.index
-	s := &speculation{t: t, base: t.checkpoint(), loops: slices.Clone(f.loops)}
-	for _, l := range f.loops {
-		s.states = append(s.states, *l)
-	}
+	block, index, loops := f.block, f.index, f.saveLoops()
+	s := &speculation{t: t, base: t.checkpoint()}
 	t.speculating++
 	f.forked = true
 	start(s)
@@ -114,10 +109,8 @@ func (t *thread) speculate(site uint64, start func(*speculation)) (jump, bool) {
 	}
 	t.rollBack(s.base)
 	copy(f.regs, s.regs)
-	f.block, f.index, f.loops = block, index, s.loops
-	for i, l := range s.loops {
-		*l = s.states[i]
-	}
+	f.block, f.index = block, index
+	f.restoreLoops(loops)
 	if t.speculating == 0 {
 		t.halt, t.loud[site] = running, true
 		t.covered++ // later runs have a new guess to make

@@ -63,7 +63,10 @@ func (x *exploration) exhausted(c candidate) bool {
 	case size > likelySize && size != x.needs && !c.isFlag:
 		enough = 0
 	}
-	return x.tried[mix(c.site, uint64(c.parent.size))] >= enough+min(len(c.parent.choices), 1)*enough
+	if len(c.parent.choices) > 0 {
+		enough *= 2
+	}
+	return x.tried[mix(c.site, uint64(c.parent.size))] >= enough
 }
 
 // nextPlan takes the candidate that is likeliest to show something new.

@@ -9,15 +9,15 @@ import (
 // it back. Ghost cells lie at both ends of an array, and a summary can't tell them from the rest.
 func (t *thread) tryLastTrip(l *loopState, j jump) {
 	f := t.frame
+	if len(t.pending) == 0 || l.probed || t.underIf || f.summarizing() {
+		return
+	}
 	last, ok := t.lastCount(l, j)
-	if !ok || len(t.pending) == 0 || l.probed || t.underIf || f.summarizing() {
+	if !ok {
 		return
 	}
 	l.probed = true
-	saved, regs, loops, states := *f, slices.Clone(f.regs), slices.Clone(f.loops), []loopState{}
-	for _, l := range loops {
-		states = append(states, *l)
-	}
+	saved, regs, loops := *f, slices.Clone(f.regs), f.saveLoops()
 	start, wasProbing, generalized := t.checkpoint(), t.probing, t.generalized
 	t.probing = true
 	t.steps += len(regs) / 16
@@ -41,10 +41,7 @@ func (t *thread) tryLastTrip(l *loopState, j jump) {
 	t.rollBack(start)
 	*f, t.probing, t.generalized = saved, wasProbing, generalized
 	copy(f.regs, regs)
-	f.loops = loops
-	for i, l := range loops {
-		*l = states[i]
-	}
+	f.restoreLoops(loops)
 	if t.halt != stopped {
 		t.halt = running
 	}
