@@ -12,16 +12,14 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/mpivet/mpivet/bench/internal/harness"
 	"github.com/mpivet/mpivet/internal/accuracy/randprog"
 	"github.com/mpivet/mpivet/internal/testenv"
 )
@@ -36,13 +34,9 @@ var (
 const generatedModule = "generated"
 
 func main() {
-	log.SetFlags(0)
-	log.SetPrefix("analyzers: ")
-	work := benchmark
-	if os.Getenv(toolVariable) != "" {
-		work = meter
-	}
-	if err := work(); err != nil {
+	if os.Getenv(toolVariable) == "" {
+		harness.Main("analyzers", benchmark)
+	} else if err := meter(); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -53,21 +47,17 @@ type workload struct {
 	patterns  []string
 }
 
-func benchmark() error {
-	flag.Parse()
-	dir, err := filepath.Abs(*keep)
-	if *keep == "" {
-		dir, err = os.MkdirTemp("", "analyzers")
-		defer os.RemoveAll(dir)
-	}
-	if err != nil {
-		return err
+func benchmark(dir string) (err error) {
+	if *keep != "" {
+		if dir, err = filepath.Abs(*keep); err != nil {
+			return err
+		}
 	}
 	mpivet := filepath.Join(dir, "mpivet")
-	if _, err := goCommand(testenv.Root(), nil, "build", "-o", mpivet, "./cmd/mpivet"); err != nil {
+	if _, err := harness.Run("go", "build", "-o", mpivet, "./cmd/mpivet"); err != nil {
 		return err
 	}
-	stock, err := goCommand(dir, nil, "tool", "-n", "vet")
+	stock, err := harness.Run("go", "tool", "-n", "vet")
 	if err != nil {
 		return err
 	}
@@ -85,7 +75,7 @@ func benchmark() error {
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
 	var costs []cost
 	for _, w := range []workload{small, large, plain} {
-		theirs, ours, err := compare(w, stock, mpivet)
+		theirs, ours, err := compare(w, strings.TrimSpace(stock), mpivet)
 		if err != nil {
 			return err
 		}
@@ -124,20 +114,15 @@ func compare(w workload, first, second string) (a, b cost, err error) {
 			costs[tool] = append(costs[tool], c)
 		}
 	}
-	return median(costs[first]), median(costs[second]), nil
+	return typical(costs[first]), typical(costs[second]), nil
 }
 
-func median(costs []cost) cost {
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.all, b.all) })
-	return costs[len(costs)/2]
-}
-
-func goCommand(dir string, env []string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, out)
+// typical returns the median of each figure.
+func typical(costs []cost) cost {
+	var all, named []float64
+	var peak []int64
+	for _, c := range costs {
+		all, named, peak = append(all, c.all), append(named, c.named), append(peak, c.peak)
 	}
-	return strings.TrimSpace(string(out)), nil
+	return cost{harness.Median(all), harness.Median(named), harness.Median(peak)}
 }

@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
+
+	"github.com/mpivet/mpivet/bench/internal/harness"
 )
 
 // With these variables set, this program is the meter: a vet tool that runs another and logs what it cost.
@@ -38,8 +40,8 @@ func measure(w workload, tool string) (total cost, err error) {
 	}
 	defer os.Remove(log.Name())
 	defer log.Close()
-	env := []string{toolVariable + "=" + tool, logVariable + "=" + log.Name()}
-	out, err := goCommand(w.dir, env, append([]string{"vet", "-json", "-vettool=" + self}, w.patterns...)...)
+	vet := []string{"env", toolVariable + "=" + tool, logVariable + "=" + log.Name(), "go", "vet", "-json", "-vettool=" + self}
+	out, err := harness.RunIn(w.dir, append(vet, w.patterns...)...)
 	if err != nil {
 		return total, err
 	}

@@ -10,18 +10,16 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/mpivet/mpivet/internal/testenv"
+	"github.com/mpivet/mpivet/bench/internal/harness"
 )
 
 var rounds = flag.Int("rounds", 5, "take the median of this many runs")
@@ -30,30 +28,12 @@ type problem struct{ ranks, cells, steps int }
 
 var problems = []problem{{2, 16, 10_000}, {2, 64, 500}, {2, 192, 20}, {8, 64, 50}}
 
-// environment lets Open MPI run in a container, and keeps both libraries off the network.
-var environment = []string{
-	"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-	"OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_btl_tcp_if_include=lo", "UCX_TLS=self,sm",
-}
+func main() { harness.Main("halo", benchmark) }
 
-func main() {
-	log.SetFlags(0)
-	log.SetPrefix("halo: ")
-	flag.Parse()
+func benchmark(dir string) error {
 	if *rounds < 1 {
-		log.Fatal("-rounds must be at least 1")
+		return errors.New("-rounds must be at least 1")
 	}
-	if err := benchmark(); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func benchmark() error {
-	dir, err := os.MkdirTemp("", "halo")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
 	contenders, err := build(dir)
 	if err != nil {
 		return err
@@ -79,35 +59,20 @@ type contender struct {
 func build(dir string) ([]contender, error) {
 	const source = "bench/halo/testdata/halo.c"
 	ours := contender{[]string{filepath.Join(dir, "mpigo")}, filepath.Join(dir, "halo")}
-	openMPI := contender{[]string{"mpirun.openmpi", "--oversubscribe"}, filepath.Join(dir, "openmpi")}
-	mpich := contender{[]string{"mpiexec.mpich", "-hosts", "127.0.0.1"}, filepath.Join(dir, "mpich")}
-	for _, command := range [][]string{
-		{"go", "build", "-o", dir, "./cmd/mpigo", "./examples/halo"},
-		{"mpicc.openmpi", "-O3", "-o", openMPI.program, source, "-lm"},
-		{"mpicc.mpich", "-O3", "-o", mpich.program, source, "-lm"},
-	} {
-		if _, err := run(command); err != nil {
-			return nil, err
-		}
-	}
-	return []contender{ours, openMPI, mpich}, nil
-}
-
-func run(command []string) (string, error) {
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stderr = testenv.Root(), append(os.Environ(), environment...), os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", strings.Join(command, " "), err)
-	}
-	return string(out), nil
+	openMPI := contender{harness.OpenMPI.Launch("--oversubscribe"), filepath.Join(dir, "openmpi")}
+	mpich := contender{harness.MPICH.Launch(), filepath.Join(dir, "mpich")}
+	return []contender{ours, openMPI, mpich}, harness.RunAll(
+		[]string{"go", "build", "-o", dir, "./cmd/mpigo", "./examples/halo"},
+		[]string{harness.OpenMPI.Compiler, "-O3", "-o", openMPI.program, source, "-lm"},
+		[]string{harness.MPICH.Compiler, "-O3", "-o", mpich.program, source, "-lm"},
+	)
 }
 
 // measure returns the microseconds that a step spends communicating and computing.
 func (c contender) measure(p problem) (communication, computation float64, err error) {
-	out, err := run(slices.Concat(c.launcher, []string{
+	out, err := harness.Run(slices.Concat(c.launcher, []string{
 		"-n", strconv.Itoa(p.ranks), c.program, "-n", strconv.Itoa(p.cells), "-steps", strconv.Itoa(p.steps), "-time",
-	}))
+	})...)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -140,7 +105,7 @@ func printRow(p problem, part string, samples [][]float64) {
 	fmt.Printf("| %d | %d³ | %s |", p.ranks, p.cells, part)
 	medians := make([]float64, len(samples))
 	for i, times := range samples {
-		medians[i] = slices.Sorted(slices.Values(times))[len(times)/2]
+		medians[i] = harness.Median(times)
 		fmt.Printf(" %.1f |", medians[i])
 	}
 	fmt.Printf(" %.2f |\n", medians[0]/slices.Min(medians[1:]))

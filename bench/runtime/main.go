@@ -15,9 +15,10 @@ import (
 	"fmt"
 	"log"
 	"math"
-	"os"
 	"slices"
 	"strings"
+
+	"github.com/mpivet/mpivet/bench/internal/harness"
 )
 
 var (
@@ -62,21 +63,9 @@ const (
 // A series is the times of one contestant in one row, in microseconds.
 type series struct{ setup, name, contestant string }
 
-func main() {
-	log.SetFlags(0)
-	log.SetPrefix("runtime: ")
-	flag.Parse()
-	if err := benchmark(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { harness.Main("runtime", benchmark) }
 
-func benchmark() error {
-	dir, err := os.MkdirTemp("", "mpivet-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
+func benchmark(dir string) error {
 	b := &bench{dir: dir, times: map[series][]float64{}, maxLine: math.Inf(1)}
 	if _, err := fmt.Sscanf(*line, "%g-%g", &b.minLine, &b.maxLine); *line != "" && err != nil {
 		return fmt.Errorf("-line %s is not a range such as 0-150", *line)
@@ -104,11 +93,12 @@ func benchmark() error {
 	return nil
 }
 
-func median(times []float64) float64 {
-	if len(times) == 0 {
+// typical returns the median of a series, or infinity if it was not run.
+func (b *bench) typical(s series) float64 {
+	if len(b.times[s]) == 0 {
 		return math.Inf(1)
 	}
-	return slices.Sorted(slices.Values(times))[len(times)/2]
+	return harness.Median(b.times[s])
 }
 
 func format(microseconds float64) string {
@@ -126,7 +116,7 @@ func format(microseconds float64) string {
 func (b *bench) print() {
 	fmt.Println("| row | mpivet | Open MPI | MPICH | ratio | target |\n| --- | --- | --- | --- | --- | --- |")
 	for _, r := range rows {
-		of := func(contestant string) float64 { return median(b.times[series{r.setup, r.name, contestant}]) }
+		of := func(contestant string) float64 { return b.typical(series{r.setup, r.name, contestant}) }
 		if math.IsInf(of(ours), 1) {
 			continue
 		}
@@ -143,6 +133,6 @@ func (b *bench) print() {
 	}
 	if len(b.lines) > 0 {
 		fmt.Printf("\nA bare cache line took %.0f to %.0f ns between the cores, %.0f in the median.\n",
-			slices.Min(b.lines), slices.Max(b.lines), median(b.lines))
+			slices.Min(b.lines), slices.Max(b.lines), harness.Median(b.lines))
 	}
 }

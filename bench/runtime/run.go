@@ -3,16 +3,16 @@
 package main
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mpivet/mpivet/bench/internal/harness"
 )
 
 //go:embed c
@@ -22,8 +22,7 @@ var sources embed.FS
 type run struct{ contestant, command string }
 
 const (
-	mpirun = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
-		"mpirun.openmpi --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo "
+	mpirun = "mpirun.openmpi "
 	// crowd tells Open MPI that it has only two cores, so that it yields them.
 	crowd   = "--host localhost:2 --oversubscribe --bind-to none --mca mpi_yield_when_idle 1 "
 	mpiexec = "mpiexec.mpich -hosts 127.0.0.1 "
@@ -33,13 +32,13 @@ var setups = map[string][]run{
 	"shm": {
 		{openMPI, mpirun + "-n 2 ./peer.openmpi"},
 		{ours, "./mpigo -n 2 ./twin"},
-		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 2 ./peer.mpich"},
+		{mpich, mpiexec + "-n 2 ./peer.mpich"},
 		{memcpy, "./memcpy"},
 	},
 	"crowded": {
 		{openMPI, mpirun + crowd + "-n 8 ./peer.openmpi"},
 		{ours, "./mpigo -n 8 ./twin"},
-		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 8 ./peer.mpich"},
+		{mpich, mpiexec + "-n 8 ./peer.mpich"},
 	},
 	"tcp": {
 		{openMPI, mpirun + "--mca pml ob1 --mca btl self,tcp -n 2 ./peer.openmpi"},
@@ -49,7 +48,7 @@ var setups = map[string][]run{
 	"start": {
 		{openMPI, mpirun + crowd + "-n 12 ./start.openmpi"},
 		{ours, "./mpigo -n 12 ./twin -start"},
-		{mpich, "UCX_TLS=self,sm " + mpiexec + "-n 12 ./start.mpich"},
+		{mpich, mpiexec + "-n 12 ./start.mpich"},
 	},
 }
 
@@ -92,25 +91,18 @@ func (b *bench) prepare() error {
 			return fmt.Errorf("%w\nthe peers come from Debian's mpich, libmpich-dev, openmpi-bin and libopenmpi-dev", err)
 		}
 	}
-	const module = "github.com/mpivet/mpivet/"
-	if out, err := exec.Command("go", "build", "-o", b.dir, module+"cmd/mpigo", module+"bench/runtime/twin").CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	return nil
+	return harness.RunAll([]string{"go", "build", "-o", b.dir, "./cmd/mpigo", "./bench/runtime/twin"})
 }
 
 // execute runs a command on the two cores, and returns the rows that it prints and its wall time.
 func (b *bench) execute(command string) (map[string]float64, error) {
-	cmd := exec.Command("taskset", append([]string{"-c", b.cores, "env"}, strings.Fields(command)...)...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = b.dir, &stderr
 	start := time.Now()
-	out, err := cmd.Output()
+	out, err := harness.RunIn(b.dir, append([]string{"taskset", "-c", b.cores, "env"}, strings.Fields(command)...)...)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+		return nil, err
 	}
 	times := map[string]float64{wallTime: time.Since(start).Seconds() * 1e6}
-	for text := range strings.Lines(string(out)) {
+	for text := range strings.Lines(out) {
 		var name, size string
 		var microseconds float64
 		if _, err := fmt.Sscan(text, &name, &size, &microseconds); err == nil {
