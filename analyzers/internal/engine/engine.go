@@ -3,10 +3,10 @@
 package engine
 
 import (
+	"go/ast"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
 	"github.com/mpivet/mpivet/analyzers/internal/replay"
 	"github.com/mpivet/mpivet/analyzers/internal/report"
+	"github.com/mpivet/mpivet/internal/origin"
 )
 
 // Analyzer returns a *Result.
@@ -110,11 +111,10 @@ func run(pass *analysis.Pass) (any, error) {
 
 // downloaded reports whether the package lies in the module cache or in vendor, and so is not the user's own.
 func downloaded(pass *analysis.Pass) bool {
-	if pass.Module == nil || pass.Module.Version == "" || len(pass.Files) == 0 {
-		return false
-	}
-	file := filepath.ToSlash(pass.Fset.File(pass.Files[0].FileStart).Name())
-	return strings.Contains(file, "@v") || strings.Contains(file, "/vendor/"+pass.Module.Path)
+	// Of cgo's translations, only some lead back to the package's folder.
+	return pass.Module != nil && pass.Module.Version != "" && slices.ContainsFunc(pass.Files, func(f *ast.File) bool {
+		return origin.Downloaded(pass.Pkg.Path(), filepath.Dir(pass.Fset.Position(f.Package).Filename))
+	})
 }
 
 // maxHelperBytes bounds the source of a package whose code replay follows although it does not use the runtime.

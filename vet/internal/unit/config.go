@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/mpivet/mpivet/internal/origin"
 	"github.com/mpivet/mpivet/internal/version"
 )
 
@@ -57,8 +58,7 @@ func (c *config) editable() bool {
 	if c.ModuleVersion == "" {
 		return c.ModulePath != ""
 	}
-	dir := filepath.ToSlash(c.Dir)
-	return c.ModulePath != version.Module && !strings.Contains(dir, "@v") && !strings.Contains(dir, "/vendor/"+c.ModulePath)
+	return c.ModulePath != version.Module && !origin.Downloaded(c.ImportPath, c.Dir)
 }
 
 // reports tells whether to print the package's findings.
