@@ -44,47 +44,57 @@ func (t target) matches(name, buildLine string) bool {
 	return ok
 }
 
-// maxFreeTags bounds the search for a target, which tries every subset of a line's tags.
-const maxFreeTags = 10
-
 // targetFor finds a configuration that builds the source, as close as it can to
 // this machine with the given tags. go generate does not pass its own tags on.
 func targetFor(s *source, given []string) (target, bool) {
-	free := freeTags(s.buildLine)
-	for _, base := range [][]string{given, nil} {
-		for _, platform := range append([]string{build.Default.GOOS + "/" + build.Default.GOARCH}, platforms...) {
-			goos, goarch, _ := strings.Cut(platform, "/")
-			for subset := range 1 << min(len(free), maxFreeTags) {
-				tags := slices.Clone(base)
-				for i, tag := range free {
-					if subset>>i&1 == 1 {
-						tags = append(tags, tag)
-					}
-				}
-				if t := (target{goos, goarch, strings.Join(tags, ",")}); t.matches(filepath.Base(s.path), s.buildLine) {
-					return t, true
-				}
+	choices := [][]string{given}
+	if expr, err := constraint.Parse(s.buildLine); err == nil {
+		for _, needed := range tagsFor(expr, true) {
+			choices = append(choices, slices.Concat(given, needed), needed)
+		}
+	}
+	for _, platform := range append([]string{build.Default.GOOS + "/" + build.Default.GOARCH}, platforms...) {
+		goos, goarch, _ := strings.Cut(platform, "/")
+		for _, tags := range choices {
+			if t := (target{goos, goarch, strings.Join(tags, ",")}); t.matches(filepath.Base(s.path), s.buildLine) {
+				return t, true
 			}
 		}
 	}
 	return target{}, false
 }
 
-// freeTags returns the tags of a //go:build line that -tags may set.
-func freeTags(buildLine string) []string {
-	expr, err := constraint.Parse(buildLine)
-	if err != nil {
-		return nil
-	}
-	var tags []string
-	expr.Eval(func(tag string) bool { // Eval visits every tag
-		fixed := isPlatform(tag) || slices.Contains([]string{"ignore", "unix", "cgo", "gc", "gccgo"}, tag) || strings.HasPrefix(tag, "go1.")
-		if !fixed && !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
+// tagsFor returns, for each way in which expr can have the wanted value, the tags that -tags must set.
+func tagsFor(expr constraint.Expr, want bool) (ways [][]string) {
+	var x, y constraint.Expr
+	both := want
+	switch expr := expr.(type) {
+	case *constraint.TagExpr:
+		if want && settable(expr.Tag) {
+			return [][]string{{expr.Tag}}
 		}
-		return false
-	})
-	return tags
+		return [][]string{nil}
+	case *constraint.NotExpr:
+		return tagsFor(expr.X, !want)
+	case *constraint.AndExpr:
+		x, y = expr.X, expr.Y
+	case *constraint.OrExpr:
+		x, y, both = expr.X, expr.Y, !want
+	}
+	left, right := tagsFor(x, want), tagsFor(y, want)
+	if !both {
+		return append(left, right...)
+	}
+	for _, a := range left {
+		for _, b := range right {
+			ways = append(ways, slices.Concat(a, b))
+		}
+	}
+	return ways
+}
+
+func settable(tag string) bool {
+	return !isPlatform(tag) && !slices.Contains([]string{"ignore", "unix", "cgo", "gc", "gccgo"}, tag) && !strings.HasPrefix(tag, "go1.")
 }
 
 // isPlatform reports whether the go command takes word as a system or an architecture.

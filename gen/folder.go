@@ -8,11 +8,11 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -26,6 +26,7 @@ type folder struct {
 	output    string            // the name given by -output, or ""
 	sources   []*source         // the files that declare scopes
 	generated map[string][]byte // mpigen's files, by path
+	remnants  []string          // files with less than a header, as a cut-off write leaves them
 	taken     map[string]bool   // the names that the other files declare
 }
 
@@ -115,6 +116,10 @@ func (f *folder) readFile(path string) error {
 		f.generated[path] = text
 		return nil
 	}
+	if strings.HasPrefix(scopes.Header, string(bytes.Trim(text, "\x00 \t\r\n"))) {
+		f.remnants = append(f.remnants, path)
+		return nil
+	}
 	file, err := parser.ParseFile(token.NewFileSet(), short(path), text, parser.ParseComments|parser.SkipObjectResolution)
 	buildLine := scopes.BuildLine(file)
 	if _, relevant := scopes.Declared(file); relevant || err != nil && bytes.Contains(text, []byte("//mpi:scope")) {
@@ -124,18 +129,38 @@ func (f *folder) readFile(path string) error {
 		return nil
 	}
 	declaredNames(file, f.taken)
-	if m := outputFlag.FindSubmatch(text); m != nil {
-		f.output = string(m[1])
-		if unquoted, err := strconv.Unquote(f.output); err == nil {
-			f.output = unquoted
-		}
-	}
+	f.output = cmp.Or(directedOutput(file), f.output)
 	return err
 }
 
-// outputFlag finds -output in a go:generate line, so that mpigen -check ./...
-// expects the same files as go generate writes.
-var outputFlag = regexp.MustCompile(`(?m)^//go:generate\s.*\bmpigen\b.*[ \t]--?output[= \t]+("[^"]*"|\S+)`)
+// directedOutput returns the -output of the file's go:generate line, so that
+// mpigen -check ./... expects the same files as go generate writes.
+func directedOutput(file *ast.File) string {
+	var opts options
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			d, _ := ast.ParseDirective(c.Pos(), c.Text)
+			if d.Tool != "go" || d.Name != "generate" {
+				continue
+			}
+			args, _ := d.ParseArgs()
+			var words []string
+			for _, arg := range args {
+				words = append(words, arg.Arg)
+			}
+			if i := slices.IndexFunc(words, isMpigen); i >= 0 {
+				opts.flags(io.Discard).Parse(words[i+1:]) // go generate reports a bad line
+			}
+		}
+	}
+	return opts.output
+}
+
+// isMpigen reports whether a word names this command, by itself or by its path and version.
+func isMpigen(word string) bool {
+	command, _, _ := strings.Cut(path.Base(word), "@")
+	return command == "mpigen"
+}
 
 // hasHeader reports whether mpigen wrote the file. It needs no more of the file
 // to be intact than the comments at the top.

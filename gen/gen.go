@@ -35,7 +35,26 @@ type options struct {
 	output   string
 	tags     []string
 	check    bool
+	version  bool
 	patterns []string
+}
+
+// flags returns the flags that set opts.
+func (opts *options) flags(stderr io.Writer) *flag.FlagSet {
+	flags := flag.NewFlagSet("mpigen", flag.ContinueOnError)
+	flags.SetOutput(stderr)
+	flags.Usage = func() {
+		fmt.Fprint(stderr, usage)
+		flags.PrintDefaults()
+	}
+	flags.StringVar(&opts.output, "output", opts.output, "write a package's wrappers to this `file` in its folder (default: SOURCE_mpi.go for each source)")
+	flags.BoolVar(&opts.check, "check", false, "write nothing; print a diff and fail if any output is stale, missing or orphaned")
+	flags.Func("tags", "comma-separated `list` of build tags to read the packages with", func(list string) error {
+		opts.tags = strings.Fields(strings.ReplaceAll(list, ",", " "))
+		return nil
+	})
+	flags.BoolVar(&opts.version, "version", false, "print the version")
+	return flags
 }
 
 // Main runs mpigen in the current folder with the arguments that follow the
@@ -43,26 +62,16 @@ type options struct {
 // or, with -check, output that is out of date, and 2 for a bad command line.
 func Main(args []string, stdout, stderr io.Writer) int {
 	var opts options
-	flags := flag.NewFlagSet("mpigen", flag.ContinueOnError)
-	flags.SetOutput(stderr)
-	flags.Usage = func() {
-		fmt.Fprint(stderr, usage)
-		flags.PrintDefaults()
-	}
-	flags.StringVar(&opts.output, "output", "", "write a package's wrappers to this `file` in its folder (default: SOURCE_mpi.go for each source)")
-	flags.BoolVar(&opts.check, "check", false, "write nothing; print a diff and fail if any output is stale, missing or orphaned")
-	tags := flags.String("tags", "", "comma-separated `list` of build tags to read the packages with")
-	showVersion := flags.Bool("version", false, "print the version")
+	flags := opts.flags(stderr)
 	switch err := flags.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
 		return 0
 	case err != nil:
 		return 2
-	case *showVersion:
+	case opts.version:
 		fmt.Fprintln(stdout, "mpigen", version.String())
 		return 0
 	}
-	opts.tags = strings.Fields(strings.ReplaceAll(*tags, ",", " "))
 	opts.patterns = flags.Args()
 	for _, pattern := range opts.patterns {
 		if strings.HasPrefix(pattern, "-") {

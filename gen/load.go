@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func load(folders []*folder, tags []string, stderr io.Writer) error {
 		blanks  = map[string][]byte{}
 	)
 	for _, f := range folders {
-		for path := range f.generated {
+		for _, path := range slices.AppendSeq(slices.Clone(f.remnants), maps.Keys(f.generated)) {
 			blanks[path] = []byte(ignoreLine + "\n\npackage stale\n")
 		}
 		for _, s := range f.sources {
@@ -85,12 +86,14 @@ func (s *source) read(pkgs []*packages.Package) error {
 			if pkg.Fset.File(file.FileStart).Name() != s.path && pkg.Fset.Position(file.Package).Filename != s.path {
 				continue
 			}
-			var faults []*scopes.Error
 			s.pkg = pkg
-			s.scopes, faults = scopes.Read(pkg.Fset, []*ast.File{file}, pkg.Types, pkg.TypesInfo)
+			all, faults := scopes.Read(pkg.Fset, pkg.Syntax, pkg.Types, pkg.TypesInfo)
+			s.scopes = slices.DeleteFunc(all, func(scope *scopes.Scope) bool { return scope.File != file })
 			var errs []error
 			for _, fault := range faults {
-				errs = append(errs, s.locate(fault))
+				if file.FileStart <= fault.Pos && fault.Pos <= file.FileEnd {
+					errs = append(errs, s.locate(fault))
+				}
 			}
 			return errors.Join(errs...)
 		}

@@ -43,7 +43,7 @@ func (f *folder) plan() ([]change, error) {
 			return nil, err
 		}
 		old, ours := f.generated[path]
-		if _, err := os.Lstat(path); !ours && !errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(path); !ours && !slices.Contains(f.remnants, path) && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: mpigen did not generate this file, and will not overwrite it; rename it, or choose another name with -output", short(path))
 		}
 		// A checkout may have changed the line ends.

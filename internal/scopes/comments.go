@@ -18,6 +18,7 @@ const (
 	CallPrefix = "//mpi:call "
 
 	scopeDirective = "mpi:scope"
+	codecDirective = "mpi:codec"
 )
 
 // Generated reports whether mpigen wrote the file.
@@ -76,7 +77,7 @@ func Stamps(file *ast.File) []Stamp {
 // whether the file has any comment that [Read] would look at.
 func Declared(file *ast.File) (names []string, relevant bool) {
 	for _, c := range directives(file) {
-		if words := strings.Fields(c.Text[2:]); len(words) > 1 {
+		if words := directiveWords(c); len(words) > 1 && words[0] != codecDirective {
 			names = append(names, words[1])
 		}
 		relevant = true
@@ -84,7 +85,7 @@ func Declared(file *ast.File) (names []string, relevant bool) {
 	return names, relevant
 }
 
-// directives returns the comments that are meant as //mpi:scope, misspelt ones too.
+// directives returns the comments that are meant as //mpi:scope or //mpi:codec, misspelt ones too.
 func directives(file *ast.File) []*ast.Comment {
 	var found []*ast.Comment
 	for _, group := range file.Comments {
@@ -98,12 +99,19 @@ func directives(file *ast.File) []*ast.Comment {
 			}
 			// After a space, only the exact form is a directive rather than prose.
 			words := strings.Fields(text)
-			if strings.HasPrefix(c.Text, "//mpi:") && words[0] != "mpi:" || len(words) == 2 && words[0] == scopeDirective {
+			if strings.HasPrefix(c.Text, "//mpi:") && words[0] != "mpi:" ||
+				len(words) == 2 && words[0] == scopeDirective || len(words) == 3 && words[0] == codecDirective {
 				found = append(found, c)
 			}
 		}
 	}
 	return found
+}
+
+// directiveWords returns the words of a directive, without a comment that follows them.
+func directiveWords(c *ast.Comment) []string {
+	text, _, _ := strings.Cut(c.Text[2:], "//")
+	return strings.Fields(text)
 }
 
 // A mark is a directive with the type that it stands on.
@@ -116,12 +124,13 @@ type mark struct {
 
 func findMarks(file *ast.File) (marks []mark, errs []*Error) {
 	for _, c := range directives(file) {
-		words := strings.Fields(c.Text[2:])
+		words := directiveWords(c)
 		spec, doc := documentedType(file, c)
 		switch {
+		case words[0] == codecDirective:
 		case words[0] != scopeDirective:
-			errs = append(errs, errorf(c.Pos(), "unknown directive //%s; a scope is marked //mpi:scope NAME", words[0]))
-		case len(words) < 2 || len(words) > 2 && words[2] != "//":
+			errs = append(errs, errorf(c.Pos(), "unknown directive //%s; the directives are //mpi:scope NAME and //mpi:codec ENCODE DECODE", words[0]))
+		case len(words) != 2:
 			errs = append(errs, errorf(c.Pos(), "//mpi:scope takes one word, the name of the type to generate"))
 		case !token.IsIdentifier(words[1]) || slices.Contains([]string{"_", "init", "main"}, words[1]) || types.Universe.Lookup(words[1]) != nil:
 			errs = append(errs, errorf(c.Pos(), "//mpi:scope: %q can't be the name of a type", words[1]))

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mpivet/mpivet/internal/fieldtag"
 )
 
 // maxNesting bounds how deep a type's definition may go. Only a generic type
@@ -22,6 +24,11 @@ type graph struct {
 	nodes typeutil.Map // to *Type
 	flats typeutil.Map // to bool
 	named []*Type
+
+	codecs []*Codec // the package's
+	used   []*Codec // those that the fields reach
+	// reflected means that the rules are those of the codecs built at run time, which reach all fields.
+	reflected bool
 
 	path   []string   // from the scope's field to the type being added
 	member *types.Var // the last struct field on the path, if any
@@ -84,7 +91,20 @@ func (g *graph) visit(typ types.Type, step string) (t *Type, low int, err error)
 type visitor func(part types.Type, step string) (*Type, error)
 
 func (g *graph) fill(t *Type, visit visitor) (err error) {
-	if g.encodesItself(t) {
+	if t.Codec = codecOf(g.codecs, t.Go); t.Codec != nil {
+		t.Form, g.used = Custom, append(g.used, t.Codec)
+		return nil
+	}
+	own := g.encodesItself(t)
+	if form, ok := builtinForm(t.Go); ok {
+		t.Form = form
+		return nil
+	}
+	if _, ok := t.Go.(*types.TypeParam); ok {
+		t.Form = Param
+		return nil
+	}
+	if own {
 		return nil
 	}
 	switch u := t.Go.Underlying().(type) {
@@ -137,9 +157,9 @@ func (g *graph) fillBasic(t *Type, basic *types.Basic) error {
 }
 
 func (g *graph) fillStruct(t *Type, st *types.Struct, visit visitor) error {
-	if hidden := g.hiddenField(st); hidden != nil {
+	if hidden := g.hiddenField(st); hidden != nil && !g.reflected {
 		return g.errorf("has type %s, whose field %s is unexported in package %s, so generated code can't reach it; "+
-			"export the field, or give the type MarshalBinary and UnmarshalBinary%s",
+			"export the field, give the type MarshalBinary and UnmarshalBinary, or name its codec with //mpi:codec%s",
 			g.name(t.Go), hidden.Name(), hidden.Pkg().Name(), g.skipAdvice())
 	}
 	outer := g.member
@@ -147,12 +167,12 @@ func (g *graph) fillStruct(t *Type, st *types.Struct, visit visitor) error {
 	for i := range st.NumFields() {
 		field := st.Field(i)
 		g.member = field
-		switch tags := lookupTag(st.Tag(i)); {
-		case skipped(st, i):
+		switch skip, err := fieldtag.Skipped(st.Tag(i)); {
+		case err != nil:
+			return g.errorf("has on its field %s %v", field.Name(), err)
+		case skip:
 			t.Skipped = append(t.Skipped, field.Name())
 			continue
-		case tags != nil:
-			return g.errorf(`has the tag mpi:%q on its field %s, where only mpi:"-" has a meaning`, tags[0], field.Name())
 		case field.Name() == "_" && !t.flat:
 			continue
 		}
@@ -166,13 +186,14 @@ func (g *graph) fillStruct(t *Type, st *types.Struct, visit visitor) error {
 }
 
 func skipped(st *types.Struct, i int) bool {
-	return slices.Equal(lookupTag(st.Tag(i)), []string{"-"})
+	skip, _ := fieldtag.Skipped(st.Tag(i))
+	return skip
 }
 
 // hiddenField returns a field that must travel but that generated code can't name.
 func (g *graph) hiddenField(st *types.Struct) *types.Var {
 	for i := range st.NumFields() {
-		if f := st.Field(i); !f.Exported() && f.Pkg() != g.pkg && f.Name() != "_" && !skipped(st, i) {
+		if f := st.Field(i); !f.Exported() && (f.Pkg() != g.pkg || g.reflected) && f.Name() != "_" && !skipped(st, i) {
 			return f
 		}
 	}
@@ -184,8 +205,13 @@ func (g *graph) flat(typ types.Type) bool {
 		return flat
 	}
 	g.flats.Set(typ, false) // in case code that does not compile has a type hold itself
+	if codecOf(g.codecs, typ) != nil {
+		return false
+	}
 	flat := false
 	switch u := typ.Underlying().(type) {
+	case *types.Interface:
+		flat = allBasic(types.Unalias(typ), types.IsNumeric|types.IsBoolean)
 	case *types.Basic:
 		flat = u.Info()&(types.IsNumeric|types.IsBoolean) != 0 && u.Kind() != types.Uintptr
 	case *types.Array:
@@ -217,8 +243,12 @@ func (g *graph) skipAdvice() string {
 func (g *graph) errorf(format string, args ...any) error {
 	subject := strings.Join(g.path, "")
 	if g.member != nil && g.member.Pos().IsValid() {
-		at := g.fset.Position(g.member.Pos())
-		subject += fmt.Sprintf(" (%s:%d)", filepath.Base(at.Filename), at.Line)
+		subject += " (" + shortPosition(g.fset, g.member.Pos()) + ")"
 	}
 	return fmt.Errorf("%s %s", subject, fmt.Sprintf(format, args...))
+}
+
+func shortPosition(fset *token.FileSet, pos token.Pos) string {
+	at := fset.Position(pos)
+	return fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line)
 }

@@ -14,7 +14,8 @@ type Op struct {
 	Builtin string // the name in package mpi, or ""
 
 	Func        *types.Func
-	Receiver    types.Type // of a method expression such as Vec.Add
+	Receiver    types.Type   // of a method expression such as Vec.Add
+	TypeArgs    []types.Type // those that the tag gives; the compiler infers the rest
 	Operand     types.Type
 	Elementwise bool // Operand is an element of the field's type
 }
@@ -40,10 +41,7 @@ var builtinOps = []builtinOp{
 }
 
 func basicOf(info types.BasicInfo) func(types.Type) bool {
-	return func(t types.Type) bool {
-		basic, ok := t.Underlying().(*types.Basic)
-		return ok && basic.Info()&info != 0
-	}
+	return func(t types.Type) bool { return allBasic(t, info) }
 }
 
 func isLoc(t types.Type) bool {
@@ -69,7 +67,15 @@ func (r *reader) op(name string, f *Field) (*Op, error) {
 		return strings.EqualFold(op.name, strings.TrimPrefix(name, "mpi."))
 	})
 	suits := i >= 0 && f.Shape != Coded && builtinOps[i].suits(element.Go)
-	op := r.function(name)
+	callee, args, explicit := strings.Cut(name, "[")
+	op := r.function(callee)
+	if op != nil && explicit {
+		var err error
+		op.Name = name
+		if op.TypeArgs, err = r.typeArguments(strings.TrimSuffix(args, "]"), f.Var.Pos()); err != nil {
+			return nil, fmt.Errorf("op %s: %w", name, err)
+		}
+	}
 	switch {
 	case suits && (op == nil || name == strings.ToLower(name)):
 		return &Op{Name: strings.ToLower(builtinOps[i].name), Builtin: builtinOps[i].name}, nil
@@ -113,6 +119,11 @@ func (r *reader) function(name string) *Op {
 func (r *reader) bind(op *Op, levels []*Type) error {
 	var wanted []string
 	for i, t := range levels {
+		// A method of a generic type, named without its type arguments, is that of the operand.
+		if named, ok := t.Go.(*types.Named); ok && op.Receiver == named.Origin() {
+			method, _, _ := types.LookupFieldOrMethod(named, false, r.pkg, op.Func.Name())
+			op.Receiver, op.Func = named, method.(*types.Func)
+		}
 		if combines(op, t.Go) {
 			op.Operand, op.Elementwise = t.Go, i > 0
 			return nil
@@ -126,12 +137,10 @@ func (r *reader) bind(op *Op, levels []*Type) error {
 // combines reports whether the op's function is, or can be instantiated as, a func(a, b t) t.
 func combines(op *Op, t types.Type) bool {
 	sig := op.Func.Signature()
-	if sig.TypeParams().Len() == 1 {
-		instance, err := types.Instantiate(nil, sig, []types.Type{t}, true)
-		if err != nil {
+	if sig.TypeParams() != nil || op.TypeArgs != nil {
+		if sig = infer(sig, op.TypeArgs, t); sig == nil {
 			return false
 		}
-		sig = instance.(*types.Signature)
 	}
 	var all []types.Type
 	if op.Receiver != nil {
@@ -140,6 +149,6 @@ func combines(op *Op, t types.Type) bool {
 	for _, v := range slices.AppendSeq(slices.Collect(sig.Params().Variables()), sig.Results().Variables()) {
 		all = append(all, v.Type())
 	}
-	return len(all) == 3 && sig.Results().Len() == 1 && !sig.Variadic() && sig.TypeParams().Len() == 0 &&
+	return len(all) == 3 && sig.Results().Len() == 1 && !sig.Variadic() &&
 		!slices.ContainsFunc(all, func(u types.Type) bool { return !types.Identical(t, u) })
 }

@@ -26,7 +26,8 @@ type Scope struct {
 	Doc       string
 	File      *ast.File
 	Fields    []*Field
-	Named     []*Type // the named types that the fields reach
+	Named     []*Type  // the named types that the fields reach
+	Codecs    []*Codec // those of the package that the fields use
 }
 
 // A Field is one field of a scope.
@@ -85,7 +86,8 @@ func (f *Field) Text() string {
 	return text
 }
 
-// Fingerprint changes whenever the scope's wrappers would.
+// Fingerprint changes with whatever in the source affects the scope's wrappers. It does
+// not depend on the version of mpigen, so wrappers that an older one wrote stay current.
 func (s *Scope) Fingerprint() string {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %q %q %q\n", s.Name, s.Struct.Name(), s.Doc, BuildLine(s.File))
@@ -96,7 +98,14 @@ func (s *Scope) Fingerprint() string {
 		}
 	}
 	for _, t := range s.Named {
-		fmt.Fprintf(h, "%q %q %q %t\n", t, t.Definition(), t.Skipped, t.Appends)
+		definition := t.Definition()
+		if t.Marshal != "" { // whether or not this version of mpigen calls it
+			definition = "encoded by " + t.Marshal
+		}
+		fmt.Fprintf(h, "%q %q %q %t\n", t, definition, t.Skipped, t.Appends)
+	}
+	for _, c := range s.Codecs {
+		fmt.Fprintf(h, "%q\n", c)
 	}
 	return fmt.Sprintf("%x", h.Sum(nil)[:8])
 }
@@ -107,15 +116,20 @@ func Read(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *type
 	var (
 		all    []*Scope
 		faults []*Error
+		codecs []*Codec
 	)
+	files = slices.DeleteFunc(slices.Clone(files), Generated)
 	for _, file := range files {
-		if Generated(file) {
-			continue
-		}
+		r := &reader{fset: fset, pkg: pkg, info: info, file: file}
+		codecs = r.codecs(codecs)
+		faults = append(faults, r.errs...)
+	}
+	for _, file := range files {
 		marks, errs := findMarks(file)
 		faults = append(faults, errs...)
 		for _, m := range marks {
 			r := &reader{fset: fset, pkg: pkg, info: info, file: file}
+			r.graph = graph{fset: fset, pkg: pkg, codecs: r.visibleCodecs(codecs)}
 			if s := r.scope(m); r.errs == nil {
 				all = append(all, s)
 			}
@@ -149,7 +163,6 @@ func (r *reader) scope(m mark) *Scope {
 		return nil
 	}
 	s := &Scope{Name: m.name, Directive: m.comment, Struct: obj, Doc: m.doc.Text(), File: r.file}
-	r.graph = graph{fset: r.fset, pkg: r.pkg}
 	index := 0
 	for _, decl := range syntax.Fields.List {
 		for range max(len(decl.Names), 1) {
@@ -162,7 +175,7 @@ func (r *reader) scope(m mark) *Scope {
 			index++
 		}
 	}
-	s.Named = r.graph.named
+	s.Named, s.Codecs = r.graph.named, r.graph.used
 	return s
 }
 

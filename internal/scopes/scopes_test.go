@@ -64,6 +64,10 @@ func sum(a, b Point) Point
 func Min(a, b int) int
 func addVec(a, b Vec) Vec
 func join(a, b []int) []int
+func concat[E any](a, b []E) []E
+func merge[M ~map[K]V, K comparable, V any](a, b M) M
+type Set[K comparable] map[K]bool
+func (Set[K]) Union(Set[K]) Set[K]
 func three(a, b, c int) int
 func integer[T ~int](a, b T) T
 `
@@ -75,44 +79,47 @@ func readField(t *testing.T, field string) ([]*scopes.Scope, string) {
 
 func TestFaultyFields(t *testing.T) {
 	for field, want := range map[string]string{
-		`F chan int 'mpi:"message"'`:             "F is a channel (chan int)",
-		`F map[string]any 'mpi:"message"'`:       "F[k] is an interface (any)",
-		`F map[error]int 'mpi:"message"'`:        "F's key is an interface (error)",
-		`F *Job 'mpi:"bcast"'`:                   `F.Items[i].Run (p.go:7) is a function (func()), which exists only inside one process; send plain data instead, or tag Run with mpi:"-"`,
-		`F other.Outer 'mpi:"bcast"'`:            "F.Done (other.go:4) is a channel",
-		`F []uintptr 'mpi:"bcast"'`:              "F[i] is an address",
-		`F unsafe.Pointer 'mpi:"bcast"'`:         "F is an address",
-		`F other.Hidden 'mpi:"message"'`:         "field secret is unexported in package other",
-		`F other.Lock 'mpi:"message"'`:           "field state is unexported in package other",
-		`F Text 'mpi:"message"'`:                 "is an interface",
-		`F ByValue 'mpi:"message"'`:              "is an interface",
-		`F Tagged 'mpi:"message"'`:               `only mpi:"-" has a meaning`,
-		`F Grow[int] 'mpi:"message"'`:            "nested more than 500 deep",
-		`F Missing 'mpi:"message"'`:              "does not compile",
-		`F int`:                                  "needs a tag",
-		`F int 'mip:"message"'`:                  "has no key mpi",
-		`F int 'mpi:message'`:                    "has no key mpi with a quoted value",
-		`F int 'mpi:"mesage"'`:                   `unknown kind "mesage"`,
-		`F int 'mpi:"-"'`:                        `unknown kind "-"`,
-		`F int 'mpi:"message,keyd"'`:             `unknown option "keyd"`,
-		`F int 'mpi:"message,bcast"'`:            "two kinds",
-		`F int 'mpi:"message" mpi:"bcast"'`:      "more than one mpi tag",
-		`F int 'mpi:"bcast,keyed"'`:              "only a message can be keyed",
-		`F int 'mpi:"gather,op=sum"'`:            "only reduce, allreduce and scan take an op",
-		`F int 'mpi:"barrier"'`:                  "must be struct{}",
-		`F int 'mpi:"scan"'`:                     "scan needs an op",
-		`F int 'mpi:"scan,op=sum,op=max"'`:       "more than one op",
-		`F int 'mpi:"scan,op=summ"'`:             "op summ is neither a function",
-		`F int 'mpi:"scan,op=other.unexported"'`: "is neither a function",
-		`F bool 'mpi:"scan,op=prod"'`:            "op prod works on numbers",
-		`F string 'mpi:"scan,op=min"'`:           "op min works on integers and floats",
-		`F complex64 'mpi:"scan,op=min"'`:        "op min works on integers and floats",
-		`F []float64 'mpi:"scan,op=bitor"'`:      "op bitor works on integers",
-		`F [][]int 'mpi:"scan,op=prod"'`:         "not on [][]int",
-		`F Point 'mpi:"scan,op=minloc"'`:         "works on mpi.Loc values",
-		`F int 'mpi:"scan,op=three"'`:            "must be a func(a, b int) int",
-		`F []float32 'mpi:"scan,op=integer"'`:    "must be a func(a, b []float32) []float32 or a func(a, b float32) float32",
-		`_ int 'mpi:"message"'`:                  "needs a name",
+		`F chan int 'mpi:"message"'`:                "F is a channel (chan int)",
+		`F map[string]any 'mpi:"message"'`:          "F[k] is an interface (any)",
+		`F map[any]int 'mpi:"message"'`:             "F's key is an interface (any)",
+		`F struct{ N int 'mpi:-' } 'mpi:"message"'`: `only mpi:"-" has a meaning`,
+		`F []int 'mpi:"scan,op=concat[bool]"'`:      "but must be a func(a, b []int) []int",
+		`F []int 'mpi:"scan,op=concat[nothing]"'`:   "[nothing] is not a list of types",
+		`F *Job 'mpi:"bcast"'`:                      `F.Items[i].Run (p.go:7) is a function (func()), which exists only inside one process; send plain data instead, or tag Run with mpi:"-"`,
+		`F other.Outer 'mpi:"bcast"'`:               "F.Done (other.go:4) is a channel",
+		`F []uintptr 'mpi:"bcast"'`:                 "F[i] is an address",
+		`F unsafe.Pointer 'mpi:"bcast"'`:            "F is an address",
+		`F other.Hidden 'mpi:"message"'`:            "field secret is unexported in package other",
+		`F other.Lock 'mpi:"message"'`:              "field state is unexported in package other",
+		`F Text 'mpi:"message"'`:                    "is an interface",
+		`F ByValue 'mpi:"message"'`:                 "is an interface",
+		`F Tagged 'mpi:"message"'`:                  `only mpi:"-" has a meaning`,
+		`F Grow[int] 'mpi:"message"'`:               "nested more than 500 deep",
+		`F Missing 'mpi:"message"'`:                 "does not compile",
+		`F int`:                                     "needs a tag",
+		`F int 'mip:"message"'`:                     "has no key mpi",
+		`F int 'mpi:message'`:                       "has no key mpi with a quoted value",
+		`F int 'mpi:"mesage"'`:                      `unknown kind "mesage"`,
+		`F int 'mpi:"-"'`:                           `unknown kind "-"`,
+		`F int 'mpi:"message,keyd"'`:                `unknown option "keyd"`,
+		`F int 'mpi:"message,bcast"'`:               "two kinds",
+		`F int 'mpi:"message" mpi:"bcast"'`:         "more than one mpi tag",
+		`F int 'mpi:"bcast,keyed"'`:                 "only a message can be keyed",
+		`F int 'mpi:"gather,op=sum"'`:               "only reduce, allreduce and scan take an op",
+		`F int 'mpi:"barrier"'`:                     "must be struct{}",
+		`F int 'mpi:"scan"'`:                        "scan needs an op",
+		`F int 'mpi:"scan,op=sum,op=max"'`:          "more than one op",
+		`F int 'mpi:"scan,op=summ"'`:                "op summ is neither a function",
+		`F int 'mpi:"scan,op=other.unexported"'`:    "is neither a function",
+		`F bool 'mpi:"scan,op=prod"'`:               "op prod works on numbers",
+		`F string 'mpi:"scan,op=min"'`:              "op min works on integers and floats",
+		`F complex64 'mpi:"scan,op=min"'`:           "op min works on integers and floats",
+		`F []float64 'mpi:"scan,op=bitor"'`:         "op bitor works on integers",
+		`F [][]int 'mpi:"scan,op=prod"'`:            "not on [][]int",
+		`F Point 'mpi:"scan,op=minloc"'`:            "works on mpi.Loc values",
+		`F int 'mpi:"scan,op=three"'`:               "must be a func(a, b int) int",
+		`F []float32 'mpi:"scan,op=integer"'`:       "must be a func(a, b []float32) []float32 or a func(a, b float32) float32",
+		`_ int 'mpi:"message"'`:                     "needs a name",
 	} {
 		all, got := readField(t, field)
 		if all != nil || !strings.HasPrefix(got, "p.go:4:1: field ") || !strings.Contains(got, want) || strings.Count(got, "\n") != 1 {
@@ -140,6 +147,11 @@ func TestShapesAndOps(t *testing.T) {
 		{`F []Vec 'mpi:"scan,op=addVec"'`, scopes.Buffer, "[]Vec scan,op=addVec", ""},
 		{`F []int 'mpi:"scan,op=join"'`, scopes.Coded, "[]int scan,op=join", ""},
 		{`F [2]int 'mpi:"scan,op=integer"'`, scopes.Value, "[2]int scan,op=integer", ""},
+		{`F []string 'mpi:"scan,op=concat"'`, scopes.Coded, "[]string scan,op=concat", ""},
+		{`F Set[int] 'mpi:"scan,op=merge"'`, scopes.Coded, "Set[int] scan,op=merge", ""},
+		{`F Set[int] 'mpi:"scan,op=merge[Set[int], int]"'`, scopes.Coded, "Set[int] scan,op=merge[Set[int], int]", ""},
+		{`F Set[int] 'mpi:"scan,op=Set.Union"'`, scopes.Coded, "Set[int] scan,op=Set.Union", ""},
+		{`F error 'mpi:"gather"'`, scopes.Coded, "error gather", ""},
 	} {
 		all, faults := readField(t, test.field)
 		if faults != "" {
@@ -171,6 +183,30 @@ func TestDirectives(t *testing.T) {
 		all, got := read(t, decls)
 		if !strings.Contains(got, want) || (want == "") != (len(all) == 1 && all[0].Name == "S" && all[0].Doc == "") {
 			t.Errorf("%s\n got: %d scopes, %s\nwant: %s", decls, len(all), got, want)
+		}
+	}
+}
+
+func TestCodecDirectives(t *testing.T) {
+	const decls = `
+func enc(other.Hidden) ([]byte, error)
+func dec([]byte) (other.Hidden, error)
+func encInt(int) ([]byte, error)
+func decInt([]byte) (int, error)
+//mpi:scope S
+type s struct { F []other.Hidden 'mpi:"message"' }`
+	for directive, want := range map[string]string{
+		"//mpi:codec enc dec // why":               "",
+		"//mpi:codec enc":                          "takes two words",
+		"//mpi:codec enc gone":                     "gone is not a plain function",
+		"//mpi:codec dec enc":                      "dec must be a func(T) ([]byte, error)",
+		"//mpi:codec enc decInt":                   "decInt must be a func([]byte) (other.Hidden, error)",
+		"//mpi:codec encInt decInt":                "int is neither a named type",
+		"//mpi:codec enc dec\n//mpi:codec enc dec": "already has a codec, at p.go:2",
+	} {
+		all, got := read(t, directive+decls)
+		if !strings.Contains(got, want) || want == "" && (got != "" || len(all[0].Codecs) != 1) {
+			t.Errorf("%s\n got: %s\nwant: %s", directive, got, want)
 		}
 	}
 }

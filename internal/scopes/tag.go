@@ -3,10 +3,10 @@ package scopes
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/mpivet/mpivet/internal/fieldtag"
 )
 
 // A Kind is the communication that a field stands for.
@@ -40,23 +40,8 @@ type tag struct {
 	op    string
 }
 
-// tagPair is one key and value of a struct tag. Unlike reflect.StructTag it
-// allows spaces, which would otherwise hide the rest of the tag.
-var tagPair = regexp.MustCompile(`([^\s:",]+)\s*:\s*("(?:[^"\\]|\\.)*")`)
-
-// lookupTag returns the values of the mpi key in a struct tag.
-func lookupTag(structTag string) []string {
-	var values []string
-	for _, pair := range tagPair.FindAllStringSubmatch(structTag, -1) {
-		if value, err := strconv.Unquote(pair[2]); err == nil && pair[1] == "mpi" {
-			values = append(values, strings.TrimSpace(value))
-		}
-	}
-	return values
-}
-
 func parseTag(structTag string) (tag, error) {
-	values := lookupTag(structTag)
+	values := fieldtag.Lookup(structTag)
 	switch {
 	case len(values) > 1:
 		return tag{}, errors.New("it has more than one mpi tag; declare a field for each use")
@@ -65,7 +50,7 @@ func parseTag(structTag string) (tag, error) {
 	case len(values) == 0:
 		return tag{}, errors.New(`it needs a tag that gives its kind, such as mpi:"message"`)
 	}
-	words := strings.Split(values[0], ",")
+	words := splitOptions(values[0])
 	t := tag{kind: Kind(strings.TrimSpace(words[0]))}
 	if !slices.Contains(kinds, t.kind) {
 		return t, fmt.Errorf("unknown kind %q; the kinds are %s", t.kind, list(kinds))
@@ -79,6 +64,19 @@ func parseTag(structTag string) (tag, error) {
 		return t, fmt.Errorf(`%s needs an op, as in mpi:"%[1]s,op=sum"`, t.kind)
 	}
 	return t, nil
+}
+
+// splitOptions splits text at the commas that are not among an op's type arguments.
+func splitOptions(text string) []string {
+	var words []string
+	for word := range strings.SplitSeq(text, ",") {
+		if n := len(words); n > 0 && strings.Count(words[n-1], "[") > strings.Count(words[n-1], "]") {
+			words[n-1] += "," + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 func (t *tag) set(option string) error {

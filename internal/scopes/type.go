@@ -21,6 +21,11 @@ const (
 	Pointer
 	Marshaler // it encodes itself
 	Opaque    // flat, with a marshaler that vouches for its foreign unexported fields
+	Custom    // a //mpi:codec directive names its functions
+	Time
+	Err
+	Matrix // one of gonum's
+	Param  // a type parameter of the scope
 )
 
 // A Type is a node in the graph of the types that a scope's fields reach.
@@ -34,6 +39,7 @@ type Type struct {
 
 	Marshal, Unmarshal string // the methods of a marshaler
 	Appends            bool   // it also has AppendBinary
+	Codec              *Codec // of a custom type
 
 	// Cyclic means that the type can reach itself.
 	Cyclic bool
@@ -92,6 +98,8 @@ func (t *Type) measure() {
 	switch t.Form {
 	case Number, Opaque:
 		t.plain, size = true, smallest.Sizeof(t.Go)
+	case Param:
+		t.plain = t.flat
 	case Array:
 		t.plain, size = t.Elem.Plain() || t.flat && t.Len == 0, min(t.Len, limit)*int64(t.Elem.MinSize())
 	case Struct:
@@ -107,6 +115,38 @@ func (t *Type) measure() {
 		size = max(size, 1)
 	}
 	t.minSize = int(min(size, limit))
+}
+
+// KeysMayCollide reports whether different map keys of type t may be encoded alike, and then decode as one.
+func (t *Type) KeysMayCollide() bool {
+	lossy, pointers := t.keyTraits()
+	return lossy && !pointers
+}
+
+func (t *Type) keyTraits() (lossy, pointers bool) {
+	switch t.Go.Underlying().(type) {
+	case *types.Pointer, *types.Interface:
+		return false, true
+	}
+	lossy = t.Skipped != nil || t.Form == Marshaler || t.Form == Custom || t.Form == Time
+	for _, part := range t.parts() {
+		if !part.flat {
+			partLossy, partPointers := part.keyTraits()
+			lossy, pointers = lossy || partLossy, pointers || partPointers
+		}
+	}
+	return lossy, pointers
+}
+
+// TravelsByDefinition reports whether a change to t's definition changes its codec.
+func (t *Type) TravelsByDefinition() bool {
+	return !slices.Contains([]Form{Marshaler, Custom, Time, Err, Matrix}, t.Form)
+}
+
+// IsMatrix reports whether t is one of gonum's types, or a pointer to one.
+func (t *Type) IsMatrix() bool {
+	_, pointer := t.Go.(*types.Pointer)
+	return t.Form == Matrix || pointer && t.Form == Pointer && t.Elem.Form == Matrix
 }
 
 // parts returns the types that t holds or refers to.
@@ -145,6 +185,14 @@ func (t *Type) Definition() string {
 		return "*" + t.Elem.String()
 	case Marshaler:
 		return "encoded by " + t.Marshal
+	case Custom:
+		if _, named := t.Go.(*types.Named); named {
+			return "encoded by " + t.Codec.String()
+		}
+	case Time, Err, Matrix:
+		return "encoded by package codec"
+	case Param:
+		return t.Go.String()
 	case Struct:
 		var members []string
 		for _, m := range t.Members {

@@ -9,8 +9,11 @@
 //   - A string, and the output of a marshaler, is a uvarint length and the bytes.
 //   - A slice or map is a uvarint, 0 for nil and else the length plus 1, and the entries.
 //   - A pointer is a bool, and the value if the pointer is not nil.
+//   - A time, an error and a matrix are as [PutTime], [PutError] and [PutMatrix] say.
 //   - Any other array or struct is its elements or fields in order, or
 //     one zero byte if it has nothing to encode.
+//
+// Each part of a decoded value is an allocation of its own, as if the program had made it.
 //
 // Errors are sticky: after the first, an [Encoder] or [Decoder] stops following
 // references, so generated code needs no test after each call.

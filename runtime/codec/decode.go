@@ -1,10 +1,12 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
+	"time"
 	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/errs"
@@ -20,17 +22,21 @@ type Decoder struct {
 	// byte justifies one, so nested lengths can't all claim the same bytes, and
 	// the memory that bad input costs is linear in its size.
 	unclaimed int
-	blocks    blocks
+	maps      []madeMap
+	zone      *time.Location // that of the last time with a fixed one
 }
 
 // NewDecoder returns a decoder that reads data.
-func NewDecoder(data []byte) *Decoder { return &Decoder{buf: data, unclaimed: len(data)} }
+func NewDecoder(data []byte) *Decoder {
+	return &Decoder{buf: data, unclaimed: len(data), zone: time.UTC}
+}
 
 // Finish returns the result of [Codec.Parse].
 func (d *Decoder) Finish() error {
 	if left := len(d.buf) - d.off; left > 0 {
 		d.failf("%d bytes follow the value", left)
 	}
+	d.checkMaps()
 	return d.err
 }
 
@@ -120,17 +126,15 @@ func (d *Decoder) bool() bool {
 }
 
 // GetString reads a string.
-func GetString[S ~string](d *Decoder, v *S) { *v = S(d.string()) }
+func GetString[S ~string](d *Decoder, v *S) { *v = S(d.bytes()) }
 
-func (d *Decoder) string() string {
-	data := d.bytes()
-	if len(data) == 0 || len(data) > largestPart {
-		return string(data)
+func (d *Decoder) bytes() []byte {
+	if data := d.buf[d.off:]; len(data) > 0 && data[0] < 0x80 && int(data[0]) < len(data) {
+		d.off += 1 + int(data[0])
+		return data[1 : 1+int(data[0])]
 	}
-	return unsafe.String((*byte)(d.blocks.clone(data, 1, len(d.buf)-d.off)), len(data))
+	return d.take(d.uvarint())
 }
-
-func (d *Decoder) bytes() []byte { return d.take(d.uvarint()) }
 
 // GetSlice reads a whole slice whose elements hold no pointer.
 func GetSlice[S ~[]E, E any](d *Decoder, v *S) {
@@ -139,13 +143,8 @@ func GetSlice[S ~[]E, E any](d *Decoder, v *S) {
 	if !ok {
 		return
 	}
-	data := d.take(n * size)
-	if len(data) == 0 || len(data) > largestPart {
-		*v = make(S, n)
-		copy(memory(unsafe.SliceData(*v), n), data)
-		return
-	}
-	*v = unsafe.Slice((*E)(d.blocks.clone(data, int(unsafe.Alignof((*v)[0])), len(d.buf)-d.off)), n)
+	*v = make(S, n)
+	copy(memory(unsafe.SliceData(*v), n), d.take(n*size))
 }
 
 // MakeSlice reads a length, makes the slice, and reports whether elements
@@ -161,16 +160,23 @@ func MakeSlice[S ~[]E, E any](d *Decoder, v *S, size int) bool {
 // MakeMap reads a length, makes the map, and returns how many entries follow.
 // The encoding of an entry takes at least size bytes.
 func MakeMap[M ~map[K]V, K comparable, V any](d *Decoder, v *M, size int) int {
-	n, ok := d.length(size)
+	n, ok := d.entries(size)
 	if !ok {
 		return 0
 	}
-	if size == 0 && n > 1 {
-		d.failf("it announces %d keys of a type that has one value", n)
-		return 0
-	}
 	*v = make(M, n)
+	d.watch(*v, n)
 	return n
+}
+
+// entries is length for a map.
+func (d *Decoder) entries(size int) (int, bool) {
+	n, ok := d.length(size)
+	if ok && size == 0 && n > 1 {
+		d.failf("it announces %d keys of a type that has one value", n)
+		return 0, false
+	}
+	return n, ok
 }
 
 // Entry returns a zero key and value for a map, whose types generated code may be unable to name.
@@ -182,18 +188,15 @@ func MakePointer[P ~*T, T any](d *Decoder, v *P, size int) bool {
 	if !d.bool() || !d.claim(1, size) {
 		return false
 	}
-	if d.depth > 0 {
-		*v = newNode[T](&d.blocks)
-	} else {
-		*v = new(T)
-	}
+	*v = new(T)
 	return true
 }
 
 // Unmarshal passes the output of a marshaler to a method such as UnmarshalBinary.
+// That gets a copy, which it may keep without holding on to the whole message.
 func (d *Decoder) Unmarshal(unmarshal func([]byte) error) {
 	if data := d.bytes(); d.err == nil {
-		if err := unmarshal(data); err != nil {
+		if err := unmarshal(bytes.Clone(data)); err != nil {
 			d.failf("%w", err)
 		}
 	}

@@ -3,7 +3,6 @@ package codec
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -15,17 +14,7 @@ type Encoder struct {
 	buf   []byte
 	start int // where the value begins in buf
 	err   error
-	depth int
-	// marks[i] is the reference at depth 1<<i on the path to the current value.
-	// Comparing each reference with the last mark finds a cycle within a few
-	// laps (Brent's method), long before MaxDepth copies of it fill the memory.
-	marks []reference
-}
-
-// A reference identifies what a pointer, slice or map refers to.
-type reference struct {
-	target any // a typed pointer, since a struct and its first field share an address
-	length int
+	path  *path // nil until a recursive type is met
 }
 
 // NewEncoder returns an encoder that appends to buf.
@@ -33,6 +22,10 @@ func NewEncoder(buf []byte) *Encoder { return &Encoder{buf: buf, start: len(buf)
 
 // Finish returns the results of [Codec.Append].
 func (e *Encoder) Finish() ([]byte, error) {
+	if e.path != nil {
+		paths.Put(e.path)
+		e.path = nil
+	}
 	if e.err != nil {
 		return e.buf[:e.start], e.err
 	}
@@ -78,7 +71,20 @@ func PutString[S ~string](e *Encoder, s S) {
 // PutSlice writes a whole slice whose elements hold no pointer.
 func PutSlice[S ~[]E, E any](e *Encoder, s S) {
 	e.length(len(s), s == nil)
-	e.buf = append(e.buf, memory(unsafe.SliceData(s), len(s))...)
+	e.write(memory(unsafe.SliceData(s), len(s)))
+}
+
+func (e *Encoder) write(data []byte) {
+	e.reserve(len(data))
+	e.buf = append(e.buf, data...)
+}
+
+// reserve makes room for n bytes, with some to spare: append would fit a large
+// part exactly, and copy it again for the next byte.
+func (e *Encoder) reserve(n int) {
+	if n > cap(e.buf)-len(e.buf) {
+		e.buf = append(make([]byte, 0, max(2*len(e.buf), len(e.buf)+n+n/16)), e.buf...)
+	}
 }
 
 // OpenSlice writes the length of s, and reports whether elements must follow.
@@ -113,7 +119,7 @@ func (e *Encoder) Marshaled(data []byte, err error) {
 		return
 	}
 	e.uvarint(len(data))
-	e.buf = append(e.buf, data...)
+	e.write(data)
 }
 
 // Appended writes the output of an AppendBinary method as [Encoder.Marshaled] would.
@@ -132,47 +138,3 @@ func (e *Encoder) Appended(appendBinary func([]byte) ([]byte, error)) {
 	}
 	e.buf = buf
 }
-
-// EnterPointer steps through a pointer of a recursive type. If it reports true,
-// [Encoder.Leave] must follow; if not, the value is cyclic or too deep.
-func EnterPointer[T any](e *Encoder, p *T) bool {
-	return e.enter(reference{p, -1})
-}
-
-// EnterSlice is [EnterPointer] for a slice.
-func EnterSlice[S ~[]E, E any](e *Encoder, s S) bool {
-	return e.enter(reference{unsafe.SliceData(s), len(s)})
-}
-
-// EnterMap is [EnterPointer] for a map.
-func EnterMap[M ~map[K]V, K comparable, V any](e *Encoder, m M) bool {
-	return e.enter(reference{target: *(*unsafe.Pointer)(unsafe.Pointer(&m))})
-}
-
-// markedDepth is the depth from which cycles are sought, so that shallow values pay nothing.
-const markedDepth = 16
-
-func (e *Encoder) enter(ref reference) bool {
-	if e.err != nil {
-		return false
-	}
-	if e.depth++; e.depth < markedDepth {
-		return true
-	}
-	if e.marks == nil {
-		e.marks = make([]reference, bits.Len(MaxDepth))
-	}
-	mark := &e.marks[bits.Len(uint(e.depth))-1]
-	switch {
-	case e.depth > MaxDepth:
-		e.failf("it is cyclic, or nested more than %d deep", MaxDepth)
-	case e.depth&(e.depth-1) == 0:
-		*mark = ref
-	case *mark == ref:
-		e.failf("it is cyclic")
-	}
-	return e.err == nil
-}
-
-// Leave ends the step that [EnterPointer], [EnterSlice] or [EnterMap] began.
-func (e *Encoder) Leave() { e.depth-- }

@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -26,12 +27,24 @@ func (e *emitter) codec(f *scopes.Field) error {
 	for ; len(e.pending) > 0; e.pending = e.pending[1:] {
 		t := e.pending[0]
 		for _, c := range []*coder{enc, dec} {
-			name, _ := c.function(t)
+			name, _ := c.helper(t)
 			e.out.Line()
 			e.out.Func().Id(name).Add(c.definition(t, e.resolved(t.Go)))
 		}
 	}
 	return enc.err
+}
+
+// customs writes a variable for each pair of functions that a //mpi:codec directive names.
+func (e *emitter) customs() {
+	for _, c := range e.scope.Codecs {
+		e.out.Line()
+		e.out.Var().Id(e.customName(c)).Op("=").Qual(codecPath, "NewCustom").Call(e.function(c.Encode), e.function(c.Decode))
+	}
+}
+
+func (e *emitter) customName(c *scopes.Codec) string {
+	return e.private("codec", strconv.Itoa(slices.Index(e.scope.Codecs, c)))
 }
 
 // A coder writes encoders, or decoders. Named structs and recursive types get
@@ -44,8 +57,8 @@ type coder struct {
 	err      error
 }
 
-// function returns the name of the function for t, if it has one.
-func (c *coder) function(t *scopes.Type) (string, bool) {
+// helper returns the name of the function for t, if it has one.
+func (c *coder) helper(t *scopes.Type) (string, bool) {
 	named, ok := t.Go.(*types.Named)
 	if !ok || t.Plain() || t.Form != scopes.Struct && !t.Cyclic || !c.nameable(c.resolved(named)) {
 		return "", false
@@ -112,6 +125,14 @@ func (p place) address() *jen.Statement {
 	return jen.Op("&").Id(p.expr)
 }
 
+// unnamed returns the same place, with an address that has its type's methods.
+func (p place) unnamed() place {
+	if p.named {
+		return place{expr: p.text("*")}
+	}
+	return p
+}
+
 func (p place) text(prefix string) string {
 	if p.pointer {
 		return prefix + p.expr
@@ -148,16 +169,19 @@ func (c *coder) primitive(put, get string, p place, extra ...jen.Code) *jen.Stat
 
 // byAddress returns a call to one of the primitives that take an address both ways.
 func (c *coder) byAddress(form string, p place) jen.Code {
-	verb := "Put"
+	return jen.Qual(codecPath, c.verb()+form).Call(c.state(), p.address())
+}
+
+func (c *coder) verb() string {
 	if c.decoding {
-		verb = "Get"
+		return "Get"
 	}
-	return jen.Qual(codecPath, verb+form).Call(c.state(), p.address())
+	return "Put"
 }
 
 // code returns the statements for the t at p.
 func (c *coder) code(t *scopes.Type, p place) []jen.Code {
-	if name, ok := c.function(t); ok {
+	if name, ok := c.helper(t); ok {
 		return []jen.Code{jen.Id(name).Call(c.state(), p.address())}
 	}
 	if _, named := t.Go.(*types.Named); named {
@@ -186,6 +210,14 @@ func (c *coder) expand(t *scopes.Type, p place) []jen.Code {
 		one = c.primitive("PutString", "GetString", p)
 	case t.Form == scopes.Marshaler:
 		one = c.marshaler(t, p)
+	case t.Form == scopes.Time:
+		one = c.byAddress("Time", p)
+	case t.Form == scopes.Err:
+		one = c.byAddress("Error", p)
+	case t.Form == scopes.Matrix:
+		one = c.byAddress("Matrix", p.unnamed())
+	case t.Form == scopes.Custom:
+		one = jen.Id(c.customName(t.Codec)).Dot(c.verb()).Call(c.state(), p.address())
 	case t.Form == scopes.Array:
 		one = c.elements(t, p)
 	case t.Form == scopes.Slice && t.Elem.Plain():
@@ -257,10 +289,17 @@ func (c *coder) entries(t *scopes.Type, p place) jen.Code {
 	defer leave()
 	n, key, value := "n"+suffix, "key"+suffix, "value"+suffix
 	entry := jen.List(jen.Id(key), jen.Id(value)).Op(":=")
-	body := append(c.code(t.Key, place{expr: key}), c.code(t.Elem, place{expr: value})...)
+	var before jen.Code
+	body := c.code(t.Key, place{expr: key})
+	if keys := "keys" + suffix; t.Key.KeysMayCollide() && !c.decoding {
+		before = jen.Id(keys).Op(":=").Qual(codecPath, "NewKeys").Call()
+		body = slices.Insert(body, 0, jen.Code(jen.Id(keys).Dot("Begin").Call(c.state())))
+		body = append(body, jen.Id(keys).Dot("End").Call(c.state(), jen.Id(key)))
+	}
+	body = append(body, c.code(t.Elem, place{expr: value})...)
 	opened := c.primitive("OpenMap", "MakeMap", p, jen.Lit(min(t.Key.MinSize()+t.Elem.MinSize(), 1<<31-1)))
 	if !c.decoding {
-		return c.follow(t, p, "Map", opened, jen.For(entry.Range().Add(p.value())).Block(body...))
+		return c.follow(t, p, "Map", opened, before, jen.For(entry.Range().Add(p.value())).Block(body...))
 	}
 	body = append([]jen.Code{entry.Qual(codecPath, "Entry").Call(p.value())}, body...)
 	body = append(body, jen.Id(p.operand()).Index(jen.Id(key)).Op("=").Id(value))

@@ -142,6 +142,7 @@ func (e *emitter) emit() error {
 	}
 	e.guard()
 	e.declaration()
+	e.customs()
 	for _, f := range e.scope.Fields {
 		e.op(f)
 		if err := e.codec(f); err != nil {

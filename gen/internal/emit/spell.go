@@ -34,6 +34,15 @@ func (e *emitter) spell(t types.Type) *jen.Statement {
 	return code.Id(text[end:])
 }
 
+// function returns the name of a function of any package.
+func (e *emitter) function(fn *types.Func) *jen.Statement {
+	if fn.Pkg() == e.pkg {
+		return jen.Id(fn.Name())
+	}
+	e.out.name(fn.Pkg().Path(), fn.Pkg().Name())
+	return jen.Qual(fn.Pkg().Path(), fn.Name())
+}
+
 // spellStruct is spell for a struct, with its tags in backquotes or left out.
 func (e *emitter) spellStruct(st *types.Struct, tags bool) *jen.Statement {
 	return jen.StructFunc(func(g *jen.Group) {

@@ -99,7 +99,7 @@ func (e *emitter) guard() {
 			}
 		}
 		for _, t := range e.scope.Named {
-			if t.Form != scopes.Marshaler {
+			if t.TravelsByDefinition() {
 				e.guardType(g, e.resolved(t.Go), t.Skipped != nil)
 			}
 		}
@@ -158,19 +158,27 @@ func (e *emitter) op(f *scopes.Field) {
 	if f.Op == nil || f.Op.Func == nil {
 		return
 	}
-	fn := jen.Id(f.Op.Func.Name())
-	if pkg := f.Op.Func.Pkg(); f.Op.Receiver != nil {
+	fn, operand := e.function(f.Op.Func), e.spell(f.Op.Operand)
+	if f.Op.Receiver != nil {
 		fn = e.spell(f.Op.Receiver).Dot(f.Op.Func.Name())
-	} else if pkg != e.pkg {
-		e.out.name(pkg.Path(), pkg.Name())
-		fn = jen.Qual(pkg.Path(), f.Op.Func.Name())
 	}
-	if f.Op.Func.Signature().TypeParams() != nil {
-		fn.Types(e.spell(f.Op.Operand))
-	}
-	if f.Shape != scopes.Coded {
-		fn = jen.Qual(mpiPath, "NewOp").Call(jen.Lit(f.Op.Name), fn)
+	if f.Op.TypeArgs != nil {
+		fn.TypesFunc(func(g *jen.Group) {
+			for _, arg := range f.Op.TypeArgs {
+				g.Add(e.spell(arg))
+			}
+		})
 	}
 	e.out.Line()
-	e.out.Var().Id(e.private("op", f.Name())).Op("=").Add(fn)
+	// The compiler infers a generic function's type arguments from the operand's type.
+	decl, generic := e.out.Var().Id(e.private("op", f.Name())), f.Op.Func.Signature().TypeParams() != nil
+	switch {
+	case f.Shape != scopes.Coded && generic:
+		fn = jen.Qual(mpiPath, "NewOp").Types(operand).Call(jen.Lit(f.Op.Name), fn)
+	case f.Shape != scopes.Coded:
+		fn = jen.Qual(mpiPath, "NewOp").Call(jen.Lit(f.Op.Name), fn)
+	case generic:
+		decl.Func().Params(jen.Id("a"), jen.Id("b").Add(operand)).Add(operand)
+	}
+	decl.Op("=").Add(fn)
 }

@@ -1,19 +1,30 @@
 package sample
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"net/netip"
 	"net/url"
+	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 	"unsafe"
+	"weak"
 
 	"github.com/mpivet/mpivet/gen/internal/sample/geom"
 	"github.com/mpivet/mpivet/runtime/codec"
@@ -24,7 +35,28 @@ var (
 	structures = codec.Codec[Structure](_forms_mover_Structure)
 	marshalers = codec.Codec[Marshalers](_forms_mover_Marshalers)
 	chains     = codec.Codec[*Chain](_forms_mover_Chain)
+	lossies    = codec.Codec[Lossy](_forms_mover_Lossy)
 )
+
+// bothWays runs a test on a generated codec, and on the one that a generic scope would build.
+func bothWays[T any](t *testing.T, generated codec.Codec[T], test func(*testing.T, codec.Codec[T])) {
+	t.Run("generated", func(t *testing.T) { test(t, generated) })
+	t.Run("reflected", func(t *testing.T) { test(t, reflected[T]()) })
+}
+
+func reflected[T any]() codec.Codec[T] {
+	c, _, err := codec.Reflect[T](_forms_codec_0, _forms_codec_1)
+	ok(err)
+	return c
+}
+
+func trip[T any](c codec.Codec[T], v T) (got T, err error) {
+	data, err := c.Append(nil, &v)
+	if err == nil {
+		err = c.Parse(data, &got)
+	}
+	return got, err
+}
 
 // randomize fills v, unexported fields too, with a mix of nil, empty and full references.
 func randomize(r *rand.Rand, v reflect.Value, depth int) {
@@ -80,8 +112,10 @@ func randomStructure(seed uint64) *Structure {
 	return v
 }
 
-func TestRoundTrip(t *testing.T) {
-	for seed := range uint64(2000) {
+func TestRoundTrip(t *testing.T) { bothWays(t, structures, testRoundTrip) }
+
+func testRoundTrip(t *testing.T, structures codec.Codec[Structure]) {
+	for seed := range uint64(1000) {
 		got, want := new(Structure), randomStructure(seed)
 		if err := structures.Parse(must(structures.Append(nil, want)), got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("seed %d: %v\n got %#v\nwant %#v", seed, err, got, want)
@@ -89,18 +123,77 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
-// Small parts share blocks, yet must stay aligned, and apart from each other and from the input.
-func TestDecodedPartsAreIndependent(t *testing.T) {
-	want := Structure{Name: "odd", Bytes: []byte{1, 2, 3}, Ragged: [][]float64{{1}, {2}}, Chain: chain(40)}
-	data := must(structures.Append(nil, &want))
-	var got Structure
-	ok(structures.Parse(data, &got))
-	clear(data)
-	_, _ = append(got.Bytes, make([]byte, 16)...), append(got.Ragged[0], 9)
-	runtime.GC()
-	if !reflect.DeepEqual(got, want) || uintptr(unsafe.Pointer(&got.Ragged[0][0]))%unsafe.Alignof(0.0) != 0 {
-		t.Errorf("got %+v", got)
+// Any part of a decoded value can have a finalizer, and keeps no other part alive.
+func TestDecodedPartsAreOrdinary(t *testing.T) { bothWays(t, chains, testDecodedPartsAreOrdinary) }
+
+func testDecodedPartsAreOrdinary(t *testing.T, chains codec.Codec[*Chain]) {
+	var sent *Chain
+	for range 40 {
+		sent = &Chain{make([]byte, 24), sent}
 	}
+	var (
+		nodes []weak.Pointer[Chain]
+		loads []weak.Pointer[byte]
+	)
+	last := must(trip(chains, sent))
+	for ; last.Next != nil; last = last.Next {
+		runtime.SetFinalizer(last, nil) // fatal inside a shared block
+		nodes, loads = append(nodes, weak.Make(last)), append(loads, weak.Make(&last.Load[0]))
+	}
+	runtime.GC()
+	for i := range nodes {
+		if nodes[i].Value() != nil || loads[i].Value() != nil {
+			t.Fatalf("the last node keeps node %d alive", i)
+		}
+	}
+	runtime.KeepAlive(last)
+}
+
+func TestTimes(t *testing.T) {
+	when := time.Date(1880, 1, 2, 3, 4, 5, 6, time.UTC)
+	sent := []time.Time{{}, when, when.Local(), time.Now(), when.AddDate(20_000, 0, 0)}
+	for _, offset := range []int{-(4*3600 + 56*60 + 2), -60, -1, 0, 1, 1e7} {
+		sent = append(sent, when.In(time.FixedZone("LMT", offset)), when.In(time.FixedZone("", offset)))
+	}
+	for i, got := range must(trip(marshalers, Marshalers{Times: sent})).Times {
+		want := sent[i].Round(0)
+		if got.String() != want.String() || !got.Equal(want) || i < 5 && got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	_, missing := os.Open(filepath.Join(t.TempDir(), "missing"))
+	sent := []error{nil, io.EOF, syscall.ENOENT, missing, errors.New("EOF"),
+		fmt.Errorf("both %w and %w", context.Canceled, mpi.ErrTruncated), errors.Join(strconv.ErrRange, ErrSecret)}
+	for i, got := range must(trip(marshalers, Marshalers{Errs: sent})).Errs {
+		if fmt.Sprint(got) != fmt.Sprint(sent[i]) || (got == sent[i]) != (i < 3) {
+			t.Errorf("got %#v, want %#v", got, sent[i])
+		}
+		for _, target := range []error{io.EOF, fs.ErrNotExist, syscall.ENOENT, context.Canceled, mpi.ErrTruncated, strconv.ErrRange} {
+			if errors.Is(got, target) != errors.Is(sent[i], target) {
+				t.Errorf("%v: errors.Is for %v changed on the way", got, target)
+			}
+		}
+	}
+	wantError(t, failure(trip(marshalers, Marshalers{Errs: []error{(*fs.PathError)(nil)}})), mpi.ErrBuffer, "*fs.PathError")
+}
+
+func TestKeysThatCollide(t *testing.T) { bothWays(t, lossies, testKeysThatCollide) }
+
+func testKeysThatCollide(t *testing.T, lossies codec.Codec[Lossy]) {
+	now, nan := time.Now(), math.NaN()
+	wantError(t, failure(trip(lossies, Lossy{ByTime: map[time.Time]int{now: 1, now.Round(0): 2}})), mpi.ErrBuffer, "map key")
+	wantError(t, failure(trip(lossies, Lossy{ByPart: map[Part]int{{1, 1}: 1, {1, 2}: 2}})), mpi.ErrBuffer, "map key {1 ")
+	wantError(t, failure(trip(lossies, Lossy{ByWhole: map[Folded]int{{"a"}: 1, {"A"}: 2}})), mpi.ErrType, "map[sample.Folded]int")
+
+	got := must(trip(lossies, Lossy{
+		ByTime:    map[time.Time]int{now: 1, now.Add(1): 2},
+		ByPart:    map[Part]int{{nan, 1}: 1, {nan, 2}: 2},
+		ByPointer: map[*Part]int{{1, 1}: 1, {1, 2}: 2},
+	}))
+	same([]int{len(got.ByTime), len(got.ByPart), len(got.ByPointer)}, []int{2, 2, 2})
 }
 
 func someMarshalers() *Marshalers {
@@ -118,10 +211,15 @@ func someMarshalers() *Marshalers {
 		ByTime:   map[string]time.Time{"": when},
 		Guarded:  &Guarded{Count: 3},
 		Duration: time.Hour,
+		Errs:     []error{nil, io.EOF},
+		Pattern:  regexp.MustCompile("a+"),
+		Sealed:   []geom.Sealed{must(geom.DecodeSealed([]byte{9}))},
 	}
 }
 
-func TestMarshalers(t *testing.T) {
+func TestMarshalers(t *testing.T) { bothWays(t, marshalers, testMarshalers) }
+
+func testMarshalers(t *testing.T, marshalers codec.Codec[Marshalers]) {
 	sent, got := someMarshalers(), new(Marshalers)
 	sent.Guarded.OnDone = func() {}
 	if err := marshalers.Parse(must(marshalers.Append(nil, sent)), got); err != nil || !reflect.DeepEqual(got, someMarshalers()) {
@@ -133,7 +231,9 @@ func TestMarshalers(t *testing.T) {
 	}
 }
 
-func TestShortAndLongInput(t *testing.T) {
+func TestShortAndLongInput(t *testing.T) { bothWays(t, structures, testShortAndLongInput) }
+
+func testShortAndLongInput(t *testing.T, structures codec.Codec[Structure]) {
 	for seed := range uint64(5) {
 		data := must(structures.Append(nil, randomStructure(seed)))
 		for n := range len(data) + 2 {
@@ -178,7 +278,9 @@ func TestOversizedLengths(t *testing.T) {
 	}
 }
 
-func TestDepthLimit(t *testing.T) {
+func TestDepthLimit(t *testing.T) { bothWays(t, chains, testDepthLimit) }
+
+func testDepthLimit(t *testing.T, chains codec.Codec[*Chain]) {
 	var c *Chain
 	for range codec.MaxDepth {
 		c = &Chain{Next: c}
@@ -196,8 +298,10 @@ func TestDepthLimit(t *testing.T) {
 	}
 }
 
-func TestCycles(t *testing.T) {
-	ring := &Chain{Load: make([]byte, 1<<14)}
+func TestCycles(t *testing.T) { bothWays(t, structures, testCycles) }
+
+func testCycles(t *testing.T, structures codec.Codec[Structure]) {
+	ring := &Chain{Load: make([]byte, 6<<20)}
 	ring.Next = &Chain{Next: &Chain{Next: ring}}
 	nest, trie, tree := make(Nest, 2), Trie{}, new(Tree[int])
 	nest[0], nest[1], trie["a"], trie["b"], tree.Kids = nest, nest, trie, Trie{"c": trie}, []*Tree[int]{tree, tree}
@@ -244,5 +348,8 @@ func fuzz[T any](f *testing.F, c codec.Codec[T], seeds ...*T) {
 
 func FuzzStructure(f *testing.F) {
 	fuzz(f, structures, new(Structure), randomStructure(1), randomStructure(2))
+}
+func FuzzReflected(f *testing.F) {
+	fuzz(f, reflected[Structure](), new(Structure), randomStructure(1), randomStructure(2))
 }
 func FuzzMarshalers(f *testing.F) { fuzz(f, marshalers, new(Marshalers), someMarshalers()) }

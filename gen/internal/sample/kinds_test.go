@@ -149,7 +149,7 @@ func everyKind(world *mpi.Comm) error {
 		reduction[[]int]{ints, func(a, b []int) []int { return []int{a[0] + b[0], a[1] + b[1]} }},
 		reduction[Row]{rows, func(a, b Row) Row { return Row{{1, b[0][1], 0}, {1, 0, b[1][2]}} }},
 		reduction[[]int]{ints, func(_, b []int) []int { return b }})
-	testReductions(j, c, reduction[string]{text, geom.Longer}, reduction[Note]{note, joinNotes}, reduction[[]int]{ints, concat})
+	testReductions(j, c, reduction[string]{text, geom.Longer}, reduction[Note]{note, joinNotes}, reduction[[]int]{ints, concat[[]int]})
 	testCollectivesInto(j, v, b)
 
 	ok(v.Free())

@@ -67,6 +67,7 @@ type coded struct {
 type formsScope struct {
 	structure  Structure  `mpi:"message"`
 	marshalers Marshalers `mpi:"message"`
+	lossy      Lossy      `mpi:"message"`
 	chain      *Chain     `mpi:"message"`
 	nest       Nest       `mpi:"message"`
 	trie       Trie       `mpi:"message"`
@@ -74,6 +75,6 @@ type formsScope struct {
 
 func last[T ~int](_, b T) T { return b }
 
-func concat(a, b []int) []int { return slices.Concat(a, b) }
+func concat[S ~[]E, E any](a, b S) S { return slices.Concat(a, b) }
 
 func joinNotes(a, b Note) Note { return Note{a.Text + b.Text, concat(a.Ranks, b.Ranks)} }

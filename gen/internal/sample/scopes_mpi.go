@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"sync"
 	"time"
 
@@ -588,7 +589,7 @@ var _Values_declaration = scope.Declaration{
 
 var _Values_op_Allreduce = mpi.NewOp("geom.Vec.Add", geom.Vec.Add)
 
-var _Values_op_Scan = mpi.NewOp("last", last[int])
+var _Values_op_Scan = mpi.NewOp[int]("last", last)
 
 // Buffers is a private communication context with the messages and collectives
 // that buffers declares.
@@ -1049,7 +1050,7 @@ var _Buffers_declaration = scope.Declaration{
 	},
 }
 
-var _Buffers_op_Scan = mpi.NewOp("last", last[int])
+var _Buffers_op_Scan = mpi.NewOp[int]("last", last)
 
 var _Buffers_mover_Gather = scope.SlicesOf[Row]()
 
@@ -1559,7 +1560,7 @@ var _Coded_mover_Allreduce = scope.Coded[Note]{
 	},
 }
 
-var _Coded_op_Scan = concat
+var _Coded_op_Scan func(a, b []int) []int = concat
 
 var _Coded_mover_Scan = scope.Coded[[]int]{
 	Append: func(buf []byte, v *[]int) ([]byte, error) {
@@ -1659,7 +1660,7 @@ var _Coded_mover_Alltoall = scope.Coded[[]Note]{
 // forms is a private communication context with the messages and collectives
 // that formsScope declares.
 //
-//mpi:generated forms c1a5856b9892269e
+//mpi:generated forms 6e180b8fe523e9d6
 type forms scope.Scope
 
 // newForms makes a scope on the ranks of parent, whose traffic can match no
@@ -1867,32 +1868,106 @@ func (f *forms) IprobeMarshalers(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(1).Iprobe(source, 1)
 }
 
+// SendLossy sends v to dest. It may block until v is received.
+//
+//mpi:call Send field=Lossy send=v dest=dest
+func (f *forms) SendLossy(v Lossy, dest int) error {
+	return _forms_mover_Lossy.Send((*scope.Scope)(f).Field(2), v, dest, 2)
+}
+
+// SsendLossy sends v to dest, and blocks until it is received.
+//
+//mpi:call Ssend field=Lossy send=v dest=dest
+func (f *forms) SsendLossy(v Lossy, dest int) error {
+	return _forms_mover_Lossy.Ssend((*scope.Scope)(f).Field(2), v, dest, 2)
+}
+
+// IsendLossy starts to send v to dest. It takes a copy of v before it returns.
+//
+//mpi:call Isend field=Lossy dest=dest
+func (f *forms) IsendLossy(v Lossy, dest int) *mpi.Request {
+	return _forms_mover_Lossy.Isend((*scope.Scope)(f).Field(2), v, dest, 2)
+}
+
+// RecvLossy receives a value from source, which may be mpi.AnySource.
+//
+//mpi:call Recv field=Lossy source=source recv=result
+func (f *forms) RecvLossy(source int) (out Lossy, status mpi.Status, err error) {
+	status, err = _forms_mover_Lossy.Recv((*scope.Scope)(f).Field(2), &out, source, 2)
+	return out, status, err
+}
+
+// RecvLossyInto receives a value from source into *into.
+//
+//mpi:call Recv field=Lossy recv=into source=source
+func (f *forms) RecvLossyInto(into *Lossy, source int) (mpi.Status, error) {
+	return _forms_mover_Lossy.Recv((*scope.Scope)(f).Field(2), into, source, 2)
+}
+
+// IrecvLossy starts to receive a value from source into *into. Until the
+// request completes, *into may not be touched.
+//
+//mpi:call Irecv field=Lossy recv=into source=source
+func (f *forms) IrecvLossy(into *Lossy, source int) *mpi.Request {
+	return _forms_mover_Lossy.Irecv((*scope.Scope)(f).Field(2), into, source, 2)
+}
+
+// SendrecvLossy sends v to dest while it receives a value from source.
+//
+//mpi:call Sendrecv field=Lossy send=v dest=dest source=source recv=result
+func (f *forms) SendrecvLossy(v Lossy, dest int, source int) (out Lossy, status mpi.Status, err error) {
+	status, err = _forms_mover_Lossy.Sendrecv((*scope.Scope)(f).Field(2), v, dest, 2, &out, source, 2)
+	return out, status, err
+}
+
+// SendrecvLossyInto sends v to dest while it receives a value from source into
+// *into.
+//
+//mpi:call Sendrecv field=Lossy send=v dest=dest recv=into source=source
+func (f *forms) SendrecvLossyInto(v Lossy, dest int, into *Lossy, source int) (mpi.Status, error) {
+	return _forms_mover_Lossy.Sendrecv((*scope.Scope)(f).Field(2), v, dest, 2, into, source, 2)
+}
+
+// ProbeLossy waits for a value from source, without receiving it.
+//
+//mpi:call Probe field=Lossy source=source
+func (f *forms) ProbeLossy(source int) (mpi.Status, error) {
+	return (*scope.Scope)(f).Field(2).Probe(source, 2)
+}
+
+// IprobeLossy reports whether a value from source is waiting.
+//
+//mpi:call Iprobe field=Lossy source=source
+func (f *forms) IprobeLossy(source int) (mpi.Status, bool, error) {
+	return (*scope.Scope)(f).Field(2).Iprobe(source, 2)
+}
+
 // SendChain sends v to dest. It may block until v is received.
 //
 //mpi:call Send field=Chain send=v dest=dest
 func (f *forms) SendChain(v *Chain, dest int) error {
-	return _forms_mover_Chain.Send((*scope.Scope)(f).Field(2), v, dest, 2)
+	return _forms_mover_Chain.Send((*scope.Scope)(f).Field(3), v, dest, 3)
 }
 
 // SsendChain sends v to dest, and blocks until it is received.
 //
 //mpi:call Ssend field=Chain send=v dest=dest
 func (f *forms) SsendChain(v *Chain, dest int) error {
-	return _forms_mover_Chain.Ssend((*scope.Scope)(f).Field(2), v, dest, 2)
+	return _forms_mover_Chain.Ssend((*scope.Scope)(f).Field(3), v, dest, 3)
 }
 
 // IsendChain starts to send v to dest. It takes a copy of v before it returns.
 //
 //mpi:call Isend field=Chain dest=dest
 func (f *forms) IsendChain(v *Chain, dest int) *mpi.Request {
-	return _forms_mover_Chain.Isend((*scope.Scope)(f).Field(2), v, dest, 2)
+	return _forms_mover_Chain.Isend((*scope.Scope)(f).Field(3), v, dest, 3)
 }
 
 // RecvChain receives a value from source, which may be mpi.AnySource.
 //
 //mpi:call Recv field=Chain source=source recv=result
 func (f *forms) RecvChain(source int) (out *Chain, status mpi.Status, err error) {
-	status, err = _forms_mover_Chain.Recv((*scope.Scope)(f).Field(2), &out, source, 2)
+	status, err = _forms_mover_Chain.Recv((*scope.Scope)(f).Field(3), &out, source, 3)
 	return out, status, err
 }
 
@@ -1900,7 +1975,7 @@ func (f *forms) RecvChain(source int) (out *Chain, status mpi.Status, err error)
 //
 //mpi:call Recv field=Chain recv=into source=source
 func (f *forms) RecvChainInto(into **Chain, source int) (mpi.Status, error) {
-	return _forms_mover_Chain.Recv((*scope.Scope)(f).Field(2), into, source, 2)
+	return _forms_mover_Chain.Recv((*scope.Scope)(f).Field(3), into, source, 3)
 }
 
 // IrecvChain starts to receive a value from source into *into. Until the
@@ -1908,14 +1983,14 @@ func (f *forms) RecvChainInto(into **Chain, source int) (mpi.Status, error) {
 //
 //mpi:call Irecv field=Chain recv=into source=source
 func (f *forms) IrecvChain(into **Chain, source int) *mpi.Request {
-	return _forms_mover_Chain.Irecv((*scope.Scope)(f).Field(2), into, source, 2)
+	return _forms_mover_Chain.Irecv((*scope.Scope)(f).Field(3), into, source, 3)
 }
 
 // SendrecvChain sends v to dest while it receives a value from source.
 //
 //mpi:call Sendrecv field=Chain send=v dest=dest source=source recv=result
 func (f *forms) SendrecvChain(v *Chain, dest int, source int) (out *Chain, status mpi.Status, err error) {
-	status, err = _forms_mover_Chain.Sendrecv((*scope.Scope)(f).Field(2), v, dest, 2, &out, source, 2)
+	status, err = _forms_mover_Chain.Sendrecv((*scope.Scope)(f).Field(3), v, dest, 3, &out, source, 3)
 	return out, status, err
 }
 
@@ -1924,49 +1999,49 @@ func (f *forms) SendrecvChain(v *Chain, dest int, source int) (out *Chain, statu
 //
 //mpi:call Sendrecv field=Chain send=v dest=dest recv=into source=source
 func (f *forms) SendrecvChainInto(v *Chain, dest int, into **Chain, source int) (mpi.Status, error) {
-	return _forms_mover_Chain.Sendrecv((*scope.Scope)(f).Field(2), v, dest, 2, into, source, 2)
+	return _forms_mover_Chain.Sendrecv((*scope.Scope)(f).Field(3), v, dest, 3, into, source, 3)
 }
 
 // ProbeChain waits for a value from source, without receiving it.
 //
 //mpi:call Probe field=Chain source=source
 func (f *forms) ProbeChain(source int) (mpi.Status, error) {
-	return (*scope.Scope)(f).Field(2).Probe(source, 2)
+	return (*scope.Scope)(f).Field(3).Probe(source, 3)
 }
 
 // IprobeChain reports whether a value from source is waiting.
 //
 //mpi:call Iprobe field=Chain source=source
 func (f *forms) IprobeChain(source int) (mpi.Status, bool, error) {
-	return (*scope.Scope)(f).Field(2).Iprobe(source, 2)
+	return (*scope.Scope)(f).Field(3).Iprobe(source, 3)
 }
 
 // SendNest sends v to dest. It may block until v is received.
 //
 //mpi:call Send field=Nest send=v dest=dest
 func (f *forms) SendNest(v Nest, dest int) error {
-	return _forms_mover_Nest.Send((*scope.Scope)(f).Field(3), v, dest, 3)
+	return _forms_mover_Nest.Send((*scope.Scope)(f).Field(4), v, dest, 4)
 }
 
 // SsendNest sends v to dest, and blocks until it is received.
 //
 //mpi:call Ssend field=Nest send=v dest=dest
 func (f *forms) SsendNest(v Nest, dest int) error {
-	return _forms_mover_Nest.Ssend((*scope.Scope)(f).Field(3), v, dest, 3)
+	return _forms_mover_Nest.Ssend((*scope.Scope)(f).Field(4), v, dest, 4)
 }
 
 // IsendNest starts to send v to dest. It takes a copy of v before it returns.
 //
 //mpi:call Isend field=Nest dest=dest
 func (f *forms) IsendNest(v Nest, dest int) *mpi.Request {
-	return _forms_mover_Nest.Isend((*scope.Scope)(f).Field(3), v, dest, 3)
+	return _forms_mover_Nest.Isend((*scope.Scope)(f).Field(4), v, dest, 4)
 }
 
 // RecvNest receives a value from source, which may be mpi.AnySource.
 //
 //mpi:call Recv field=Nest source=source recv=result
 func (f *forms) RecvNest(source int) (out Nest, status mpi.Status, err error) {
-	status, err = _forms_mover_Nest.Recv((*scope.Scope)(f).Field(3), &out, source, 3)
+	status, err = _forms_mover_Nest.Recv((*scope.Scope)(f).Field(4), &out, source, 4)
 	return out, status, err
 }
 
@@ -1974,7 +2049,7 @@ func (f *forms) RecvNest(source int) (out Nest, status mpi.Status, err error) {
 //
 //mpi:call Recv field=Nest recv=into source=source
 func (f *forms) RecvNestInto(into *Nest, source int) (mpi.Status, error) {
-	return _forms_mover_Nest.Recv((*scope.Scope)(f).Field(3), into, source, 3)
+	return _forms_mover_Nest.Recv((*scope.Scope)(f).Field(4), into, source, 4)
 }
 
 // IrecvNest starts to receive a value from source into *into. Until the request
@@ -1982,14 +2057,14 @@ func (f *forms) RecvNestInto(into *Nest, source int) (mpi.Status, error) {
 //
 //mpi:call Irecv field=Nest recv=into source=source
 func (f *forms) IrecvNest(into *Nest, source int) *mpi.Request {
-	return _forms_mover_Nest.Irecv((*scope.Scope)(f).Field(3), into, source, 3)
+	return _forms_mover_Nest.Irecv((*scope.Scope)(f).Field(4), into, source, 4)
 }
 
 // SendrecvNest sends v to dest while it receives a value from source.
 //
 //mpi:call Sendrecv field=Nest send=v dest=dest source=source recv=result
 func (f *forms) SendrecvNest(v Nest, dest int, source int) (out Nest, status mpi.Status, err error) {
-	status, err = _forms_mover_Nest.Sendrecv((*scope.Scope)(f).Field(3), v, dest, 3, &out, source, 3)
+	status, err = _forms_mover_Nest.Sendrecv((*scope.Scope)(f).Field(4), v, dest, 4, &out, source, 4)
 	return out, status, err
 }
 
@@ -1998,49 +2073,49 @@ func (f *forms) SendrecvNest(v Nest, dest int, source int) (out Nest, status mpi
 //
 //mpi:call Sendrecv field=Nest send=v dest=dest recv=into source=source
 func (f *forms) SendrecvNestInto(v Nest, dest int, into *Nest, source int) (mpi.Status, error) {
-	return _forms_mover_Nest.Sendrecv((*scope.Scope)(f).Field(3), v, dest, 3, into, source, 3)
+	return _forms_mover_Nest.Sendrecv((*scope.Scope)(f).Field(4), v, dest, 4, into, source, 4)
 }
 
 // ProbeNest waits for a value from source, without receiving it.
 //
 //mpi:call Probe field=Nest source=source
 func (f *forms) ProbeNest(source int) (mpi.Status, error) {
-	return (*scope.Scope)(f).Field(3).Probe(source, 3)
+	return (*scope.Scope)(f).Field(4).Probe(source, 4)
 }
 
 // IprobeNest reports whether a value from source is waiting.
 //
 //mpi:call Iprobe field=Nest source=source
 func (f *forms) IprobeNest(source int) (mpi.Status, bool, error) {
-	return (*scope.Scope)(f).Field(3).Iprobe(source, 3)
+	return (*scope.Scope)(f).Field(4).Iprobe(source, 4)
 }
 
 // SendTrie sends v to dest. It may block until v is received.
 //
 //mpi:call Send field=Trie send=v dest=dest
 func (f *forms) SendTrie(v Trie, dest int) error {
-	return _forms_mover_Trie.Send((*scope.Scope)(f).Field(4), v, dest, 4)
+	return _forms_mover_Trie.Send((*scope.Scope)(f).Field(5), v, dest, 5)
 }
 
 // SsendTrie sends v to dest, and blocks until it is received.
 //
 //mpi:call Ssend field=Trie send=v dest=dest
 func (f *forms) SsendTrie(v Trie, dest int) error {
-	return _forms_mover_Trie.Ssend((*scope.Scope)(f).Field(4), v, dest, 4)
+	return _forms_mover_Trie.Ssend((*scope.Scope)(f).Field(5), v, dest, 5)
 }
 
 // IsendTrie starts to send v to dest. It takes a copy of v before it returns.
 //
 //mpi:call Isend field=Trie dest=dest
 func (f *forms) IsendTrie(v Trie, dest int) *mpi.Request {
-	return _forms_mover_Trie.Isend((*scope.Scope)(f).Field(4), v, dest, 4)
+	return _forms_mover_Trie.Isend((*scope.Scope)(f).Field(5), v, dest, 5)
 }
 
 // RecvTrie receives a value from source, which may be mpi.AnySource.
 //
 //mpi:call Recv field=Trie source=source recv=result
 func (f *forms) RecvTrie(source int) (out Trie, status mpi.Status, err error) {
-	status, err = _forms_mover_Trie.Recv((*scope.Scope)(f).Field(4), &out, source, 4)
+	status, err = _forms_mover_Trie.Recv((*scope.Scope)(f).Field(5), &out, source, 5)
 	return out, status, err
 }
 
@@ -2048,7 +2123,7 @@ func (f *forms) RecvTrie(source int) (out Trie, status mpi.Status, err error) {
 //
 //mpi:call Recv field=Trie recv=into source=source
 func (f *forms) RecvTrieInto(into *Trie, source int) (mpi.Status, error) {
-	return _forms_mover_Trie.Recv((*scope.Scope)(f).Field(4), into, source, 4)
+	return _forms_mover_Trie.Recv((*scope.Scope)(f).Field(5), into, source, 5)
 }
 
 // IrecvTrie starts to receive a value from source into *into. Until the request
@@ -2056,14 +2131,14 @@ func (f *forms) RecvTrieInto(into *Trie, source int) (mpi.Status, error) {
 //
 //mpi:call Irecv field=Trie recv=into source=source
 func (f *forms) IrecvTrie(into *Trie, source int) *mpi.Request {
-	return _forms_mover_Trie.Irecv((*scope.Scope)(f).Field(4), into, source, 4)
+	return _forms_mover_Trie.Irecv((*scope.Scope)(f).Field(5), into, source, 5)
 }
 
 // SendrecvTrie sends v to dest while it receives a value from source.
 //
 //mpi:call Sendrecv field=Trie send=v dest=dest source=source recv=result
 func (f *forms) SendrecvTrie(v Trie, dest int, source int) (out Trie, status mpi.Status, err error) {
-	status, err = _forms_mover_Trie.Sendrecv((*scope.Scope)(f).Field(4), v, dest, 4, &out, source, 4)
+	status, err = _forms_mover_Trie.Sendrecv((*scope.Scope)(f).Field(5), v, dest, 5, &out, source, 5)
 	return out, status, err
 }
 
@@ -2072,21 +2147,21 @@ func (f *forms) SendrecvTrie(v Trie, dest int, source int) (out Trie, status mpi
 //
 //mpi:call Sendrecv field=Trie send=v dest=dest recv=into source=source
 func (f *forms) SendrecvTrieInto(v Trie, dest int, into *Trie, source int) (mpi.Status, error) {
-	return _forms_mover_Trie.Sendrecv((*scope.Scope)(f).Field(4), v, dest, 4, into, source, 4)
+	return _forms_mover_Trie.Sendrecv((*scope.Scope)(f).Field(5), v, dest, 5, into, source, 5)
 }
 
 // ProbeTrie waits for a value from source, without receiving it.
 //
 //mpi:call Probe field=Trie source=source
 func (f *forms) ProbeTrie(source int) (mpi.Status, error) {
-	return (*scope.Scope)(f).Field(4).Probe(source, 4)
+	return (*scope.Scope)(f).Field(5).Probe(source, 5)
 }
 
 // IprobeTrie reports whether a value from source is waiting.
 //
 //mpi:call Iprobe field=Trie source=source
 func (f *forms) IprobeTrie(source int) (mpi.Status, bool, error) {
-	return (*scope.Scope)(f).Field(4).Iprobe(source, 4)
+	return (*scope.Scope)(f).Field(5).Iprobe(source, 5)
 }
 
 func _() {
@@ -2094,12 +2169,14 @@ func _() {
 	var _ struct {
 		structure  Structure  `mpi:"message"`
 		marshalers Marshalers `mpi:"message"`
+		lossy      Lossy      `mpi:"message"`
 		chain      *Chain     `mpi:"message"`
 		nest       Nest       `mpi:"message"`
 		trie       Trie       `mpi:"message"`
 	} = formsScope{}
 	_ = formsScope{}.structure
 	_ = formsScope{}.marshalers
+	_ = formsScope{}.lossy
 	_ = formsScope{}.chain
 	_ = formsScope{}.nest
 	_ = formsScope{}.trie
@@ -2185,6 +2262,9 @@ func _() {
 		ByTime   map[string]time.Time
 		Guarded  *Guarded
 		Duration time.Duration
+		Errs     []error
+		Pattern  *regexp.Regexp
+		Sealed   []geom.Sealed
 	})((*Marshalers)(nil))
 	_ = (**time.Time)((*timeRef)(nil))
 	_ = (*struct {
@@ -2197,6 +2277,16 @@ func _() {
 		Count  int
 	} = Guarded{}
 	_ = (*int64)((*time.Duration)(nil))
+	_ = (*struct {
+		ByTime    map[time.Time]int
+		ByPart    map[Part]int
+		ByPointer map[*Part]int
+		ByWhole   map[Folded]int
+	})((*Lossy)(nil))
+	var _ struct {
+		Sent float64
+		Kept int `mpi:"-"`
+	} = Part{}
 }
 
 var _forms_declaration = scope.Declaration{
@@ -2204,6 +2294,7 @@ var _forms_declaration = scope.Declaration{
 	Fields: []scope.Field{
 		{Name: "Structure", Text: "Structure message"},
 		{Name: "Marshalers", Text: "Marshalers message"},
+		{Name: "Lossy", Text: "Lossy message"},
 		{Name: "Chain", Text: "*Chain message"},
 		{Name: "Nest", Text: "Nest message"},
 		{Name: "Trie", Text: "Trie message"},
@@ -2226,8 +2317,8 @@ var _forms_declaration = scope.Declaration{
 		{Name: "Nest", Text: "[]Nest"},
 		{Name: "Trie", Text: "map[string]Trie"},
 		{Name: "Loop", Text: "*Loop"},
-		{Name: "Marshalers", Text: "struct{When time.Time; Times []time.Time; Ref timeRef; Addr netip.Addr; URL *url.URL; Huge *big.Int; Handle geom.Handle; Stamped Stamped; Secret Secret; ByTime map[string]time.Time; Guarded *Guarded; Duration time.Duration}"},
-		{Name: "time.Time", Text: "encoded by MarshalBinary"},
+		{Name: "Marshalers", Text: "struct{When time.Time; Times []time.Time; Ref timeRef; Addr netip.Addr; URL *url.URL; Huge *big.Int; Handle geom.Handle; Stamped Stamped; Secret Secret; ByTime map[string]time.Time; Guarded *Guarded; Duration time.Duration; Errs []error; Pattern *regexp.Regexp; Sealed []geom.Sealed}"},
+		{Name: "time.Time", Text: "encoded by package codec"},
 		{Name: "timeRef", Text: "*time.Time"},
 		{Name: "netip.Addr", Text: "encoded by MarshalBinary"},
 		{Name: "url.URL", Text: "encoded by MarshalBinary"},
@@ -2237,8 +2328,17 @@ var _forms_declaration = scope.Declaration{
 		{Name: "Secret", Text: "encoded by MarshalBinary"},
 		{Name: "Guarded", Text: "struct{Count int}"},
 		{Name: "time.Duration", Text: "int64"},
+		{Name: "error", Text: "encoded by package codec"},
+		{Name: "geom.Sealed", Text: "encoded by geom.EncodeSealed and geom.DecodeSealed"},
+		{Name: "Lossy", Text: "struct{ByTime map[time.Time]int; ByPart map[Part]int; ByPointer map[*Part]int; ByWhole map[Folded]int}"},
+		{Name: "Part", Text: "struct{Sent float64}"},
+		{Name: "Folded", Text: "encoded by MarshalBinary"},
 	},
 }
+
+var _forms_codec_0 = codec.NewCustom(encodePattern, decodePattern)
+
+var _forms_codec_1 = codec.NewCustom(geom.EncodeSealed, geom.DecodeSealed)
 
 var _forms_mover_Structure = scope.Coded[Structure]{
 	Append: func(buf []byte, v *Structure) ([]byte, error) {
@@ -2667,14 +2767,14 @@ var _forms_mover_Marshalers = scope.Coded[Marshalers]{
 }
 
 func _forms_encode_Marshalers(e *codec.Encoder, v *Marshalers) {
-	e.Appended(v.When.AppendBinary)
+	codec.PutTime(e, &v.When)
 	if codec.OpenSlice(e, v.Times) {
 		for i := range v.Times {
-			e.Appended(v.Times[i].AppendBinary)
+			codec.PutTime(e, &v.Times[i])
 		}
 	}
 	if codec.OpenPointer(e, v.Ref) {
-		e.Appended((*v.Ref).AppendBinary)
+		codec.PutTime(e, v.Ref)
 	}
 	e.Appended(v.Addr.AppendBinary)
 	if codec.OpenPointer(e, v.URL) {
@@ -2689,24 +2789,35 @@ func _forms_encode_Marshalers(e *codec.Encoder, v *Marshalers) {
 	if codec.OpenMap(e, v.ByTime) {
 		for key, value := range v.ByTime {
 			codec.PutString(e, key)
-			e.Appended(value.AppendBinary)
+			codec.PutTime(e, &value)
 		}
 	}
 	if codec.OpenPointer(e, v.Guarded) {
 		_forms_encode_Guarded(e, v.Guarded)
 	}
 	codec.Put(e, &v.Duration)
+	if codec.OpenSlice(e, v.Errs) {
+		for i := range v.Errs {
+			codec.PutError(e, &v.Errs[i])
+		}
+	}
+	_forms_codec_0.Put(e, &v.Pattern)
+	if codec.OpenSlice(e, v.Sealed) {
+		for i := range v.Sealed {
+			_forms_codec_1.Put(e, &v.Sealed[i])
+		}
+	}
 }
 
 func _forms_decode_Marshalers(d *codec.Decoder, v *Marshalers) {
-	d.Unmarshal(v.When.UnmarshalBinary)
+	codec.GetTime(d, &v.When)
 	if codec.MakeSlice(d, &v.Times, 1) {
 		for i := range v.Times {
-			d.Unmarshal(v.Times[i].UnmarshalBinary)
+			codec.GetTime(d, &v.Times[i])
 		}
 	}
 	if codec.MakePointer(d, &v.Ref, 1) {
-		d.Unmarshal((*v.Ref).UnmarshalBinary)
+		codec.GetTime(d, v.Ref)
 	}
 	d.Unmarshal(v.Addr.UnmarshalBinary)
 	if codec.MakePointer(d, &v.URL, 1) {
@@ -2722,7 +2833,7 @@ func _forms_decode_Marshalers(d *codec.Decoder, v *Marshalers) {
 		for range n {
 			key, value := codec.Entry(v.ByTime)
 			codec.GetString(d, &key)
-			d.Unmarshal(value.UnmarshalBinary)
+			codec.GetTime(d, &value)
 			v.ByTime[key] = value
 		}
 	}
@@ -2730,15 +2841,26 @@ func _forms_decode_Marshalers(d *codec.Decoder, v *Marshalers) {
 		_forms_decode_Guarded(d, v.Guarded)
 	}
 	codec.Get(d, &v.Duration)
+	if codec.MakeSlice(d, &v.Errs, 1) {
+		for i := range v.Errs {
+			codec.GetError(d, &v.Errs[i])
+		}
+	}
+	_forms_codec_0.Get(d, &v.Pattern)
+	if codec.MakeSlice(d, &v.Sealed, 1) {
+		for i := range v.Sealed {
+			_forms_codec_1.Get(d, &v.Sealed[i])
+		}
+	}
 }
 
 func _forms_encode_Stamped(e *codec.Encoder, v *Stamped) {
-	e.Appended(v.Time.AppendBinary)
+	codec.PutTime(e, &v.Time)
 	codec.PutString(e, v.Label)
 }
 
 func _forms_decode_Stamped(d *codec.Decoder, v *Stamped) {
-	d.Unmarshal(v.Time.UnmarshalBinary)
+	codec.GetTime(d, &v.Time)
 	codec.GetString(d, &v.Label)
 }
 
@@ -2748,6 +2870,102 @@ func _forms_encode_Guarded(e *codec.Encoder, v *Guarded) {
 
 func _forms_decode_Guarded(d *codec.Decoder, v *Guarded) {
 	codec.Get(d, &v.Count)
+}
+
+var _forms_mover_Lossy = scope.Coded[Lossy]{
+	Append: func(buf []byte, v *Lossy) ([]byte, error) {
+		e := codec.NewEncoder(buf)
+		_forms_encode_Lossy(e, v)
+		return e.Finish()
+	},
+	Parse: func(data []byte, v *Lossy) error {
+		d := codec.NewDecoder(data)
+		_forms_decode_Lossy(d, v)
+		return d.Finish()
+	},
+}
+
+func _forms_encode_Lossy(e *codec.Encoder, v *Lossy) {
+	if codec.OpenMap(e, v.ByTime) {
+		keys := codec.NewKeys()
+		for key, value := range v.ByTime {
+			keys.Begin(e)
+			codec.PutTime(e, &key)
+			keys.End(e, key)
+			codec.Put(e, &value)
+		}
+	}
+	if codec.OpenMap(e, v.ByPart) {
+		keys := codec.NewKeys()
+		for key, value := range v.ByPart {
+			keys.Begin(e)
+			_forms_encode_Part(e, &key)
+			keys.End(e, key)
+			codec.Put(e, &value)
+		}
+	}
+	if codec.OpenMap(e, v.ByPointer) {
+		for key, value := range v.ByPointer {
+			if codec.OpenPointer(e, key) {
+				_forms_encode_Part(e, key)
+			}
+			codec.Put(e, &value)
+		}
+	}
+	if codec.OpenMap(e, v.ByWhole) {
+		keys := codec.NewKeys()
+		for key, value := range v.ByWhole {
+			keys.Begin(e)
+			e.Marshaled(key.MarshalBinary())
+			keys.End(e, key)
+			codec.Put(e, &value)
+		}
+	}
+}
+
+func _forms_decode_Lossy(d *codec.Decoder, v *Lossy) {
+	if n := codec.MakeMap(d, &v.ByTime, 5); n > 0 {
+		for range n {
+			key, value := codec.Entry(v.ByTime)
+			codec.GetTime(d, &key)
+			codec.Get(d, &value)
+			v.ByTime[key] = value
+		}
+	}
+	if n := codec.MakeMap(d, &v.ByPart, 12); n > 0 {
+		for range n {
+			key, value := codec.Entry(v.ByPart)
+			_forms_decode_Part(d, &key)
+			codec.Get(d, &value)
+			v.ByPart[key] = value
+		}
+	}
+	if n := codec.MakeMap(d, &v.ByPointer, 5); n > 0 {
+		for range n {
+			key, value := codec.Entry(v.ByPointer)
+			if codec.MakePointer(d, &key, 8) {
+				_forms_decode_Part(d, key)
+			}
+			codec.Get(d, &value)
+			v.ByPointer[key] = value
+		}
+	}
+	if n := codec.MakeMap(d, &v.ByWhole, 5); n > 0 {
+		for range n {
+			key, value := codec.Entry(v.ByWhole)
+			d.Unmarshal(key.UnmarshalBinary)
+			codec.Get(d, &value)
+			v.ByWhole[key] = value
+		}
+	}
+}
+
+func _forms_encode_Part(e *codec.Encoder, v *Part) {
+	codec.Put(e, &v.Sent)
+}
+
+func _forms_decode_Part(d *codec.Decoder, v *Part) {
+	codec.Get(d, &v.Sent)
 }
 
 var _forms_mover_Chain = scope.Coded[*Chain]{

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"net/netip"
 	"net/url"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -108,6 +110,41 @@ type Marshalers struct {
 	ByTime   map[string]time.Time
 	Guarded  *Guarded
 	Duration time.Duration
+	Errs     []error
+	Pattern  *regexp.Regexp
+	Sealed   []geom.Sealed
+}
+
+//mpi:codec geom.EncodeSealed geom.DecodeSealed
+//mpi:codec encodePattern decodePattern
+
+func encodePattern(r *regexp.Regexp) ([]byte, error)    { return []byte(r.String()), nil }
+func decodePattern(data []byte) (*regexp.Regexp, error) { return regexp.Compile(string(data)) }
+
+// Lossy has maps whose keys do not travel whole.
+type Lossy struct {
+	ByTime    map[time.Time]int
+	ByPart    map[Part]int
+	ByPointer map[*Part]int
+	ByWhole   map[Folded]int
+}
+
+// A Part travels in part.
+type Part struct {
+	Sent float64
+	Kept int `mpi:"-"`
+}
+
+// Folded loses its case on arrival.
+type Folded struct{ Text string }
+
+// MarshalBinary implements encoding.BinaryMarshaler.
+func (f Folded) MarshalBinary() ([]byte, error) { return []byte(f.Text), nil }
+
+// UnmarshalBinary implements encoding.BinaryUnmarshaler.
+func (f *Folded) UnmarshalBinary(data []byte) error {
+	f.Text = strings.ToLower(string(data))
+	return nil
 }
 
 // Stamped has a promoted marshaler, which would drop its Label.

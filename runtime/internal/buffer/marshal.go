@@ -29,8 +29,8 @@ func checkMarshaler(t reflect.Type) error {
 	}
 	// The names are constants so that the linker can still drop other methods.
 	switch {
-	case promoted(t, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }),
-		promoted(t, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalBinary") }):
+	case Promoted(t, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }),
+		Promoted(t, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalBinary") }):
 		return errors.New("its marshaler is promoted from an embedded field and would drop the other fields; " +
 			"declare MarshalBinary and UnmarshalBinary on the type itself, or let mpigen encode it")
 	}
@@ -40,9 +40,9 @@ func checkMarshaler(t reflect.Type) error {
 	return nil
 }
 
-// promoted reports whether t gets a method from an embedded field. Reflection
+// Promoted reports whether t gets a method from an embedded field. Reflection
 // does not tell, but a promoted method's code is a wrapper with no source file.
-func promoted(t reflect.Type, find func(reflect.Type) (reflect.Method, bool)) bool {
+func Promoted(t reflect.Type, find func(reflect.Type) (reflect.Method, bool)) bool {
 	if t.Kind() != reflect.Struct || !embeds(t, find) {
 		return false
 	}

@@ -51,3 +51,17 @@ func (h *Handle) UnmarshalBinary(data []byte) error {
 	h.id = binary.BigEndian.Uint32(data)
 	return nil
 }
+
+// A Sealed is flat, and can travel only through the two functions below.
+type Sealed struct{ id byte }
+
+// EncodeSealed encodes s.
+func EncodeSealed(s Sealed) ([]byte, error) { return []byte{s.id}, nil }
+
+// DecodeSealed decodes what EncodeSealed returned.
+func DecodeSealed(data []byte) (Sealed, error) {
+	if len(data) != 1 {
+		return Sealed{}, errors.New("a sealed value has 1 byte")
+	}
+	return Sealed{data[0]}, nil
+}

@@ -1,5 +1,4 @@
-// Codecbench times mpigen's codecs beside encoding/gob and tinylib/msgp, and
-// prints the table in docs/generator.md.
+// This is the program that bench/codec builds and runs.
 //
 // One operation encodes a value into a reused buffer and decodes it into a
 // fresh value. gob is timed twice: with a new encoder and decoder for each
@@ -18,6 +17,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/mpivet/mpivet/bench/internal/harness"
 	"github.com/mpivet/mpivet/runtime/codec"
 )
 
@@ -114,9 +114,9 @@ func row[T any, P msgpPointer[T]](name string, ours codec.Codec[T], v T) {
 			}
 		}
 	}
-	fmt.Printf("| %s | %.2f µs |", name, median(times[0]))
+	fmt.Printf("| %s | %.2f µs |", name, harness.Median(times[0]))
 	for _, other := range times[1:] {
-		fmt.Printf(" %.2f µs (%.1f×) |", median(other), median(other)/median(times[0]))
+		fmt.Printf(" %.2f µs (%.1f×) |", harness.Median(other), harness.Median(other)/harness.Median(times[0]))
 	}
 	fmt.Println()
 }
@@ -132,8 +132,6 @@ func measure(f func()) float64 {
 	}
 	return time.Since(start).Seconds() * 1e6 / float64(calls)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func check(err error) {
 	if err != nil {

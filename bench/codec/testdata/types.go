@@ -3,7 +3,7 @@ package main
 import "time"
 
 //go:generate go tool mpigen
-//go:generate go run github.com/tinylib/msgp -io=false -tests=false
+//go:generate go tool msgp -io=false -tests=false
 
 // Tuples are msgp's fastest form: like ours, they leave out the names of fields.
 //
