@@ -28,35 +28,50 @@ type Decoder struct {
 
 // NewDecoder returns a decoder that reads data.
 func NewDecoder(data []byte) *Decoder {
-	return &Decoder{buf: data, unclaimed: len(data), zone: time.UTC}
+	return &Decoder{buf: data, unclaimed: len(data)}
 }
 
 // Finish returns the result of [Codec.Parse].
 func (d *Decoder) Finish() error {
+	if d.off < len(d.buf) || d.maps != nil {
+		d.check()
+	}
+	return d.err
+}
+
+func (d *Decoder) check() {
 	if left := len(d.buf) - d.off; left > 0 {
 		d.failf("%d bytes follow the value", left)
 	}
 	d.checkMaps()
-	return d.err
+}
+
+func undecodable(format string, args ...any) error {
+	return fmt.Errorf("%w: cannot decode the message: %w", errs.ErrType, fmt.Errorf(format, args...))
+}
+
+// These are made in advance so that the compiler inlines the functions that find them.
+var (
+	errShort   = undecodable("it ends inside a value")
+	errNotBool = undecodable("a bool is missing, or neither 0 nor 1")
+)
+
+func (d *Decoder) fail(err error) {
+	if d.off = len(d.buf); d.err == nil {
+		d.err = err
+	}
 }
 
 func (d *Decoder) failf(format string, args ...any) {
 	if d.err == nil {
-		d.err = fmt.Errorf("%w: cannot decode the message: %w", errs.ErrType, fmt.Errorf(format, args...))
-	}
-	d.off = len(d.buf)
-}
-
-func (d *Decoder) short() {
-	if d.err == nil {
-		d.failf("it ends inside a value")
+		d.fail(undecodable(format, args...))
 	}
 }
 
 // take returns the next n bytes, or nil if there are fewer.
 func (d *Decoder) take(n int) []byte {
 	if n > len(d.buf)-d.off {
-		d.short()
+		d.fail(errShort)
 		return nil
 	}
 	d.off += n
@@ -71,7 +86,7 @@ func (d *Decoder) uvarint() int {
 	n, size := binary.Uvarint(d.buf[d.off:])
 	switch {
 	case size == 0:
-		d.short()
+		d.fail(errShort)
 		return 0
 	case size < 0 || n > math.MaxInt:
 		d.failf("a length overflows")
@@ -100,10 +115,8 @@ func (d *Decoder) length(size int) (int, bool) {
 
 // Get reads the memory of *v, which must hold no pointer.
 func Get[T any](d *Decoder, v *T) {
-	if data := d.buf[d.off:]; len(data) >= int(unsafe.Sizeof(*v)) {
-		d.off += copy(unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)), data[:unsafe.Sizeof(*v)])
-	} else {
-		d.short()
+	if data := d.take(int(unsafe.Sizeof(*v))); data != nil {
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)), data[:unsafe.Sizeof(*v)])
 	}
 }
 
@@ -114,15 +127,12 @@ func GetBool[B ~bool](d *Decoder, v *B) { *v = B(d.bool()) }
 func GetEmpty[T any](d *Decoder, _ *T) { d.bool() }
 
 func (d *Decoder) bool() bool {
-	if d.off == len(d.buf) {
-		d.short()
-		return false
+	if d.off < len(d.buf) && d.buf[d.off] <= 1 {
+		d.off++
+		return d.buf[d.off-1] == 1
 	}
-	b := d.buf[d.off]
-	if d.off++; b > 1 {
-		d.failf("%d is not a bool", b)
-	}
-	return b == 1
+	d.fail(errNotBool)
+	return false
 }
 
 // GetString reads a string.

@@ -22,14 +22,20 @@ func NewEncoder(buf []byte) *Encoder { return &Encoder{buf: buf, start: len(buf)
 
 // Finish returns the results of [Codec.Append].
 func (e *Encoder) Finish() ([]byte, error) {
+	if e.path != nil || e.err != nil {
+		e.end()
+	}
+	return e.buf, e.err
+}
+
+func (e *Encoder) end() {
 	if e.path != nil {
 		paths.Put(e.path)
 		e.path = nil
 	}
 	if e.err != nil {
-		return e.buf[:e.start], e.err
+		e.buf = e.buf[:e.start]
 	}
-	return e.buf, nil
 }
 
 func (e *Encoder) failf(format string, args ...any) {

@@ -144,10 +144,10 @@ func (p *planner) planArray(made *plan, t reflect.Type, path string) error {
 }
 
 // putThrough runs put for what a reference leads to, and in a recursive type watches for cycles.
-func (p *planner) putThrough(e *Encoder, address unsafe.Pointer, via *plan, length int, put func()) {
+func (p *planner) putThrough(e *Encoder, address unsafe.Pointer, size uintptr, put func()) {
 	if !p.recursive {
 		put()
-	} else if e.enter(address, via, length) {
+	} else if e.enter(address, size) {
 		put()
 		e.Leave()
 	}
@@ -168,7 +168,7 @@ func (p *planner) planSlice(made *plan, t reflect.Type, path string) error {
 	made.put = func(e *Encoder, v unsafe.Pointer) {
 		s := *(*[]struct{})(v) // all slices have the same header
 		if data := unsafe.Pointer(unsafe.SliceData(s)); OpenSlice(e, s) {
-			p.putThrough(e, data, made, len(s), func() { elem.putAll(e, data, len(s), size) })
+			p.putThrough(e, data, uintptr(len(s)*size), func() { elem.putAll(e, data, len(s), size) })
 		}
 	}
 	made.get = func(d *Decoder, v unsafe.Pointer) {
@@ -190,7 +190,7 @@ func (p *planner) planPointer(made *plan, t reflect.Type, path string) error {
 	made.put = func(e *Encoder, v unsafe.Pointer) {
 		target := *(*unsafe.Pointer)(v)
 		if PutBool(e, target != nil); target != nil {
-			p.putThrough(e, target, made, -1, func() { elem.put(e, target) })
+			p.putThrough(e, target, t.Elem().Size(), func() { elem.put(e, target) })
 		}
 	}
 	made.get = func(d *Decoder, v unsafe.Pointer) {
@@ -239,7 +239,7 @@ func (p *planner) planMap(made *plan, t reflect.Type, path string) error {
 	made.put = func(e *Encoder, v unsafe.Pointer) {
 		m := reflect.NewAt(t, v).Elem()
 		if e.length(m.Len(), m.IsNil()); m.Len() > 0 {
-			p.putThrough(e, m.UnsafePointer(), nil, 0, func() { putEntries(e, m) })
+			p.putThrough(e, m.UnsafePointer(), 0, func() { putEntries(e, m) })
 		}
 	}
 	made.get = func(d *Decoder, v unsafe.Pointer) {

@@ -5,53 +5,65 @@ import (
 	"time"
 )
 
-// The zones of a time. After the instant, all but UTC give their offset and abbreviation.
+// The zones of a time.
 const (
 	zoneUTC = iota
 	zoneLocal
 	zoneOther
 )
 
+// timeSize is the size of a time's seconds, nanoseconds, offset and zone. The abbreviation of zoneOther follows.
+const timeSize = 8 + 4 + 8 + 1
+
 // PutTime writes a time's instant and zone. Its own marshaler garbles some offsets and refuses others.
 func PutTime(e *Encoder, t *time.Time) {
-	buf := binary.NativeEndian.AppendUint64(e.buf, uint64(t.Unix()))
-	buf = binary.NativeEndian.AppendUint32(buf, uint32(t.Nanosecond()))
-	switch t.Location() {
-	case time.UTC:
-		e.buf = append(buf, zoneUTC)
-		return
-	case time.Local:
-		buf = append(buf, zoneLocal)
-	default:
-		buf = append(buf, zoneOther)
+	name, offset, zone := "", 0, byte(zoneUTC)
+	if loc := t.Location(); loc != time.UTC {
+		if name, offset = t.Zone(); loc == time.Local {
+			zone = zoneLocal
+		} else {
+			zone = zoneOther
+		}
 	}
-	name, offset := t.Zone()
-	e.buf = binary.NativeEndian.AppendUint64(buf, uint64(offset))
-	PutString(e, name)
+	e.reserve(timeSize)
+	e.buf = e.buf[:len(e.buf)+timeSize]
+	data := (*[timeSize]byte)(e.buf[len(e.buf)-timeSize:])
+	binary.NativeEndian.PutUint64(data[0:], uint64(t.Unix()))
+	binary.NativeEndian.PutUint32(data[8:], uint32(t.Nanosecond()))
+	binary.NativeEndian.PutUint64(data[12:], uint64(offset))
+	if data[20] = zone; zone == zoneOther {
+		PutString(e, name)
+	}
 }
 
-// GetTime reads a time. A local one stays local if this rank's zone reads the same at that instant.
+// GetTime reads a time. A local one stays local if this rank's zone has the same offset at that instant.
 func GetTime(d *Decoder, v *time.Time) {
-	data := d.take(13)
-	if data == nil {
+	data := d.take(timeSize)
+	if len(data) < timeSize {
 		return
 	}
 	t := time.Unix(int64(binary.NativeEndian.Uint64(data)), int64(binary.NativeEndian.Uint32(data[8:])))
-	zone := data[12]
-	if zone == zoneUTC {
-		*v = t.UTC()
-		return
-	}
-	if data = d.take(8); data == nil {
-		return
-	}
-	offset, name := int(binary.NativeEndian.Uint64(data)), d.bytes()
-	if zone != zoneLocal {
-		t = t.In(d.zone)
-	}
-	if gotName, gotOffset := t.Zone(); gotOffset != offset || gotName != string(name) {
-		d.zone = time.FixedZone(string(name), offset)
-		t = t.In(d.zone)
+	offset := int(binary.NativeEndian.Uint64(data[12:]))
+	switch data[20] {
+	case zoneUTC:
+		t = t.UTC()
+	case zoneLocal:
+		if _, local := t.Zone(); local != offset {
+			t = d.inZone(t, nil, offset)
+		}
+	default:
+		t = d.inZone(t, d.bytes(), offset)
 	}
 	*v = t
+}
+
+// inZone returns t in a fixed zone, which times that follow one another share.
+func (d *Decoder) inZone(t time.Time, name []byte, offset int) time.Time {
+	if d.zone != nil {
+		if lastName, lastOffset := t.In(d.zone).Zone(); lastOffset == offset && lastName == string(name) {
+			return t.In(d.zone)
+		}
+	}
+	d.zone = time.FixedZone(string(name), offset)
+	return t.In(d.zone)
 }
