@@ -21,8 +21,6 @@ const (
 	maxStrays = 256
 	// routeDelay is the head start of each of a peer's addresses over the next.
 	routeDelay = 250 * time.Millisecond
-	// handshakePatience is long since a host that has accepted is reachable, and its rank only slow.
-	handshakePatience = 5 * time.Minute
 	// refusalGrace is the time between finding a peer gone and reporting it. A peer that has
 	// finished looks the same as a dead one, but then this rank is about to finish too.
 	refusalGrace = 3 * time.Second
@@ -102,10 +100,10 @@ func (e *endpoint) removeStray(conn net.Conn) bool {
 	return len(e.strays) < before
 }
 
-// admit serves an accepted connection.
+// admit serves an accepted connection. A handshake has no deadline on either side,
+// since a rank may be stopped for any time while its host still answers.
 func (e *endpoint) admit(conn *net.TCPConn) {
 	defer context.AfterFunc(e.ctx, func() { conn.Close() })()
-	conn.SetDeadline(time.Now().Add(handshakePatience))
 	h := handshake{conn: conn, secret: e.job.Secret()}
 	from, err := h.hear(e.job.Rank(), e.job.Size())
 	var p *peer
@@ -116,7 +114,6 @@ func (e *endpoint) admit(conn *net.TCPConn) {
 		conn.Close()
 		return
 	}
-	conn.SetDeadline(time.Time{})
 	if from < e.job.Rank() {
 		p.attach(conn)
 		return
@@ -241,7 +238,7 @@ func (p *peer) connect() (conn *net.TCPConn, gone bool, err error) {
 		}
 		if a.err == nil {
 			if a.err = a.handshake.confirm(); a.err == nil {
-				return a.conn, false, a.conn.SetDeadline(time.Time{})
+				return a.conn, false, nil
 			}
 			a.conn.Close()
 		}
@@ -291,7 +288,6 @@ func (p *peer) greet(ctx context.Context, to netip.AddrPort) attempt {
 	if err != nil {
 		return attempt{err: err}
 	}
-	conn.SetDeadline(time.Now().Add(handshakePatience))
 	if !p.isLocal() {
 		watchSilence(conn, e.timeout)
 	}

@@ -265,10 +265,7 @@ func (e *endpoint) Arm() bool {
 	return e.poller.arm(e.open) && !e.news.Load()
 }
 
-// closePatience bounds how long Close waits for a live peer to take its last frames.
-const closePatience = time.Minute
-
-func (e *endpoint) Close(graceful bool) (err error) {
+func (e *endpoint) Close(graceful bool) error {
 	select {
 	case <-e.closing:
 		return nil
@@ -276,7 +273,7 @@ func (e *endpoint) Close(graceful bool) (err error) {
 		close(e.closing)
 	}
 	if graceful {
-		err = e.flush()
+		e.flush()
 	}
 	e.cancel()
 	for _, l := range e.listeners {
@@ -289,7 +286,7 @@ func (e *endpoint) Close(graceful bool) (err error) {
 		e.workers.Wait() // none may still be asking the launcher when the rank leaves it
 	}
 	e.poller.close()
-	return err
+	return nil
 }
 
 func (e *endpoint) allPeers() []*peer {
@@ -300,18 +297,15 @@ func (e *endpoint) allPeers() []*peer {
 
 // flush says goodbye to every peer, and waits until their hosts have it. A socket that
 // closed sooner would answer the next frame with a reset, and drop what it still held.
-func (e *endpoint) flush() error {
+// A peer that is only stopped is waited for, and one that is lost is not.
+func (e *endpoint) flush() {
 	e.Abandon()
 	start := time.Now()
 	for pause := 20 * time.Microsecond; ; {
 		moved := e.Poll(discard{})
 		settled := e.answering.Load() == 0 || time.Since(start) > refusalGrace
-		waiting := slices.DeleteFunc(e.allPeers(), (*peer).sayGoodbye)
-		if len(waiting) == 0 && settled {
-			return nil
-		}
-		if len(waiting) > 0 && time.Since(start) > closePatience {
-			return fmt.Errorf("rank %d has not taken its last messages after %v", waiting[0].rank, closePatience)
+		if waiting := slices.DeleteFunc(e.allPeers(), (*peer).sayGoodbye); len(waiting) == 0 && settled {
+			return
 		}
 		if !moved {
 			time.Sleep(pause)
