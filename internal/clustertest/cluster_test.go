@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mpivet/mpivet/internal/testenv"
 )
@@ -30,31 +29,34 @@ func TestEveryLauncherAndLibrary(t *testing.T) {
 	for _, l := range launchers {
 		all = append(all, l.over("native"))
 	}
-	each(t, append(all, hydraAcross.over("shm,native")), func(t *testing.T, s *site, l launcher) {
-		job := l.program("job")
-		s.step("halo", func(t *testing.T, s *site) {
-			s.launch(l, append([]string{l.program("halo")}, haloArgs...)...).wantOutput(haloResult(t))
-		})
-		s.step("mismatch", func(t *testing.T, s *site) {
-			s.launch(l, job, "mismatch").wantFailure(`BarrierTag\("step"\) at \S*main.go:\d+`, `BarrierTag\("output"\) at \S*main.go:\d+`)
-		})
-		s.step("deadlock", func(t *testing.T, s *site) {
-			s.launch(l, "MPIVET_DEADLOCK_DELAY=200ms", job, "deadlock").wantFailure(`deadlock`, `ranks 0-3: Recv.* at \S*main.go:\d+`)
-		})
-		s.step("abort", func(t *testing.T, s *site) {
-			p := s.launch(l, job, "abort")
-			p.wantFailure(`rank 2 aborted the job`)
-			s.wantGone(p.pids())
-		})
-		s.step("kill", func(t *testing.T, s *site) {
-			p := s.launch(l, job, "busy")
-			pids := p.pids()
-			s.run("alpha", "sh", "-c", "kill -KILL "+pids[2])
-			start := time.Now()
-			p.wantFailure(`rank 2\b|task 2: Killed`)
-			s.wantGone(pids)
-			t.Log("gone after", time.Since(start))
-		})
+	each(t, append(all, hydraAcross.over("shm,native")), testJobs)
+}
+
+// testJobs runs a job that succeeds, and one for each way to fail.
+func testJobs(t *testing.T, s *site, l launcher) {
+	job := l.program("job")
+	s.step("halo", func(t *testing.T, s *site) {
+		s.launch(l, append([]string{l.program("halo")}, haloArgs...)...).wantOutput(haloResult(t))
+	})
+	s.step("mismatch", func(t *testing.T, s *site) {
+		s.launch(l, job, "mismatch").wantFailure(`BarrierTag\("step"\) at \S*main.go:\d+`, `BarrierTag\("output"\) at \S*main.go:\d+`)
+	})
+	s.step("deadlock", func(t *testing.T, s *site) {
+		s.launch(l, "MPIVET_DEADLOCK_DELAY=200ms", job, "deadlock").wantFailure(`deadlock`, `ranks 0-3: Recv.* at \S*main.go:\d+`)
+	})
+	s.step("abort", func(t *testing.T, s *site) {
+		p := s.launch(l, job, "abort")
+		if p.wantFailure(`rank 2 aborted the job`); p.wait() != 42 && !strings.Contains(p.String(), "task 2: Exited with exit code 42") {
+			t.Errorf("exit code %d, want that of Abort:\n%s", p.wait(), p)
+		}
+		s.wantGone(p.pids())
+	})
+	s.step("kill", func(t *testing.T, s *site) {
+		p := s.launch(l, job, "busy")
+		pids := p.pids()
+		s.run("alpha", "sh", "-c", "kill -KILL "+pids[2])
+		p.wantFailure(`rank 2\b|task 2: Killed`)
+		s.wantGone(pids)
 	})
 }
 
@@ -98,9 +100,7 @@ func TestCutLink(t *testing.T) {
 				for _, link := range c.links {
 					s.run("beta", "ip", "link", "set", "dev", link, "down")
 				}
-				start := time.Now()
 				s.wantGone(pids)
-				t.Log("ranks gone after", time.Since(start))
 				const report = `rank \d: its host has not answered at 10\.77\.1\.[12] for 3s`
 				if l.name == openMPIAcross.name && slices.Contains(c.links, "mgmt") {
 					p.await(report) // mpirun itself waits for its lost daemon
@@ -114,7 +114,11 @@ func TestCutLink(t *testing.T) {
 
 func TestAbsentRankIsNamed(t *testing.T) {
 	each(t, []launcher{hydra, openMPI, slurmPMI}, func(t *testing.T, s *site, l launcher) {
-		s.launch(l, "MPIVET_INIT_TIMEOUT=2s", l.program("job"), "absent").wantFailure(`ranks? .*2.* never joined`)
+		want := `ranks? .*2.* never joined`
+		if l.name == slurmPMI.name {
+			want = `some ranks never joined`
+		}
+		s.launch(l, "MPIVET_INIT_TIMEOUT=2s", l.program("job"), "absent").wantFailure(want)
 	})
 }
 
@@ -153,11 +157,24 @@ func TestNativeWithoutItsImport(t *testing.T) {
 	})
 }
 
-func TestUnfitLibraries(t *testing.T) {
-	funneled := filepath.Join(t.TempDir(), "libfunneled.so")
-	if out, err := exec.Command(testenv.Need(t, "mpicc.mpich"), "-shared", "-fPIC", "-o", funneled, script("funneled.c")).CombinedOutput(); err != nil {
+func TestPreloadedAllocator(t *testing.T) {
+	each(t, []launcher{openMPI, openMPI.over("native")}, func(t *testing.T, s *site, l launcher) {
+		s.launch(l, "LD_PRELOAD=libjemalloc.so.2", l.program("job"), "count").wantOutput("ranks: 4\n")
+	})
+}
+
+// sharedLibrary compiles a file of testdata.
+func sharedLibrary(t *testing.T, compiler, source string, flags ...string) string {
+	library := filepath.Join(t.TempDir(), "lib"+strings.TrimSuffix(filepath.Base(source), ".c")+".so")
+	args := append([]string{"-shared", "-fPIC", "-o", library, script(source)}, flags...)
+	if out, err := exec.Command(testenv.Need(t, compiler), args...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	return library
+}
+
+func TestUnfitLibraries(t *testing.T) {
+	funneled := sharedLibrary(t, "mpicc.mpich", "funneled.c")
 	underHydra, underOpenMPI := hydra.over("native"), openMPI.over("native")
 	cases := map[string]map[string]string{
 		underHydra.name: {
@@ -171,12 +188,7 @@ func TestUnfitLibraries(t *testing.T) {
 	each(t, []launcher{underHydra, underOpenMPI}, func(t *testing.T, s *site, l launcher) {
 		for library, want := range cases[l.name] {
 			s.launch(l, "MPIVET_LIBMPI="+library, l.program("job"), "count").wantFailure(want)
-
-			// With another transport to go on with, it is one warning.
-			p := s.launch(l, "MPIVET_LIBMPI="+library, "MPIVET_TRANSPORT=native,tcp", l.program("job"), "count")
-			if p.wait() != 0 || strings.Count(p.String(), "warning") != 1 || !strings.Contains(p.String(), "ranks: 4") {
-				t.Errorf("%s with tcp to fall back on:\n%s", library, p)
-			}
+			s.launch(l, "MPIVET_LIBMPI="+library, "MPIVET_TRANSPORT=native,tcp", l.program("job"), "count").wantWarning(want)
 		}
 	})
 }

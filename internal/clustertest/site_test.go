@@ -149,6 +149,15 @@ func (p *process) wantFailure(patterns ...string) {
 	}
 }
 
+// wantWarning waits for a job that counts its ranks after one warning, which matches pattern.
+func (p *process) wantWarning(pattern string) {
+	p.t.Helper()
+	if p.wait() != 0 || strings.Count(p.String(), "warning") != 1 || !regexp.MustCompile(pattern).MatchString(p.String()) ||
+		!strings.Contains(p.String(), "ranks: 4") {
+		p.t.Errorf("want one warning that matches %s, and a job that goes on:\n%s", pattern, p)
+	}
+}
+
 // await waits until the output matches a pattern, and returns the submatches.
 func (p *process) await(pattern string) []string {
 	p.t.Helper()

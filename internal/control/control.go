@@ -20,14 +20,14 @@ const (
 )
 
 // Version changes whenever an older peer would misread the protocol.
-const Version = 1
+const Version = 2
 
 // A Kind says what a message means and which of its fields count.
 type Kind uint8
 
 // From a rank to mpigo.
 const (
-	Join     Kind = iota + 1 // answered with the job's secret in Value
+	Join     Kind = iota + 1 // the process's id in Code; answered
 	Put                      // Key, Value
 	Get                      // Rank, Key; answered with Value, empty if there is none
 	Fence                    // answered once all ranks have sent one
@@ -35,6 +35,7 @@ const (
 	Lost                     // Rank has vanished
 	Finalize
 	Abort // Code, and the reason in Value; in the other direction Rank too
+	Told  // a call has returned the job's failure to the program
 )
 
 // From mpigo to a rank.

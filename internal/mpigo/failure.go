@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/mpivet/mpivet/internal/control"
 )
@@ -31,9 +30,12 @@ func (j *job) exited(r *rank, state *os.ProcessState) {
 		sig := status.Signal()
 		f.code, f.what = signalCode(sig), fmt.Sprintf("was killed by signal %d (%v)", sig, sig)
 	}
+	debugged := j.debugger.runs(r.number) && (r.joined || f.code == 0) // the code is only delve's
 	switch {
-	case f.code == 0 && r.finalized:
+	case r.finalized && (f.code == 0 || debugged):
 		return
+	case debugged:
+		f.code, f.what = exitFailure, "ended in its debugger without calling Finalize"
 	case f.code == 0 && !j.isMPI:
 		if j.early == nil {
 			j.early = r
@@ -60,7 +62,8 @@ func (j *job) fail(f *failure) {
 		f.rank.failure = f
 	}
 	if j.first == nil {
-		j.first, j.deadline = f, time.After(grace)
+		j.first = f
+		j.windDown()
 	}
 }
 
@@ -83,7 +86,7 @@ func (j *job) cause() (f *failure, final bool) {
 
 // announceEnd tells the ranks why the job ends, once that is known.
 func (j *job) announceEnd() {
-	if j.first == nil || j.announced || j.announce != nil {
+	if j.first == nil || j.announced || j.drawing {
 		return
 	}
 	f, final := j.cause()
@@ -108,13 +111,12 @@ func (j *job) announceEnd() {
 }
 
 // report says why the job failed, if it did, and returns mpigo's exit code.
-func (j *job) report() int {
+func (j *job) report() (string, int) {
 	if j.first == nil {
 		if j.stdout.err != nil {
-			j.stderr.say("lost output: %v", j.stdout.err)
-			return exitFailure
+			return fmt.Sprint("lost output: ", j.stdout.err), exitFailure
 		}
-		return 0
+		return "", 0
 	}
 	f, _ := j.cause()
 	text := strings.TrimRight(f.what, "\n")
@@ -130,6 +132,11 @@ func (j *job) report() int {
 			text += "\n  the last lines of its standard error:\n    " + strings.Join(lines, "\n    ")
 		}
 	}
-	j.stderr.say("%s", text)
+	return text, j.exitCode()
+}
+
+// exitCode returns that of a job that has failed.
+func (j *job) exitCode() int {
+	f, _ := j.cause()
 	return control.FailureCode(f.code)
 }

@@ -3,7 +3,7 @@ package mpigo
 import "testing"
 
 func TestCauseLooksPastReactions(t *testing.T) {
-	j := &job{ranks: []*rank{{number: 0}, {number: 1}, {number: 2}}}
+	j := &job{options: new(options), ranks: []*rank{{number: 0}, {number: 1}, {number: 2}}}
 	r := j.ranks
 	check := func(want int, wantFinal bool) {
 		t.Helper()

@@ -18,7 +18,11 @@ const (
 	hangup = syscall.SIGHUP
 )
 
-var handledSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM, hangup, quit, syscall.SIGTSTP, syscall.SIGCONT}
+var (
+	// userSignals are passed on, and mean nothing to mpigo.
+	userSignals    = []os.Signal{syscall.SIGUSR1, syscall.SIGUSR2}
+	handledSignals = append([]os.Signal{syscall.SIGINT, syscall.SIGTERM, hangup, quit, syscall.SIGTSTP, syscall.SIGCONT}, userSignals...)
+)
 
 // A group is a process group of its own, so that the terminal's signals reach mpigo alone.
 // Its leader is the guard, a copy of mpigo that kills the group if mpigo dies.
@@ -71,6 +75,13 @@ func (g *group) start(cmd *exec.Cmd) error {
 
 // signal can't hit a stranger: the group's number is not reused until close reaps the guard.
 func (g *group) signal(sig os.Signal) { syscall.Kill(-g.guard.Process.Pid, sig.(syscall.Signal)) }
+
+// signalMember signals a process, or reports false if it is not in the group. A rank
+// in a process namespace of its own knows itself by an id that here is a stranger's.
+func (g *group) signalMember(pid int, sig os.Signal) bool {
+	group, err := syscall.Getpgid(pid)
+	return err == nil && group == g.guard.Process.Pid && syscall.Kill(pid, sig.(syscall.Signal)) == nil
+}
 
 func (g *group) kill() { g.signal(syscall.SIGKILL) }
 

@@ -17,7 +17,7 @@ const (
 	hangup = syscall.SIGHUP
 )
 
-var handledSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+var handledSignals, userSignals = []os.Signal{syscall.SIGINT, syscall.SIGTERM}, []os.Signal{}
 
 // A group is a job object, whose processes the system kills when mpigo's handle closes.
 type group struct{ object windows.Handle }
@@ -50,6 +50,8 @@ func (g *group) start(cmd *exec.Cmd) error {
 
 // signal has nothing to do: the console gives Ctrl-C to all of its processes.
 func (g *group) signal(os.Signal) {}
+
+func (g *group) signalMember(int, os.Signal) bool { return false }
 
 func (g *group) control(os.Signal) bool { return false }
 func (g *group) kill()                  { windows.TerminateJobObject(g.object, exitFailure) }

@@ -1,21 +1,14 @@
 package mpigo
 
 import (
-	"crypto/rand"
 	"fmt"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/control"
+	"github.com/mpivet/mpivet/internal/cores"
 	"github.com/mpivet/mpivet/internal/ranks"
-)
-
-const (
-	// grace is how long ranks have to end by themselves once the job has failed.
-	grace = time.Second
-	// pictureTime is how long ranks have to show their state when the timeout passes.
-	pictureTime = 500 * time.Millisecond
 )
 
 // A job is the ranks of one run and all that mpigo knows of them.
@@ -27,7 +20,8 @@ type job struct {
 	keyboard       *os.File // rank 0's input, if mpigo's is a terminal
 	forwarding     sync.WaitGroup
 	events         chan event
-	secret         []byte
+	debugger       *debugger // nil without -debug
+	cores          [][]int   // the physical cores, with -bind
 
 	ranks   []*rank
 	running int
@@ -35,25 +29,27 @@ type job struct {
 	isMPI   bool  // the program is known to use the runtime
 	early   *rank // the first to exit with code 0 while that was unknown
 
-	first     *failure         // the first that mpigo heard of, which may be a reaction to another
-	announce  <-chan time.Time // holds back the notice of a timeout
+	alarms    alarms
+	first     *failure // the first that mpigo heard of, which may be a reaction to another
+	drawing   bool     // the notice of a timeout waits for the ranks' picture
 	announced bool
-	deadline  <-chan time.Time // when the remaining ranks are killed
+	outOfTime bool
 	killed    bool
 }
 
-func newJob(o *options, p *program, g *group) *job {
-	j := &job{options: o, program: p, group: g, events: make(chan event, 64), secret: make([]byte, 32)}
-	rand.Read(j.secret)
+func newJob(o *options, p *program, g *group, d *debugger) *job {
+	j := &job{options: o, program: p, group: g, debugger: d, events: make(chan event, 64)}
+	if o.bind {
+		j.cores = cores.Physical()
+	}
 	j.stdout, j.stderr = standardSinks()
 	return j
 }
 
 // run runs the job to its end and returns mpigo's exit code.
 func (j *job) run(signals <-chan os.Signal) int {
-	var timeout <-chan time.Time
 	if j.options.timeout > 0 {
-		timeout = time.After(j.options.timeout)
+		j.alarms.set(j.options.timeout, j.timedOut)
 	}
 	j.isMPI = j.program.usesRuntime()
 	for number := range j.options.ranks {
@@ -66,7 +62,11 @@ func (j *job) run(signals <-chan os.Signal) int {
 	if j.keyboard != nil {
 		go forwardTerminal(j.keyboard)
 	}
-	for j.running > 0 {
+	var looks <-chan time.Time
+	if j.debugger != nil {
+		looks = time.Tick(debugTick)
+	}
+	for lastLook := time.Now(); j.running > 0; j.announceEnd() {
 		select {
 		case e := <-j.events:
 			if e.state != nil {
@@ -76,14 +76,12 @@ func (j *job) run(signals <-chan os.Signal) int {
 			}
 		case sig := <-signals:
 			j.signalled(sig)
-		case <-timeout:
-			j.timedOut()
-		case <-j.announce:
-			j.announce = nil
-		case <-j.deadline:
-			j.kill()
+		case <-j.alarms.due():
+			j.alarms.ringFirst()
+		case now := <-looks:
+			j.followDebugger(now.Sub(lastLook))
+			lastLook = now
 		}
-		j.announceEnd()
 	}
 	return j.finish(signals)
 }
@@ -96,6 +94,7 @@ func (j *job) serve(r *rank, m control.Message) {
 	}
 	switch m.Kind {
 	case control.Join:
+		r.program = m.Code
 		j.join(r)
 	case control.Put:
 		r.values[m.Key] = m.Value
@@ -113,6 +112,8 @@ func (j *job) serve(r *rank, m control.Message) {
 		if r.lost == nil {
 			r.lost = peer
 		}
+	case control.Told:
+		r.told = true
 	case control.Finalize:
 		r.finalized = true
 	case control.Abort:
@@ -125,7 +126,7 @@ func (j *job) join(r *rank) {
 		j.fail(&failure{rank: r, code: exitFailure, what: "joined the job twice; a script may start only one MPI program"})
 	}
 	r.joined, j.isMPI = true, true
-	r.send(control.Message{Kind: control.Answer, Value: j.secret})
+	r.send(control.Message{Kind: control.Answer})
 	if j.early != nil {
 		j.fail(&failure{rank: j.early, what: "exited with code 0" + beforeJoining})
 	}
@@ -164,28 +165,6 @@ func (j *job) ranksWhere(test func(*rank) bool) (numbers []int) {
 	return numbers
 }
 
-func (j *job) signalled(sig os.Signal) {
-	switch {
-	case sig == quit:
-		j.showState()
-	case j.group.control(sig):
-	case j.first != nil:
-		j.kill()
-	default:
-		j.fail(&failure{code: signalCode(sig), what: fmt.Sprintf("ended the job on signal %d (%v)", sig, sig)})
-		j.announced = true // the signal is the ranks' notice, and they may want to save their work together
-		j.group.signal(sig)
-	}
-}
-
-func (j *job) timedOut() {
-	if j.first == nil {
-		j.showState()
-		j.announce = time.After(pictureTime)
-		j.fail(&failure{code: exitTimeout, what: fmt.Sprintf("the job timed out after %v (-timeout)", j.options.timeout)})
-	}
-}
-
 // showState asks the ranks for their picture, and speaks for those that can't draw one.
 func (j *job) showState() {
 	var notes []string
@@ -206,39 +185,6 @@ func (j *job) showState() {
 	for _, r := range j.ranks {
 		if r.joined && !r.fenced && !r.finalized {
 			r.send(control.Message{Kind: control.ShowState})
-		}
-	}
-}
-
-func (j *job) kill() {
-	j.killed = true
-	j.group.kill()
-	for _, r := range j.ranks {
-		r.process.Kill() // in case it left the group
-	}
-}
-
-// finish ends whatever the ranks left running, forwards their last output and reports.
-func (j *job) finish(signals <-chan os.Signal) int {
-	j.group.kill()
-	for _, r := range j.ranks {
-		for _, output := range r.outputs {
-			output.finish()
-		}
-	}
-	code := make(chan int, 1)
-	go func() {
-		j.forwarding.Wait()
-		code <- j.report()
-	}()
-	for {
-		select {
-		case code := <-code:
-			return code
-		case sig := <-signals: // whoever reads the output has stalled
-			if sig != quit && !j.group.control(sig) {
-				return signalCode(sig)
-			}
 		}
 	}
 }

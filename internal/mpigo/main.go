@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strconv"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/version"
@@ -48,9 +49,11 @@ mpiexec or Open MPI's mpirun: https://github.com/mpivet/mpivet/blob/main/docs/cl
 type options struct {
 	ranks               int
 	timeout             time.Duration
-	prefix              bool
-	race                bool
-	tags                string
+	grace               time.Duration
+	graceGiven          bool
+	prefix, bind        bool
+	debug               *int     // the rank to debug
+	build               []string // flags of go build
 	info, json, version bool
 	command             []string
 }
@@ -62,8 +65,13 @@ func newFlags(o *options) *flag.FlagSet {
 	flags.IntVar(&o.ranks, "np", 0, "the same as -n `N`")
 	flags.DurationVar(&o.timeout, "timeout", 0, "after this `duration` (such as 90s), show what the ranks are doing and end the job")
 	flags.BoolVar(&o.prefix, "prefix", false, "start each line of output with its rank, as in [3]")
-	flags.BoolVar(&o.race, "race", false, "build the package with the race detector")
-	flags.StringVar(&o.tags, "tags", "", "build the package with this `list` of build tags")
+	flags.DurationVar(&o.grace, "grace", defaultGrace, "after SIGTERM or SIGINT, give the ranks this `duration` to end before they are killed")
+	flags.BoolVar(&o.bind, "bind", false, "pin each rank to cores of its own")
+	flags.Func("debug", "build without optimisation, and start this `rank` under delve", func(text string) error {
+		rank, err := strconv.Atoi(text)
+		o.debug = &rank
+		return errors.Unwrap(err)
+	})
 	flags.BoolVar(&o.info, "info", false, "show the version, components and settings")
 	flags.BoolVar(&o.json, "json", false, "with -info, write JSON")
 	flags.BoolVar(&o.version, "version", false, "show the version")
@@ -78,7 +86,9 @@ func parse(args []string) (*options, error) {
 	for _, name := range []string{"H", "host", "hosts", "hostfile", "machinefile", "f", "N", "nodes"} {
 		flags.Func(name, "", func(string) error { hostFlag = name; return nil })
 	}
+	addBuildFlags(flags, o)
 	err := flags.Parse(args)
+	flags.Visit(func(f *flag.Flag) { o.graceGiven = o.graceGiven || f.Name == "grace" })
 	o.command = flags.Args()
 	switch {
 	case hostFlag != "":
@@ -95,6 +105,10 @@ func parse(args []string) (*options, error) {
 		return nil, fmt.Errorf("give the number of ranks, from 1 to %d, with -n before the program", maxRanks)
 	case o.timeout < 0:
 		return nil, errors.New("-timeout is negative")
+	case o.grace < 0:
+		return nil, errors.New("-grace is negative")
+	case o.debug != nil && (*o.debug < 0 || *o.debug >= o.ranks):
+		return nil, fmt.Errorf("-debug %d: the ranks are 0 to %d", *o.debug, o.ranks-1)
 	}
 	return o, nil
 }
@@ -109,6 +123,7 @@ func Main(args []string) int {
 		flags := newFlags(new(options))
 		flags.SetOutput(os.Stdout)
 		flags.PrintDefaults()
+		fmt.Print(buildFlagsHelp())
 		return 0
 	case err != nil:
 		return complain(exitUsage, fmt.Errorf("%w\nusage: mpigo -n N [flags] PROGRAM [ARGS...]; mpigo -h says more", err))
@@ -134,6 +149,12 @@ func run(o *options) int {
 	if err != nil {
 		return complain(exitNoProgram, err)
 	}
+	var d *debugger
+	if o.debug != nil {
+		if d, err = findDebugger(*o.debug); err != nil {
+			return complain(exitNoProgram, err)
+		}
+	}
 	signals := make(chan os.Signal, 8)
 	for _, sig := range handledSignals {
 		if sig != hangup || !signal.Ignored(sig) { // respect nohup
@@ -157,5 +178,5 @@ func run(o *options) int {
 			return complain(code, err)
 		}
 	}
-	return newJob(o, p, g).run(signals)
+	return newJob(o, p, g, d).run(signals)
 }

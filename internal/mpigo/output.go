@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
 	maxLine     = 64 << 20 // a longer line is forwarded in pieces
+	maxWrite    = 64 << 10 // so that a slow reader is seen to move
 	tailLines   = 10       // lines of standard error in the report of a failure
 	tailWidth   = 500      // bytes of each
 	promptDelay = 200 * time.Millisecond
@@ -24,6 +26,8 @@ type sink struct {
 	w    io.Writer
 	open *stream // the stream whose last line is still unfinished, if any
 	err  error
+
+	writingSince atomic.Pointer[time.Time] // nil between writes
 }
 
 // standardSinks returns the sinks of standard output and error: one, if they are one file.
@@ -54,9 +58,19 @@ func (k *sink) write(from *stream, text []byte) {
 			k.open = from
 		}
 	}
-	if k.err == nil {
-		_, k.err = k.w.Write(out)
+	for piece := range slices.Chunk(out, maxWrite) {
+		if k.err == nil {
+			k.writingSince.Store(new(time.Now()))
+			_, k.err = k.w.Write(piece)
+		}
 	}
+	k.writingSince.Store(nil)
+}
+
+// stalled reports whether the reader has stopped taking output.
+func (k *sink) stalled() bool {
+	since := k.writingSince.Load()
+	return since != nil && time.Since(*since) > stallTime
 }
 
 // say writes a message of mpigo's own.

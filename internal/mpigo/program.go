@@ -32,8 +32,12 @@ func findProgram(o *options) (*program, error) {
 	isPath := filepath.IsAbs(name) || strings.HasPrefix(name, ".")
 	switch {
 	case statErr == nil && info.IsDir():
-		// Building in the folder works even if it belongs to another module.
-		p.dir, p.sources = name, []string{"."}
+		// Paths in build flags start from the current folder, which is left only for another module.
+		if folder, _ := filepath.Abs(name); moduleOf(folder) == moduleOf(".") {
+			p.sources = []string{folder}
+		} else {
+			p.dir, p.sources = name, []string{"."}
+		}
 		return p, nil
 	case strings.HasSuffix(name, ".go"):
 		n := 1
@@ -48,8 +52,9 @@ func findProgram(o *options) (*program, error) {
 	var err error
 	p.binary, err = exec.LookPath(name)
 	switch {
-	case err == nil && (o.race || o.tags != ""):
-		return nil, fmt.Errorf("%s is already built, so -race and -tags can't apply", p.name)
+	case err == nil && o.build != nil:
+		name, _, _ := strings.Cut(o.build[0], "=")
+		return nil, fmt.Errorf("%s is already built, so %s can't apply", p.name, name)
 	case err == nil:
 		return p, nil
 	case statErr == nil:
@@ -61,18 +66,26 @@ func findProgram(o *options) (*program, error) {
 	return p, nil
 }
 
+// moduleOf returns the nearest folder from dir upwards that has a go.mod, or else the root.
+func moduleOf(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}
+
 // build builds the sources in the scratch folder. With an error it returns mpigo's exit code.
 func (p *program) build(o *options, g *group, scratch string, signals <-chan os.Signal) (int, error) {
 	// Given a folder, go build names the binary as go run would, and refuses a library.
 	bin := filepath.Join(scratch, "bin") + string(filepath.Separator)
 	args := []string{"build", "-o", bin, "-buildvcs=false"}
-	if o.race {
-		args = append(args, "-race")
+	if o.debug != nil {
+		args = append(args, withoutOptimisation)
 	}
-	if o.tags != "" {
-		args = append(args, "-tags", o.tags)
-	}
-	cmd := exec.Command("go", append(args, p.sources...)...)
+	cmd := exec.Command("go", slices.Concat(args, o.build, p.sources)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, os.Stderr, os.Stderr
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch)
 	if err := g.start(cmd); err != nil {
@@ -83,7 +96,7 @@ func (p *program) build(o *options, g *group, scratch string, signals <-chan os.
 	for {
 		select {
 		case sig := <-signals:
-			if sig != quit && !g.control(sig) {
+			if g.isRequestToEnd(sig) {
 				g.kill()
 				<-done
 				return signalCode(sig), fmt.Errorf("%v while building %s", sig, p.name)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 
 	"github.com/mpivet/mpivet/internal/control"
+	"github.com/mpivet/mpivet/internal/cores"
 	"golang.org/x/term"
 )
 
@@ -15,12 +16,14 @@ import (
 type rank struct {
 	number  int
 	process *os.Process
+	program int // the id of the process that joined, which may be a child of that
 	replies *os.File
 	outputs []*pipeReader
 	stderr  *stream
 	values  map[string][]byte
 
 	joined, finalized, exited bool
+	told                      bool // one of its calls has returned the job's failure
 	fenced, waiting           bool // it has reached the current fence, and still wants the answer
 
 	lost    *rank // the first peer that it saw vanish
@@ -69,6 +72,9 @@ func (j *job) start(number int) error {
 	var p pipes
 	defer p.closeChildEnds()
 	cmd := exec.Command(j.program.binary, j.program.args...)
+	if j.debugger.runs(number) {
+		cmd = j.debugger.command(j.program)
+	}
 	var stdout, stderr *os.File
 	cmd.Stdout, stdout = p.open(false)
 	cmd.Stderr, stderr = p.open(false)
@@ -92,7 +98,15 @@ func (j *job) start(number int) error {
 		fmt.Sprint(control.RankVar, "=", number),
 		fmt.Sprint(control.SizeVar, "=", j.options.ranks),
 		fmt.Sprintf(control.PipesVar+"="+control.PipesFormat, control.Version, in, out))
-	if err := j.group.start(cmd); err != nil {
+	if j.debugger != nil {
+		cmd.Env = append(cmd.Env, "MPIVET_INIT_TIMEOUT=0")
+	}
+	if j.options.bind {
+		err = cores.StartOn(cores.Share(j.cores, number, j.options.ranks), func() error { return j.group.start(cmd) })
+	} else {
+		err = j.group.start(cmd)
+	}
+	if err != nil {
 		return err
 	}
 
@@ -114,7 +128,11 @@ func (j *job) forward(r *rank, from *os.File, to *stream) {
 	reader := &pipeReader{file: from}
 	r.outputs = append(r.outputs, reader)
 	j.forwarding.Go(func() {
-		io.Copy(to, reader)
+		if to != r.stderr && j.debugger.runs(r.number) {
+			io.Copy(to, j.debugger.invite(reader, j.stderr))
+		} else {
+			io.Copy(to, reader)
+		}
 		to.flush()
 	})
 }

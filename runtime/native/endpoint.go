@@ -24,6 +24,7 @@ import (
 const (
 	frameTag = iota
 	streamTag
+	unusedTag
 )
 
 const (

@@ -6,34 +6,12 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
-
-// An abi is a family of libraries whose constants agree.
-type abi struct {
-	name        string
-	world, byte uintptr
-	anySource   int
-	serialized  int32 // MPI_THREAD_SERIALIZED; levels rise in every ABI
-}
-
-const openMPI = "Open MPI"
-
-func abiOf(lib *library) abi {
-	if world := lib.symbol("ompi_mpi_comm_world"); world != 0 {
-		return abi{name: openMPI, world: world, byte: lib.need("ompi_mpi_byte"), anySource: -1, serialized: 2}
-	}
-	// MPICH has this function in its own ABI too, where it gives -1.
-	if getVersion := lib.symbol("MPI_Abi_get_version"); getVersion != 0 {
-		var major, minor int32
-		if purego.SyscallN(getVersion, uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor))); major > 0 {
-			return abi{name: "the MPI-5 ABI", world: 0x101, byte: 0x247, anySource: -1, serialized: 2048}
-		}
-	}
-	return abi{name: "MPICH", world: 0x44000000, byte: 0x4c00010d, anySource: -2, serialized: 2}
-}
 
 // A request holds an MPI_Request, which is an int in MPICH and a pointer elsewhere.
 type request uintptr
@@ -42,16 +20,26 @@ type request uintptr
 // the library's default handler prints them and ends the job.
 type libmpi struct {
 	abi
-	file string
-	// ownsPMIx is true of Open MPI from version 5, which fails if PMIx was initialised before it.
-	ownsPMIx bool
+	file      string
+	isOpenMPI bool
+	ownsPMIx  bool // it is Open MPI 5 or later
+	lacksPMIx bool // it is known to be unable to talk to a PMIx launcher
 
-	initThread func(argc, argv uintptr, required int32, provided *int32) int32
-	commRank   func(comm uintptr, rank *int32) int32
-	commSize   func(comm uintptr, size *int32) int32
-	ibarrier   func(comm uintptr, r *request) int32
-	cancel     func(r *request) int32
-	finalize   func() int32
+	// These are set by init.
+	rank, size int
+	concurrent bool    // several threads may call it at once
+	own        uintptr // a copy of the world that no C code has
+
+	initialized func(flag *int32) int32
+	initThread  func(argc, argv uintptr, required int32, provided *int32) int32
+	commRank    func(comm uintptr, rank *int32) int32
+	commSize    func(comm uintptr, size *int32) int32
+	commDup     func(comm uintptr, dup *uintptr) int32
+	iprobe      func(source, tag int32, comm uintptr, flag *int32, status *[8]uint64) int32
+	ibarrier    func(comm uintptr, r *request) int32
+	cancel      func(r *request) int32
+	finalized   func(flag *int32) int32
+	finalize    func() int32
 
 	// The calls on a message's path are several times as fast as bound functions.
 	// Their arguments and results are here, so that they allocate nothing.
@@ -79,43 +67,101 @@ var withoutMemoryCaches = map[string]string{
 // libmpiVar names the variable that names the MPI library.
 const libmpiVar = "MPIVET_LIBMPI"
 
-// loadMPI loads the library that the user names, or the first of names.
-func loadMPI(what string, names []string) (*libmpi, error) {
+// loadMPI returns the library that the program is linked with, or else
+// loads the one that the user names, or the first of names.
+func loadMPI(what string, names []string) (_ *libmpi, err error) {
 	for name, value := range withoutMemoryCaches {
 		if _, set := os.LookupEnv(name); !set {
 			os.Setenv(name, value)
 		}
 	}
-	lib, err := load(what, libmpiVar, names)
-	if err != nil {
-		return nil, err
+	lib := linked()
+	if lib == nil {
+		if lib, err = load(what, libmpiVar, names); err != nil {
+			return nil, err
+		}
 	}
-	m := &libmpi{abi: abiOf(lib), file: lib.name}
-	m.ownsPMIx = m.name == openMPI && lib.symbol("MPI_Session_init") != 0
+	m := &libmpi{abi: abiOf(lib), file: lib.name, isOpenMPI: lib.symbol("ompi_mpi_comm_world") != 0}
+	m.ownsPMIx = m.isOpenMPI && lib.symbol("MPI_Session_init") != 0
+	// MPICH's family needs to be linked with libpmix, but for Intel MPI, which loads it when told to.
+	m.lacksPMIx = (m.name == mpich || strings.Contains(version(lib), mpich)) &&
+		lib.symbol("PMIx_server_init") == 0 && os.Getenv("I_MPI_PMI_LIBRARY") == ""
+	lib.bind(&m.initialized, "MPI_Initialized")
 	lib.bind(&m.initThread, "MPI_Init_thread")
 	lib.bind(&m.commRank, "MPI_Comm_rank")
 	lib.bind(&m.commSize, "MPI_Comm_size")
+	lib.bind(&m.commDup, "MPI_Comm_dup")
+	lib.bind(&m.iprobe, "MPI_Iprobe")
 	lib.bind(&m.ibarrier, "MPI_Ibarrier")
 	lib.bind(&m.cancel, "MPI_Cancel")
+	lib.bind(&m.finalized, "MPI_Finalized")
 	lib.bind(&m.finalize, "MPI_Finalize")
 	m.isendCall.fn, m.irecvCall.fn, m.testCall.fn = lib.need("MPI_Isend"), lib.need("MPI_Irecv"), lib.need("MPI_Test")
 	return m, lib.check("an MPI library")
 }
 
-// init initialises the library, and returns the place that it gives this process.
-func (m *libmpi) init() (rank, size int, err error) {
+// linked returns the MPI library that was in the process before this package loaded any, or nil.
+var linked = sync.OnceValue(func() *library { return loaded("MPI_Init_thread") })
+
+func isLinked() bool { return linked() != nil }
+
+// version returns the library's description of itself, which it gives before it is initialised.
+func version(lib *library) string {
+	const room = 8192 // the largest MPI_MAX_LIBRARY_VERSION_STRING
+	text, length := make([]byte, room), new(int32)
+	if get := lib.symbol("MPI_Get_library_version"); get != 0 {
+		purego.SyscallN(get, uintptr(unsafe.Pointer(&text[0])), uintptr(unsafe.Pointer(length)))
+	}
+	return string(text[:*length])
+}
+
+// flag returns the answer of a function such as MPI_Initialized.
+func flag(ask func(*int32) int32) bool {
+	var answer int32
+	ask(&answer)
+	return answer != 0
+}
+
+func (m *libmpi) isInitialised() bool { return flag(m.initialized) }
+
+// init initialises the library. C code may call a linked one while the transport
+// does, which is worth asking for only then, as it slows every call.
+func (m *libmpi) init() error {
 	defer saveSignals().restore()
-	var provided, r, n int32
-	if code := m.initThread(0, 0, m.serialized, &provided); code != 0 {
-		return 0, 0, fmt.Errorf("MPI_Init_thread of %s failed with code %d", m.file, code)
+	required := m.serialized
+	if isLinked() {
+		required = m.multiple
+	}
+	var provided, rank, size int32
+	if code := m.initThread(0, 0, required, &provided); code != 0 {
+		return fmt.Errorf("MPI_Init_thread of %s failed with code %d", m.file, code)
 	}
 	if provided < m.serialized {
-		return 0, 0, fmt.Errorf("the thread level of %s is too low: goroutines move between threads, so it must offer "+
+		return fmt.Errorf("the thread level of %s is too low: goroutines move between threads, so it must offer "+
 			"MPI_THREAD_SERIALIZED; set %s to a build with thread support", m.file, libmpiVar)
 	}
-	m.commRank(m.world, &r)
-	m.commSize(m.world, &n)
-	return int(r), int(n), nil
+	m.commRank(m.world, &rank)
+	m.commSize(m.world, &size)
+	m.commDup(m.world, &m.own)
+	m.rank, m.size, m.concurrent = int(rank), int(size), isLinked() && provided >= m.multiple
+	return nil
+}
+
+// progress lets the library move whatever messages it has.
+func (m *libmpi) progress() {
+	m.iprobe(int32(m.anySource), unusedTag, m.own, new(int32), new([8]uint64))
+}
+
+// close finalizes the library, unless it never started or C code has done so.
+func (m *libmpi) close() error {
+	if !m.isInitialised() || flag(m.finalized) {
+		return nil
+	}
+	defer saveSignals().restore()
+	if code := m.finalize(); code != 0 {
+		return fmt.Errorf("MPI_Finalize of %s failed with code %d", m.file, code)
+	}
+	return nil
 }
 
 // A network is the part of MPI that the transport uses. Buffers stay pinned until their request is done.
@@ -145,7 +191,7 @@ func (m *libmpi) irecv(buf []byte, source, tag int) request {
 
 func (m *libmpi) start(c *call, buf []byte, peer, tag int) request {
 	c.args = [...]uintptr{uintptr(unsafe.Pointer(&buf[0])), uintptr(len(buf)), m.byte,
-		uintptr(peer), uintptr(tag), m.world, uintptr(unsafe.Pointer(&m.request))}
+		uintptr(peer), uintptr(tag), m.own, uintptr(unsafe.Pointer(&m.request))}
 	c.do()
 	return m.request
 }

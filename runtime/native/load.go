@@ -10,8 +10,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
 )
 
 // A library is a loaded shared library. It is never unloaded.
@@ -19,6 +21,23 @@ type library struct {
 	name    string
 	handle  uintptr
 	missing []string // the functions that were asked for in vain
+}
+
+// everything finds symbols as the dynamic linker does for C code.
+var everything = &library{handle: purego.RTLD_DEFAULT}
+
+// loaded returns the library that already gives the process a symbol, or nil.
+func loaded(symbol string) *library {
+	address := everything.symbol(symbol)
+	if address == 0 {
+		return nil
+	}
+	var info struct { // a Dl_info
+		file *byte
+		_    [3]uintptr
+	}
+	purego.SyscallN(everything.symbol("dladdr"), address, uintptr(unsafe.Pointer(&info)))
+	return &library{name: unix.BytePtrToString(info.file), handle: purego.RTLD_DEFAULT}
 }
 
 // load loads the library that the variable names, or else the first of names that loads,
@@ -39,7 +58,8 @@ func load(what, variable string, names []string) (*library, error) {
 			}
 		}
 	}
-	for _, name := range append(candidates, names...) {
+	isPlugin := func(name string) bool { return name != filepath.Base(name) }
+	for _, name := range append(candidates, slices.DeleteFunc(slices.Clone(names), isPlugin)...) {
 		lib, err := dlopen(name)
 		if err == nil {
 			return lib, nil

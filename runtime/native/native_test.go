@@ -81,7 +81,7 @@ func TestConformance(t *testing.T) {
 	runtime.LockOSThread()
 	lib, err := loadMPI("libmpi", nil)
 	if err == nil {
-		_, _, err = lib.init()
+		err = lib.init()
 	}
 	if err != nil {
 		t.Fatal(err)

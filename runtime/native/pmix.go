@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"structs"
 	"sync"
@@ -18,12 +19,10 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 )
 
-func init() { launch.RegisterPMIx(connectPMIx) }
-
 // pmixVar names the variable that names the PMIx library.
 const pmixVar = "MPIVET_LIBPMIX"
 
-// Constants and types of the PMIx standard's ABI, unchanged from version 2 to 5.
+// Constants and types of the PMIx standard's ABI, unchanged from version 2 to 6.
 const (
 	pmixGlobal   = 3
 	pmixWildcard = 1<<32 - 2
@@ -85,8 +84,17 @@ type pmixClient struct {
 	free        func(unsafe.Pointer)
 }
 
+// loadPMIx prefers the library that libmpi has brought along, since a process can have only one
+// connection. A build of Open MPI 4 with the PMIx that it bundles has that only inside a plugin.
+func loadPMIx() (*library, error) {
+	if lib := loaded("PMIx_server_init"); lib != nil && os.Getenv(pmixVar) == "" {
+		return lib, nil
+	}
+	return load("the PMIx library", pmixVar, []string{"openmpi/mca_pmix_pmix3x.so", sharedName("libpmix", 2)})
+}
+
 func connectPMIx() (launch.Client, error) {
-	lib, err := load("the PMIx library", pmixVar, []string{sharedName("libpmix", 2)})
+	lib, err := loadPMIx()
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +107,7 @@ func connectPMIx() (launch.Client, error) {
 	lib.bind(&c.abort, "PMIx_Abort")
 	lib.bind(&c.finalize, "PMIx_Finalize")
 	lib.bind(&c.errorString, "PMIx_Error_string")
-	lib.bind(&c.free, "free")
+	everything.bind(&c.free, "free") // an allocator that was preloaded, and not the one that libpmix was linked with
 	if err := lib.check("a PMIx library"); err != nil {
 		return nil, err
 	}
@@ -113,24 +121,7 @@ func connectPMIx() (launch.Client, error) {
 	}
 	defer c.free(unsafe.Pointer(size))
 	c.size = int(uint32(size.data[0]))
-	pmix = c
 	return c, nil
-}
-
-// pmix is the process's client, if it has one.
-var pmix *pmixClient
-
-// stepAside leaves the launcher while start, which connects to it anew, runs.
-func (c *pmixClient) stepAside(start func() error) error {
-	if err := c.Finalize(); err != nil {
-		return err
-	}
-	failure := start()
-	if err := c.check("PMIx_Init", c.init(&c.self, nil, 0)); err != nil {
-		return errors.Join(failure, err)
-	}
-	c.finalized.Store(false)
-	return failure
 }
 
 func (c *pmixClient) check(call string, status int32) error {

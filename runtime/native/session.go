@@ -8,111 +8,125 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/catalog"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
-	"github.com/mpivet/mpivet/runtime/transport"
 	"golang.org/x/sys/unix"
 )
 
-func init() {
-	transport.Register(transport.Component{
-		Name:     catalog.Native.Name,
-		Priority: catalog.Native.Priority,
-		Summary:  catalog.Native.Summary,
-		OptIn:    true,
-		Open:     open,
-	})
-}
-
-// A session is the transport from MPI_Init to MPI_Finalize.
+// A session is the life of libmpi in this process, from loading it to MPI_Finalize. It begins
+// with the job if the program is linked with libmpi, or else when the transport is opened.
 type session struct {
-	*endpoint
-	job       *launch.Job
-	lib       *libmpi
-	lifelines *lifelines // nil in a job on one host
+	job *launch.Job
+
+	lib     *libmpi
+	loading sync.Once
+	loadErr error
+
+	initialising sync.Once
+	initialised  chan struct{} // closed once initErr is set
+	initErr      error
+	leave        chan struct{} // closed to have the library finalized
+	left         chan error
+
+	joining sync.Once
+	joinErr error
+
+	drain func() error // set by the transport, to end its traffic
 }
 
-var (
-	mpichNames   = []string{sharedName("libmpi", 12), sharedName("libmpich", 12), sharedName("libmpi_cray", 12)}
-	openMPINames = []string{sharedName("libmpi", 40)}
-	abiNames     = []string{sharedName("libmpi_abi", 1), sharedName("libmpi_abi", 0)}
-)
+// process is the only session, since libmpi can be initialised only once.
+var process = &session{initialised: make(chan struct{}), leave: make(chan struct{}), left: make(chan error, 1)}
 
-func open(ctx context.Context, cfg transport.Config) (transport.Transport, error) {
-	job := cfg.Job.(*launch.Job)
-	var what string
-	var names []string
-	switch {
-	case job.Launcher() == launch.PMI:
-		what, names = "MPICH's libmpi", append(mpichNames, abiNames...)
-	case job.Launcher() == launch.PMIx:
-		what, names = "Open MPI's libmpi", append(openMPINames, abiNames...)
-	default:
-		return nil, errors.New("libmpi can only join a job that its own launcher started; use mpiexec, mpirun or srun")
+func init() { launch.RegisterLibrary(process) }
+
+// ConnectPMIx lets Open MPI 5 go first, since it fails if PMIx was initialised before it. To leave
+// the launcher and come back instead is unsafe: its server takes a rank that is leaving out of
+// any fence that another rank has already opened.
+func (s *session) ConnectPMIx() (launch.Client, error) {
+	if (isLinked() || transportIsNamed()) && s.load(launch.PMIx) == nil && s.lib.ownsPMIx {
+		<-s.initialise()
 	}
-	lib, err := loadMPI(what, names)
-	if err != nil {
-		return nil, err
-	}
-	// Asking it to try would end in a page of its own complaints, or a daemon for each rank.
-	if lib.name == openMPI && job.Launcher() == launch.PMI {
-		return nil, mismatch(lib, "it needs PMIx, and the launcher speaks PMI-1")
-	}
-	s := &session{endpoint: newEndpoint(lib, cfg), job: job, lib: lib}
-	if job.Hosts() > 1 {
-		if s.lifelines, err = openLifelines(ctx, job, s.lose); err != nil {
-			return nil, err
-		}
-		s.met = s.lifelines.hold
-	}
-	return s, nil
+	return connectPMIx()
 }
 
-func mismatch(lib *libmpi, sign string) error {
-	return fmt.Errorf("%s (%s) does not match the launcher: %s; use the launcher that came with it, or set %s to the launcher's libmpi",
-		lib.file, lib.name, sign, libmpiVar)
+func transportIsNamed() bool {
+	names := strings.FieldsFunc(os.Getenv("MPIVET_TRANSPORT"), func(r rune) bool { return r == ',' || r == ' ' })
+	return slices.Contains(names, catalog.Native.Name) && !strings.HasPrefix(names[0], "^")
 }
 
-func (s *session) Connect(ctx context.Context) error {
-	if s.job.Launcher() == launch.PMI {
-		if err := s.lendPMI(); err != nil {
+// Start readies a linked libmpi for the program's C code. The job can do without
+// one that does not fit, so [Handle] and the transport are left to say why.
+func (s *session) Start(ctx context.Context, job *launch.Job) error {
+	if s.job = job; isLinked() {
+		if err := s.join(ctx); ctx.Err() != nil {
 			return err
 		}
 	}
-	joined, leave, left := make(chan error, 1), make(chan struct{}), make(chan error)
-	go func() {
-		runtime.LockOSThread() // MPI wants the same thread to initialise and finalize
-		if s.lib.ownsPMIx {
-			joined <- pmix.stepAside(s.join)
-		} else {
-			joined <- s.join()
+	return nil
+}
+
+var errNotItsLauncher = errors.New("libmpi can only join a job that its own launcher started; use mpiexec, mpirun or srun")
+
+// load finds the library for a launcher, and checks what can be checked before it is initialised.
+func (s *session) load(launcher string) error {
+	s.loading.Do(func() {
+		switch launcher {
+		case launch.PMI:
+			s.lib, s.loadErr = loadMPI("MPICH's libmpi", slices.Concat(mpichNames, abiNames))
+		case launch.PMIx:
+			s.lib, s.loadErr = loadMPI("Open MPI's libmpi", slices.Concat(openMPINames, abiNames))
+		default:
+			s.loadErr = errNotItsLauncher
 		}
-		<-leave
-		left <- s.leave()
-		select {} // the library may have left this thread destructors that it has since unloaded
-	}()
-	select {
-	case <-ctx.Done():
-		return fmt.Errorf("MPI_Init_thread of %s had not returned by the start-up deadline (%s)", s.lib.file, launch.TimeoutVar)
-	case err := <-joined:
-		if err != nil {
-			return err
+		// A library that is asked to try all the same may exit, or start a daemon for each rank.
+		switch {
+		case s.loadErr != nil:
+		case s.lib.isInitialised():
+			s.loadErr = errors.New("C code has called MPI_Init; call mpi.Init or mpi.Main first, which does that")
+		case launcher == launch.PMI && s.lib.isOpenMPI:
+			s.loadErr = s.mismatch("it needs PMIx, and the launcher speaks PMI-1")
+		case launcher == launch.PMIx && s.lib.lacksPMIx:
+			s.loadErr = s.mismatch("the launcher speaks PMIx, and it was built without that")
 		}
+	})
+	return s.loadErr
+}
+
+func (s *session) mismatch(sign string) error {
+	cure := "set " + libmpiVar + " to the launcher's libmpi"
+	if isLinked() {
+		cure = "link the program with the launcher's libmpi"
 	}
-	s.job.BeforeFinalize(sync.OnceValue(func() error {
-		close(leave)
-		return <-left
-	}))
-	if s.lifelines != nil {
-		if err := s.lifelines.connect(ctx); err != nil {
-			return err
+	return fmt.Errorf("%s (%s) does not match the launcher: %s; use the launcher that came with it, or %s",
+		s.lib.file, s.lib.name, sign, cure)
+}
+
+// join initialises the library together with all other ranks, unless that has been done.
+func (s *session) join(ctx context.Context) error {
+	s.joining.Do(func() {
+		if s.joinErr = s.load(s.job.Launcher()); s.joinErr == nil && s.job.Launcher() == launch.PMI {
+			s.joinErr = s.lendPMI()
 		}
-	}
-	return s.endpoint.Connect(ctx)
+		if s.joinErr != nil {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			s.joinErr = fmt.Errorf("MPI_Init_thread of %s had not returned by the start-up deadline (%s)", s.lib.file, launch.TimeoutVar)
+		case <-s.initialise():
+			s.joinErr = s.initErr
+		}
+		if rank, size := s.job.Rank(), s.job.Size(); s.joinErr == nil && (s.lib.rank != rank || s.lib.size != size) {
+			s.joinErr = s.mismatch(fmt.Sprintf("it takes rank %d of %d for rank %d of %d", rank, size, s.lib.rank, s.lib.size))
+		}
+	})
+	return s.joinErr
 }
 
 // lendPMI gives the library a PMI connection of its own.
@@ -127,54 +141,49 @@ func (s *session) lendPMI() error {
 	return os.Setenv("PMI_FD", strconv.Itoa(fds[1]))
 }
 
-func (s *session) join() error {
-	rank, size, err := s.lib.init()
-	if err == nil && (rank != s.job.Rank() || size != s.job.Size()) {
-		err = mismatch(s.lib, fmt.Sprintf("it takes rank %d of %d for rank %d of %d", s.job.Rank(), s.job.Size(), rank, size))
-	}
-	return err
+// initialise returns a channel that is closed when MPI_Init_thread has returned.
+func (s *session) initialise() <-chan struct{} {
+	s.initialising.Do(func() { go s.attend() })
+	return s.initialised
 }
 
-// leave finalizes the library. Until every rank has sent its last frame,
-// this one takes and drops frames, since the library may hold a send until then.
-func (s *session) leave() error {
-	s.stopWatching()
-	if err := s.drainUntil(func() bool { return len(s.busy) == 0 }); err != nil {
-		return err
+// progressTick is how often a linked library is called on behalf of the program's C code.
+const progressTick = 10 * time.Millisecond
+
+// attend is the library's main thread, which MPI wants to both initialise and finalize it.
+func (s *session) attend() {
+	runtime.LockOSThread()
+	s.initErr = s.lib.init()
+	close(s.initialised)
+	// In C, a message that a rank has begun moves on during its next blocking call. Here that
+	// may be a call of package mpi, and the peer would wait for ever.
+	var ticks <-chan time.Time
+	if s.initErr == nil && s.lib.concurrent {
+		ticks = time.Tick(progressTick)
 	}
-	barrier := new(request)
-	s.lib.ibarrier(s.lib.world, barrier)
-	if err := s.drainUntil(func() bool { return s.lib.test(*barrier) }); err != nil {
-		return err
-	}
-	if s.lifelines != nil {
-		s.lifelines.close()
-	}
-	if s.state == posted {
-		s.lib.cancel(&s.receive)
-		for !s.lib.test(s.receive) {
+	for {
+		select {
+		case <-ticks:
+			s.lib.progress()
+		case <-s.leave:
+			s.left <- s.lib.close()
+			select {} // the library may have left this thread destructors that it has since unloaded
 		}
 	}
-	defer saveSignals().restore()
-	if code := s.lib.finalize(); code != 0 {
-		return fmt.Errorf("MPI_Finalize of %s failed with code %d", s.lib.file, code)
-	}
-	return nil
 }
 
-// leavePatience bounds the wait for other ranks, which have all come as far as Finalize.
-const leavePatience = time.Minute
-
-func (s *session) drainUntil(done func() bool) error {
-	for start := time.Now(); time.Since(start) < leavePatience; {
-		switch {
-		case s.abandoned:
-			return errors.New("libmpi can't be finalized in the middle of a message")
-		case done():
-			return nil
-		case !s.poll(discard{}):
-			time.Sleep(nap(start))
+// Finalize finalizes the library, if it was initialised.
+func (s *session) Finalize() error {
+	select {
+	case <-s.initialised:
+	default:
+		return nil
+	}
+	if s.drain != nil {
+		if err := s.drain(); err != nil {
+			return err
 		}
 	}
-	return fmt.Errorf("libmpi can't be finalized: some ranks have not finished after %v", leavePatience)
+	close(s.leave)
+	return <-s.left
 }

@@ -12,8 +12,7 @@ import (
 type signalHandlers [65][32]uint64
 
 func sigaction(sig int, set, get *[32]uint64) {
-	fn, _ := purego.Dlsym(purego.RTLD_DEFAULT, "sigaction")
-	purego.SyscallN(fn, uintptr(sig), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(get)))
+	purego.SyscallN(everything.symbol("sigaction"), uintptr(sig), uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(get)))
 }
 
 // saveSignals notes the process's signal handlers. MPI libraries install their own, after

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
 )
 
@@ -63,7 +64,7 @@ func InProcessOn(hosts []int) []*Job {
 		store.notices[rank] = make(chan Notice, 1)
 		jobs[rank] = &Job{
 			client: memoryClient{store, rank}, notices: store.notices[rank], secret: secret,
-			hosts: numbers, nhosts: count, local: local[numbers[rank]], shared: shared,
+			hosts: numbers, nhosts: count, local: local[numbers[rank]], shared: shared, cores: runtime.NumCPU(),
 		}
 	}
 	return jobs

@@ -2,7 +2,7 @@
 //
 // A launcher gives each rank its number, a key-value store through which ranks publish
 // their addresses, and a way to end the job. [Client] is that much, with one implementation
-// for each launcher: mpigo, PMI-1, PMIx (added by runtime/native through [RegisterPMIx]) and
+// for each launcher: mpigo, PMI-1, PMIx (added by runtime/native through [RegisterLibrary]) and
 // ranks inside one process. [Job] builds on a Client what the runtime needs: a secret, the
 // map of hosts, a start-up deadline and notices.
 //
@@ -80,7 +80,8 @@ type Job struct {
 	nhosts  int
 	local   []int
 	shared  *sync.Map // values common to the ranks of an in-process job
-	leave   func() error
+	cores   int
+	library Library
 }
 
 // Rank returns this rank's number in the job.
@@ -125,6 +126,10 @@ func (j *Job) Host(rank int) int {
 // LocalRanks returns the ranks of this host in rising order, this one included.
 // The caller must not change the result.
 func (j *Job) LocalRanks() []int { return j.local }
+
+// Cores returns the number of cores on which the ranks of this host may run, taken together.
+// A rank that its launcher has bound sees only its own in [runtime.NumCPU].
+func (j *Job) Cores() int { return j.cores }
 
 // InProcess reports whether all ranks live in this process.
 func (j *Job) InProcess() bool { return j.shared != nil }
@@ -183,14 +188,22 @@ func pieceKey(key string, i int) string { return fmt.Sprintf("%s-%d", key, i) }
 func (j *Job) Fence(ctx context.Context) error { return j.client.Fence(ctx) }
 
 // Notices returns the channel of the launcher's notices, for one reader. It is never closed.
-// At most one notice tells of the job's end, and mpigo kills the rank a second after it.
+// At most one notice tells of the job's end, and mpigo ends the rank soon after it.
 func (j *Job) Notices() <-chan Notice { return j.notices }
 
 // Lost tells the launcher that this rank has seen peer vanish. Call it before the user can
 // see an error, so that mpigo reports the peer's failure and not this rank's reaction to it.
 func (j *Job) Lost(peer int) {
-	if c, ok := j.client.(interface{ lost(peer int) }); ok {
+	if c, ok := j.client.(*mpigoClient); ok {
 		c.lost(peer)
+	}
+}
+
+// Told tells the launcher that a call has returned the job's failure to the program,
+// which mpigo then leaves in peace to run its deferred calls.
+func (j *Job) Told() {
+	if c, ok := j.client.(*mpigoClient); ok {
+		c.told()
 	}
 }
 
@@ -199,15 +212,11 @@ func (j *Job) Lost(peer int) {
 // the caller then exits with the code.
 func (j *Job) Abort(code int, reason string) { j.client.Abort(code, reason) }
 
-// BeforeFinalize names the function that ends a library's own dealings with the launcher.
-// It is called during start-up, and at most once.
-func (j *Job) BeforeFinalize(leave func() error) { j.leave = leave }
-
-// Finalize tells the launcher that this rank has finished. Only a function given to
-// BeforeFinalize makes it wait for other ranks. A process that exits without it fails the job.
+// Finalize tells the launcher that this rank has finished. Only a [Library] makes it wait
+// for other ranks. A process that exits without it fails the job.
 func (j *Job) Finalize() error {
-	if j.leave != nil {
-		if err := j.leave(); err != nil {
+	if j.library != nil {
+		if err := j.library.Finalize(); err != nil {
 			return err
 		}
 	}

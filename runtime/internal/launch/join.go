@@ -56,7 +56,15 @@ func Join(ctx context.Context) (*Job, error) {
 		return Single(), nil
 	}
 	joined.Store(true)
-	return connect(ctx)
+	job, err := connect(ctx)
+	if err != nil {
+		return job, err
+	}
+	job.shareCores()
+	if job.library = library; library != nil {
+		err = library.Start(ctx, job)
+	}
+	return job, err
 }
 
 // Await runs a call to the launcher that can't be interrupted. If ctx ends first,

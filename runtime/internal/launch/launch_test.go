@@ -72,7 +72,8 @@ func TestSurveyCostsEachRankOneGet(t *testing.T) {
 	for rank, base := range InProcess(size) {
 		wg.Go(func() {
 			var err error
-			jobs[rank], err = survey(t.Context(), countingClient{base.client, &gets[rank]}, []byte{byte(99 - rank%hosts)})
+			jobs[rank], err = survey(t.Context(), countingClient{base.client, &gets[rank]}, [identitySize]byte{byte(99 - rank%hosts)},
+				coreSet{}.with(rank/hosts)) // each is bound to a core of its own
 			if err != nil {
 				t.Error(err)
 			}
@@ -87,8 +88,25 @@ func TestSurveyCostsEachRankOneGet(t *testing.T) {
 		if job.Hosts() != hosts || job.Host(rank) != rank%hosts || local[1]-local[0] != hosts || !slices.Contains(local, rank) {
 			t.Errorf("rank %d is on host %d of %d with %v", rank, job.Host(rank), job.Hosts(), local)
 		}
+		if job.Cores() != len(local) {
+			t.Errorf("rank %d counts %d cores for %d bound ranks", rank, job.Cores(), len(local))
+		}
 		if len(job.Secret()) != secretSize || job.ID() != jobs[0].ID() {
 			t.Errorf("rank %d has another secret", rank)
+		}
+	}
+}
+
+func TestShareOfCores(t *testing.T) {
+	for name, c := range map[string]struct{ total, ranks, own, byDefault, want int }{
+		"unbound":          {64, 4, 64, 64, 16},
+		"oversubscribed":   {2, 4, 2, 2, 1},
+		"bound to sockets": {64, 8, 32, 32, 8},
+		"bound unevenly":   {64, 2, 4, 4, 4},
+		"under a quota":    {64, 4, 64, 8, 2},
+	} {
+		if got := share(c.total, c.ranks, c.own, c.byDefault); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
 }
@@ -182,7 +200,7 @@ func TestTimeout(t *testing.T) {
 // scriptedPMI returns a client whose launcher gives these answers, and the requests that it gets.
 func scriptedPMI(answers string) (*pmiClient, *strings.Builder) {
 	requests := new(strings.Builder)
-	return &pmiClient{rank: 1, size: 2, store: "s", dismiss: func() {}, requests: requests, answers: bufio.NewReader(strings.NewReader(answers))}, requests
+	return &pmiClient{rank: 1, size: 2, store: "s", requests: requests, answers: bufio.NewReader(strings.NewReader(answers))}, requests
 }
 
 func TestPMIAnswers(t *testing.T) {

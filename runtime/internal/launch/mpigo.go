@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/control"
@@ -20,6 +22,7 @@ type mpigoClient struct {
 	notices    chan Notice
 	ended      chan struct{} // closed once end is set
 	end        *EndedError
+	telling    sync.Once
 }
 
 func joinMpigo(ctx context.Context) (*Job, error) {
@@ -44,15 +47,13 @@ func joinMpigo(ctx context.Context) (*Job, error) {
 		return nil, fmt.Errorf("can't reach mpigo: %w", err)
 	}
 	go c.listen(bufio.NewReader(replies))
-	secret, err := c.ask(control.Message{Kind: control.Join})
-	if err != nil {
+	if _, err := c.ask(control.Message{Kind: control.Join, Code: os.Getpid()}); err != nil {
 		return nil, err
 	}
-	job := &Job{client: c, notices: c.notices, secret: secret, nhosts: 1, local: make([]int, c.size)}
-	for rank := range job.local {
-		job.local[rank] = rank
-	}
-	return job, job.Fence(ctx)
+	// All ranks are on one host, whatever namespaces their wrappers have made.
+	job, err := survey(ctx, c, [identitySize]byte{}, ownCores())
+	job.notices = c.notices
+	return job, err
 }
 
 // listen runs for the life of the process, which it ends if mpigo dies.
@@ -82,7 +83,22 @@ func (c *mpigoClient) endWith(kind NoticeKind, m control.Message) {
 		c.end = &EndedError{Notice{Kind: kind, Rank: m.Rank, Code: m.Code, Reason: string(m.Value)}}
 		close(c.ended)
 		c.notices <- c.end.Notice
+		if os.Getenv("GOCOVERDIR") != "" {
+			exitOnSIGTERM()
+		}
 	}
+}
+
+// exitOnSIGTERM saves the coverage of a rank that computes when its job fails. Go writes
+// that in os.Exit, but not when the signal that mpigo sends next ends the process.
+func exitOnSIGTERM() {
+	terminated := make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
+	go func() {
+		<-terminated
+		time.Sleep(time.Second) // for the program's own handler
+		os.Exit(1)
+	}()
 }
 
 func (c *mpigoClient) tell(m control.Message) error { return control.Write(c.requests, m) }
@@ -140,6 +156,8 @@ func (c *mpigoClient) Fence(ctx context.Context) error {
 }
 
 func (c *mpigoClient) lost(peer int) { c.tell(control.Message{Kind: control.Lost, Rank: peer}) }
+
+func (c *mpigoClient) told() { c.telling.Do(func() { c.tell(control.Message{Kind: control.Told}) }) }
 
 func (c *mpigoClient) Abort(code int, reason string) {
 	c.requests.SetWriteDeadline(time.Now().Add(AbortPatience))

@@ -23,7 +23,7 @@ type pmiClient struct {
 	store      string // the name of the job's key-value space
 	requests   io.Writer
 	finalized  atomic.Bool
-	dismiss    func() // ends the witness
+	witness    *witness
 
 	asking  sync.Mutex // held from a request to its answer
 	answers *bufio.Reader
@@ -47,9 +47,9 @@ func joinPMI(ctx context.Context) (*Job, error) {
 	if err := c.greet(ctx); err != nil {
 		return nil, fmt.Errorf("greeting the launcher through PMI-1: %w", err)
 	}
-	c.dismiss = startWitness(rank, conn)
-	defer c.signIn(ctx)()
-	return survey(ctx, c, hostIdentity())
+	c.witness = startWitness(rank, conn)
+	c.signIn(ctx)
+	return survey(ctx, c, hostIdentity(), ownCores())
 }
 
 func (c *pmiClient) greet(ctx context.Context) error {
@@ -141,10 +141,12 @@ func (c *pmiClient) Fence(ctx context.Context) error {
 // Abort does not wait its turn, since another request may be holding the connection.
 func (c *pmiClient) Abort(code int, reason string) {
 	PrintAbort(c.rank, reason)
-	c.dismiss()
-	if !c.finalized.Load() {
-		time.Sleep(OutputDelay)
-		fmt.Fprintf(c.requests, "cmd=abort exitcode=%d\n", control.FailureCode(code))
+	if c.finalized.Load() {
+		return
+	}
+	time.Sleep(OutputDelay)
+	if code = control.FailureCode(code); !c.witness.abortAfterExit(code) {
+		fmt.Fprintf(c.requests, "cmd=abort exitcode=%d\n", code)
 	}
 }
 
@@ -152,7 +154,7 @@ func (c *pmiClient) Finalize() error {
 	if c.finalized.Swap(true) {
 		return nil
 	}
-	c.dismiss()
+	c.witness.dismiss()
 	_, err := c.ask(context.Background(), "finalize_ack", "cmd=finalize")
 	return err
 }

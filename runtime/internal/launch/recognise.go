@@ -53,7 +53,7 @@ func recognise(getenv func(string) string) (func(context.Context) (*Job, error),
 		return nil, nil
 	case getenv("PMI_FD") != "" && getenv("OMPI_COMM_WORLD_SIZE") == "":
 		return joinPMI, nil
-	case getenv("PMIX_RANK") != "" && connectPMIx != nil:
+	case getenv("PMIX_RANK") != "" && library != nil:
 		return joinPMIx, nil
 	}
 	for _, s := range strangers {
@@ -70,21 +70,16 @@ func recognise(getenv func(string) string) (func(context.Context) (*Job, error),
 	return nil, nil
 }
 
-// RegisterPMIx gives Join a way to talk to PMIx launchers. It is for init functions.
-func RegisterPMIx(connect func() (Client, error)) { connectPMIx = connect }
-
-var connectPMIx func() (Client, error)
-
 func joinPMIx(ctx context.Context) (*Job, error) {
 	var c Client
 	err := Await(ctx, func() (err error) {
-		c, err = connectPMIx()
+		c, err = library.ConnectPMIx()
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("greeting the launcher through PMIx: %w", err)
 	}
-	return survey(ctx, c, hostIdentity())
+	return survey(ctx, c, hostIdentity(), ownCores())
 }
 
 // rankAndSize reads a launcher's two variables.

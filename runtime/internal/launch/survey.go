@@ -1,34 +1,42 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"os"
 )
 
+// placeKey is the first key that every rank puts: its host's identity, and its cores.
+const placeKey = "place"
+
+const identitySize = 16
+
 // hostIdentity tells apart places between which shared memory or loopback would not work.
 // The launchers' own maps of ranks to nodes vary in form, and don't know of containers.
-func hostIdentity() []byte {
+func hostIdentity() [identitySize]byte {
 	name, _ := os.Hostname()
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	network, _ := os.Readlink("/proc/self/ns/net")
 	processes, _ := os.Readlink("/proc/self/ns/pid")
 	sum := sha256.Sum256([]byte(name + "\x00" + string(boot) + network + processes))
-	return sum[:16]
+	return [identitySize]byte(sum[:])
 }
 
-// survey makes a Job from a launcher's client. Every rank publishes its host's identity,
-// and rank 0 alone reads them all, then publishes the map of hosts and a secret.
-func survey(ctx context.Context, c Client, identity []byte) (*Job, error) {
+// survey makes a Job from a launcher's client. Every rank publishes its place, and rank 0 alone
+// reads them all, then publishes a secret, each host's number of cores and the map of hosts.
+func survey(ctx context.Context, c Client, host [identitySize]byte, own coreSet) (*Job, error) {
 	job := &Job{client: c, nhosts: 1}
-	if err := job.Put(hostKey, identity); err != nil {
+	if err := job.Put(placeKey, append(host[:], own...)); err != nil {
 		return job, err
 	}
 	if err := job.Fence(ctx); err != nil {
-		if missing, ok := errors.AsType[*MissingError](err); ok {
-			missing.Ranks = callRoll(c)
+		missing, isMissing := errors.AsType[*MissingError](err)
+		if caller, ok := c.(RollCaller); ok && isMissing {
+			missing.Ranks = callRoll(caller)
 		}
 		return job, err
 	}
@@ -40,36 +48,62 @@ func survey(ctx context.Context, c Client, identity []byte) (*Job, error) {
 	if err := job.Fence(ctx); err != nil {
 		return job, err
 	}
-	result, err := job.Get(0, "survey")
+	value, err := job.Get(0, "survey")
 	if err != nil {
 		return job, err
 	}
-	if len(result) < secretSize {
-		return job, errBadSurvey
-	}
-	job.secret = result[:secretSize]
-	if job.hosts, job.nhosts, err = decodeHosts(result[secretSize:], job.Size()); err != nil {
-		return job, err
-	}
-	for rank, host := range job.hosts {
-		if host == job.hosts[job.Rank()] {
-			job.local = append(job.local, rank)
-		}
-	}
-	return job, nil
+	return job, job.adoptSurvey(value)
+}
+
+// A surveyResult is what rank 0 publishes.
+type surveyResult struct {
+	Secret []byte
+	Hosts  []byte      // from encodeHosts
+	Cores  int         // of host 0
+	Unlike map[int]int `json:",omitempty"` // the cores of the hosts that have another number
 }
 
 func (j *Job) publishSurvey() error {
 	identities := make([]string, j.Size())
+	coresOf := map[string]coreSet{}
 	for rank := range identities {
-		identity, err := j.Get(rank, hostKey)
+		place, err := j.Get(rank, placeKey)
 		if err != nil {
 			return err
 		}
-		identities[rank] = string(identity)
+		if len(place) <= identitySize {
+			return errBadSurvey
+		}
+		host := string(place[:identitySize])
+		identities[rank], coresOf[host] = host, coresOf[host].union(place[identitySize:])
 	}
 	hosts, _ := numberHosts(identities)
-	return j.Put("survey", append(newSecret(), encodeHosts(hosts)...))
+	result := surveyResult{newSecret(), encodeHosts(hosts), coresOf[identities[0]].count(), map[int]int{}}
+	for rank, host := range hosts {
+		if n := coresOf[identities[rank]].count(); n != result.Cores {
+			result.Unlike[int(host)] = n
+		}
+	}
+	value, _ := json.Marshal(result)
+	return j.Put("survey", value)
+}
+
+func (j *Job) adoptSurvey(value []byte) (err error) {
+	var result surveyResult
+	if json.Unmarshal(value, &result) != nil || len(result.Secret) != secretSize {
+		return errBadSurvey
+	}
+	if j.hosts, j.nhosts, err = decodeHosts(result.Hosts, j.Size()); err != nil {
+		return err
+	}
+	own := j.Host(j.Rank())
+	j.secret, j.cores = result.Secret, cmp.Or(result.Unlike[own], result.Cores)
+	for rank := range j.hosts {
+		if j.Host(rank) == own {
+			j.local = append(j.local, rank)
+		}
+	}
+	return nil
 }
 
 var errBadSurvey = errors.New("the launcher garbled the job's map of hosts")

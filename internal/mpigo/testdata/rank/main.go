@@ -8,8 +8,11 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"os/signal"
+	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/mpi"
@@ -23,6 +26,14 @@ func main() {
 	case act == "early" && os.Getenv("MPIGO_RANK") == "1":
 		code, _ := strconv.Atoi(args[0])
 		os.Exit(code)
+	}
+	signals := make(chan os.Signal, 4)
+	if act == "checkpoint" || act == "flush" {
+		signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGUSR1, syscall.SIGUSR2)
+	}
+	if act == "procs" && len(args) > 0 {
+		n, _ := strconv.Atoi(args[0])
+		runtime.GOMAXPROCS(n)
 	}
 	mpi.Main(func(world *mpi.Comm) error {
 		switch act {
@@ -39,6 +50,16 @@ func main() {
 		case "deadlock":
 			_, err := world.Recv(new(int), 1-world.Rank(), 0)
 			return err
+		case "checkpoint":
+			return checkpoint(world, signals, args[0])
+		case "flush":
+			return flush(world, signals)
+		case "procs":
+			fmt.Println(runtime.GOMAXPROCS(0), "of", runtime.NumCPU())
+		case "flood":
+			for {
+				fmt.Println(strings.Repeat("x", 1000))
+			}
 		case "hang":
 			return hang(world)
 		}
@@ -109,4 +130,37 @@ func hang(world *mpi.Comm) error {
 	}
 	_, err := world.Recv(new(int), 1, 77)
 	return err
+}
+
+// checkpoint names each signal, and after one that ends the job takes a while to save its work.
+func checkpoint(world *mpi.Comm, signals <-chan os.Signal, takes string) error {
+	if err := world.Barrier(); err != nil {
+		return err
+	}
+	fmt.Println("ready")
+	for sig := range signals {
+		if fmt.Println(sig); sig == syscall.SIGTERM || sig == syscall.SIGINT {
+			break
+		}
+	}
+	d, _ := time.ParseDuration(takes)
+	time.Sleep(d)
+	defer fmt.Println("written")
+	return world.Barrier()
+}
+
+// flush fails on rank 0, while rank 1 waits for it and rank 2 for a signal.
+func flush(world *mpi.Comm, signals <-chan os.Signal) error {
+	switch world.Rank() {
+	case 0:
+		return errors.New("no convergence")
+	case 1:
+		defer func() {
+			time.Sleep(1500 * time.Millisecond)
+			fmt.Println("rank 1 flushed after", len(signals), "signals")
+		}()
+		return world.Barrier()
+	}
+	fmt.Println("rank 2 flushed on", <-signals)
+	return nil
 }
