@@ -3,7 +3,7 @@
 // Memory comes in segments that are mapped once and never unmapped, so that a stale slice can't
 // fault and an address can always be traced to its block. A segment holds blocks of one size, a
 // power of two; pages that are not touched cost nothing, and those of a freed block go back to
-// the system. On Linux all segments lie in one anonymous file, which other ranks can map.
+// the system. On Linux segments lie in one anonymous file, if they may, which other ranks can map.
 package arena
 
 import (
@@ -58,7 +58,8 @@ var (
 func address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
 
 func (p place) memory() []byte {
-	return p.segment.Memory[p.index<<p.segment.shift:][:1<<p.segment.shift]
+	rest := p.segment.Memory[p.index<<p.segment.shift:]
+	return rest[:min(len(rest), 1<<p.segment.shift)]
 }
 
 // Alloc returns n zero bytes, where n is above 0.
@@ -69,27 +70,34 @@ func Alloc(n int) ([]byte, error) {
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if len(free[shift]) == 0 {
-		if err := grow(shift); err != nil {
+	i := slices.IndexFunc(free[shift], func(p place) bool { return len(p.memory()) >= n })
+	if i < 0 {
+		i = len(free[shift])
+		if err := grow(shift, n); err != nil {
 			return nil, fmt.Errorf("mapping %d bytes: %w", n, err)
 		}
 	}
-	p := free[shift][0]
+	p := free[shift][i]
+	free[shift][i] = free[shift][0]
 	free[shift] = free[shift][1:]
 	p.segment.blocks[p.index].state.Store(1)
 	return p.memory()[:n:n], nil
 }
 
-// grow adds a segment. Segments grow with use, which keeps their number small.
-func grow(shift int) error {
+// grow adds a segment with room for n bytes. Segments grow with use, which keeps their number
+// small. Where memory is too short for that, one holds a single block that is cut to size.
+func grow(shift, n int) error {
+	roundUp := func(n int) int { return (n + minSegment - 1) / minSegment * minSegment }
 	blocks := max(minSegment, 1<<shift, size[shift]/2) >> shift
-	pages := (blocks<<shift + minSegment - 1) / minSegment
-	s, err := mapSegment(pages * minSegment)
+	s, err := mapSegment(roundUp(blocks << shift))
+	if err != nil {
+		s, err = mapSegment(roundUp(n))
+	}
 	if err != nil {
 		return err
 	}
 	size[shift] += len(s.Memory)
-	s.start, s.shift, s.blocks = address(s.Memory), shift, make([]Block, len(s.Memory)>>shift)
+	s.start, s.shift, s.blocks = address(s.Memory), shift, make([]Block, max(len(s.Memory)>>shift, 1))
 	for i := range s.blocks {
 		free[shift] = append(free[shift], place{s, i})
 	}

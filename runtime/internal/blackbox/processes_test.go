@@ -81,6 +81,10 @@ func TestFailureEndsTheJob(t *testing.T) {
 	})
 }
 
+func TestAbortNamesTheRankOnce(t *testing.T) {
+	startProgram(t, 2, "bad rank").expect(1, `rank 1 aborted the job with exit code 1: step 3: Send at programs_test.go:\d+: `)
+}
+
 func TestDeadlockBetweenProcesses(t *testing.T) {
 	picture := []string{`ranks 0-2, 4-11: BarrierTag\("step"\) at ` + stepLine, "rank 3: Recv at " + recvLine}
 	eachTransport(t, func(t *testing.T, transport string) {

@@ -56,6 +56,7 @@ var programs = map[string]func(c *mpi.Comm) error{
 	"endless":    endlessSelect,
 	"input":      waitForInput,
 	"error":      failing(func(*mpi.Comm) error { return errors.New("trouble") }),
+	"bad rank":   failing(func(c *mpi.Comm) error { return fmt.Errorf("step 3: %w", c.Send(1, 99, 0)) }),
 	"panic":      failing(func(*mpi.Comm) error { panic("oops") }),
 	"abort":      failing(func(c *mpi.Comm) error { c.Abort(7); return nil }),
 	"exit 0":     failing(func(*mpi.Comm) error { os.Exit(0); return nil }),

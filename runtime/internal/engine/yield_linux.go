@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/seccomp"
 	"golang.org/x/sys/unix"
 )
 
@@ -12,6 +13,9 @@ func yieldCore() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) }
 
 // leaveCore moves this thread to another of its cores, and then lets it run on all again.
 func leaveCore() {
+	if seccomp.Fatal(unix.SYS_SCHED_SETAFFINITY) {
+		return
+	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var allowed unix.CPUSet

@@ -16,6 +16,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 )
 
@@ -210,7 +211,14 @@ func (j *Job) Told() {
 // Abort ends the job with an exit code and shows the reason, which the caller should not
 // print too: mpigo shows only the first. Abort returns, and unless the job is in-process
 // the caller then exits with the code.
-func (j *Job) Abort(code int, reason string) { j.client.Abort(code, reason) }
+func (j *Job) Abort(code int, reason string) {
+	// The line that shows the reason names the rank, and so does the error of a call.
+	before, after, named := strings.Cut(reason, fmt.Sprintf("rank %d: ", j.Rank()))
+	if named && (before == "" || strings.HasSuffix(before, ": ")) && !strings.Contains(before, "mpi: ") {
+		reason = before + after
+	}
+	j.client.Abort(code, reason)
+}
 
 // Finalize tells the launcher that this rank has finished. Only a [Library] makes it wait
 // for other ranks. A process that exits without it fails the job.

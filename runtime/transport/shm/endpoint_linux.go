@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mpivet/mpivet/runtime/internal/seccomp"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"golang.org/x/sys/unix"
 )
@@ -62,7 +63,8 @@ func open(_ context.Context, cfg transport.Config) (_ transport.Transport, err e
 	local := cfg.Job.LocalRanks()
 	e := &endpoint{
 		job: cfg.Job, wake: cfg.Wake, local: local, lowest: local[0], index: slices.Index(local, cfg.Job.Rank()), file: -1,
-		peers: make([]*peer, local[len(local)-1]-local[0]+1),
+		peers:  make([]*peer, local[len(local)-1]-local[0]+1),
+		denied: seccomp.Fatal(unix.SYS_PROCESS_VM_READV) || seccomp.Fatal(unix.SYS_PROCESS_VM_WRITEV),
 	}
 	if e.segment, err = newSegment(len(local)); err != nil {
 		return nil, err
@@ -139,6 +141,7 @@ func (e *endpoint) watchNeighbour() error {
 	if err != nil {
 		return err
 	}
+	admitRanks(int(d.Process))
 	return e.watch(e.newPeer(rank), d)
 }
 

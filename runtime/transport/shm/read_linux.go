@@ -30,7 +30,7 @@ const headStart = 4 << 10
 func addressOf(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
 
 func (e *endpoint) Expose(src []byte, sender transport.Attendance) (r transport.Region) {
-	if s := arena.SegmentAt(addressOf(src)); s != nil && e.describeArena(s.File) {
+	if s := arena.SegmentAt(addressOf(src)); s != nil && s.File >= 0 && e.describeArena(s.File) {
 		r[regionOffset], r[regionFlags] = uint64(s.Offset)+uint64(addressOf(src)-addressOf(s.Memory)), inArena
 	} else if sender == transport.Idle && len(src) >= minDivided {
 		r[regionFlags] = senderIdle

@@ -1,12 +1,14 @@
 package shm
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/seccomp"
 	"golang.org/x/sys/unix"
 )
 
@@ -62,6 +64,9 @@ func (s *segment) ring(from, to int) ring {
 
 // create returns a file for the segment, all of it a hole.
 func (s *segment) create() (fd int, err error) {
+	if seccomp.Fatal(unix.SYS_MEMFD_CREATE) {
+		return -1, errors.New("a seccomp filter forbids memfd_create")
+	}
 	if fd, err = unix.MemfdCreate("mpivet-shm", unix.MFD_CLOEXEC); err != nil {
 		return -1, fmt.Errorf("memfd_create: %w", err)
 	}
