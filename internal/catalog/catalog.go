@@ -8,32 +8,44 @@ type Component struct {
 	Summary  string `json:"summary"`
 }
 
-// Algorithms returns the collective algorithms. The runtime sets it, since
-// only the runtime's own packages can see their table.
-var Algorithms func() []Component
+// Algorithms lists the algorithms of collectives, each named after its collective. Among
+// those of one collective, the one of highest priority that suits a call runs.
+var Algorithms = [...]Component{
+	{"barrier.hosts", 30, "a tree on each host, doubling between hosts"},
+	{"barrier.tree", 20, "up and down a wide tree, when ranks outnumber cores"},
+	{"barrier.doubling", 10, "recursive doubling"},
+	{"bcast.inline", 40, "on the handshake, up to 2 KiB"},
+	{"bcast.hosts", 30, "between hosts, then on each"},
+	{"bcast.scatter", 20, "scatter and allgather, from 16 KiB a rank"},
+	{"bcast.tree", 10, "binomial tree"},
+	{"reduce.inline", 40, "on the handshake, up to 2 KiB"},
+	{"reduce.hosts", 30, "on each host, then between hosts"},
+	{"reduce.pairwise", 20, "reduce-scatter and gather, from 16 KiB a rank"},
+	{"reduce.tree", 10, "binomial tree"},
+	{"allreduce.inline", 40, "on the handshake, up to 2 KiB"},
+	{"allreduce.hosts", 30, "on each host, then between hosts"},
+	{"allreduce.halving", 20, "reduce-scatter by halving and allgather, from 32 KiB"},
+	{"allreduce.doubling", 10, "recursive doubling"},
+	{"reducescatter.inline", 30, "on the handshake, up to 2 KiB"},
+	{"reducescatter.pairwise", 20, "straight between all pairs, from 16 KiB a rank"},
+	{"reducescatter.tree", 10, "up and down a binomial tree"},
+	{"gather.inline", 30, "on the handshake, up to 2 KiB"},
+	{"gather.direct", 20, "straight to the root, from 16 KiB a rank"},
+	{"gather.tree", 10, "binomial tree"},
+	{"scatter.inline", 30, "on the handshake, up to 2 KiB"},
+	{"scatter.direct", 20, "straight from the root, from 16 KiB a rank"},
+	{"scatter.tree", 10, "binomial tree"},
+	{"allgather.inline", 40, "on the handshake, up to 2 KiB"},
+	{"allgather.hosts", 30, "on each host, then between hosts"},
+	{"allgather.ring", 20, "round a ring, from 16 KiB a rank"},
+	{"allgather.bruck", 10, "Bruck's doubling"},
+	{"alltoall.inline", 30, "on the handshake, up to 2 KiB"},
+	{"alltoall.pairwise", 20, "straight between all pairs, from 512 B a pair"},
+	{"alltoall.bruck", 10, "Bruck's forwarding"},
+	{"scan.inline", 20, "on the handshake, up to 2 KiB"},
+	{"scan.doubling", 10, "recursive doubling"},
+}
 
 // Native is the transport of package runtime/native, which
 // mpigo can't import and remain a static binary.
 var Native = Component{"native", 50, "the system's libmpi; only when named, in a program that imports runtime/native"}
-
-// A Setting is an environment variable that the runtime reads.
-type Setting struct {
-	Name    string `json:"name"`
-	Default string `json:"default"`
-	Summary string `json:"summary"`
-}
-
-// Settings lists them all.
-var Settings = []Setting{
-	{"MPIVET_STRICT", "0", "1 makes every send wait for its receive, and every collective synchronize"},
-	{"MPIVET_TRANSPORT", "", "the transports to use, as shm,tcp, or to leave out, as ^shm"},
-	{"MPIVET_COLLECTIVES", "", "the algorithms to use, as bcast.tree, or to leave out, as ^ring"},
-	{"MPIVET_DEADLOCK", "abort", "what to do about a deadlock: abort, print or off"},
-	{"MPIVET_DEADLOCK_DELAY", "3s", "how long a standstill lasts before it is reported"},
-	{"MPIVET_INIT_TIMEOUT", "1m", "how long start-up waits for all ranks; 0 is for ever"},
-	{"MPIVET_LAUNCHER", "", "none makes each process of another launcher a job of one rank"},
-	{"MPIVET_TCP_INTERFACE", "", "the interfaces or subnets to use between hosts, or after ^ to leave out"},
-	{"MPIVET_TCP_TIMEOUT", "15s", "how long a host may be silent before its ranks are lost"},
-	{"MPIVET_LIBMPI", "", "the MPI library of the native transport, in place of the launcher's"},
-	{"MPIVET_LIBPMIX", "", "the PMIx library, in place of the launcher's"},
-}

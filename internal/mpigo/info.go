@@ -1,16 +1,15 @@
 package mpigo
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"text/tabwriter"
 
 	"github.com/mpivet/mpivet/internal/catalog"
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/internal/version"
 	_ "github.com/mpivet/mpivet/runtime/mpi" // registers the components
 	"github.com/mpivet/mpivet/runtime/transport"
@@ -27,21 +26,21 @@ type info struct {
 }
 
 type setting struct {
-	catalog.Setting
+	settings.Entry
 	Value string `json:"value"` // from the environment, or else the default
 }
 
 func gatherInfo() info {
 	i := info{
 		Version: version.String(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		Transports: []catalog.Component{catalog.Native}, Algorithms: catalog.Algorithms(),
+		Transports: []catalog.Component{catalog.Native}, Algorithms: catalog.Algorithms[:],
 	}
 	for _, c := range transport.Components() {
 		i.Transports = append(i.Transports, catalog.Component{Name: c.Name, Priority: c.Priority, Summary: c.Summary})
 	}
 	slices.SortStableFunc(i.Transports, func(a, b catalog.Component) int { return b.Priority - a.Priority })
-	for _, s := range catalog.Settings {
-		i.Settings = append(i.Settings, setting{s, cmp.Or(os.Getenv(s.Name), s.Default)})
+	for _, s := range settings.All() {
+		i.Settings = append(i.Settings, setting{s, s.Text()})
 	}
 	return i
 }

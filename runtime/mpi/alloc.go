@@ -8,8 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/arena"
-	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
@@ -40,9 +41,9 @@ func Free[T any](buf []T) {
 	if uintptr(cap(buf))*reflect.TypeFor[T]().Size() == 0 {
 		return
 	}
-	err := arena.Free(address(buf))
+	err := arena.Free(runs.Address(buf))
 	if pinned, ok := errors.AsType[*arena.PinnedError](err); ok {
-		if call, ok := pinned.User.(*engine.Engine).Holder(pinned.Memory); ok {
+		if call, ok := pinned.User.(*claim.Table).Holder(pinned.Memory); ok {
 			err = fmt.Errorf("%w for %v; Wait for the request first", err, call)
 		}
 	}

@@ -3,7 +3,6 @@ package mpi
 import (
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/coll"
-	"github.com/mpivet/mpivet/runtime/internal/engine"
 )
 
 // An Uneven, passed by pointer, is a resizable receive buffer for [Comm.Gatherv],
@@ -11,31 +10,14 @@ import (
 type Uneven[T any] struct {
 	Data   []T
 	Counts []int // in elements, with arrays counted as their elements
-	_      buffer.UnevenMark
+	_      buffer.UnevenOf[T]
 }
 
-// collective runs the collective that the user called as name. It leaves finding the site
-// to those who need it, which a call that neither waits nor fails does not.
+// collective runs the collective that the user called as name.
 func (c *Comm) collective(name string, s *coll.Signature, args *coll.Args) error {
-	err := c.usable()
-	if err == nil {
-		s.Origin.Name, s.Origin.Label = name, c.label
-		err = c.group.Do(c.ctx, s, args)
-	}
-	if err != nil {
-		return c.fail(c.call(name), err)
-	}
-	return nil
+	call := c.enter(name)
+	return call.Exit(call.Collective(s, args))
 }
-
-// step runs one of the collectives that make up a call such as Split.
-func (c *Comm) step(name string, s *coll.Signature, send, recv any) error {
-	s.Internal = true
-	return c.collective(name, s, &coll.Args{Send: send, Recv: recv})
-}
-
-// finishCollectives reports collectives that other ranks call while this one finalizes.
-func (c *Comm) finishCollectives(call engine.Call) error { return c.group.Meet(call) }
 
 // Barrier returns once all ranks have called it.
 func (c *Comm) Barrier() error {

@@ -4,17 +4,8 @@ import "github.com/mpivet/mpivet/runtime/internal/coll"
 
 // startCollective starts the collective that the user called as name.
 func (c *Comm) startCollective(name string, s *coll.Signature, args *coll.Args) *Request {
-	s.Origin, s.Nonblocking = c.call(name), true
-	if err := c.usable(); err != nil {
-		return c.failedRequest(s.Origin, err)
-	}
-	call, task, err := c.group.Start(c.ctx, s, args)
-	if err != nil {
-		return c.failedRequest(s.Origin, err)
-	}
-	recv := args.Recv
-	end := func(_ Status, err error) error { return call.End(err, recv) }
-	return &Request{comm: c, call: &task.Call, op: task, then: end}
+	call := c.enter(name)
+	return (*Request)(call.StartCollective(s, args))
 }
 
 // Ibarrier starts [Comm.Barrier].

@@ -1,10 +1,6 @@
 package mpi
 
 import (
-	"context"
-	"fmt"
-
-	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 )
 
@@ -32,23 +28,3 @@ var (
 	// ErrClosed is the use of a communicator after Free or Finalize.
 	ErrClosed = errs.ErrClosed
 )
-
-var errNilComm = fmt.Errorf("%w: the communicator is nil, as it is on the ranks that Split leaves out", ErrArgument)
-
-// fail adds to err the rank and the call that it came from. The receiver may be nil.
-func (c *Comm) fail(call engine.Call, err error) error {
-	if err == nil {
-		return nil
-	}
-	return c.locate(call, err)
-}
-
-func (c *Comm) locate(call engine.Call, err error) error {
-	switch {
-	case err == context.Canceled, err == context.DeadlineExceeded:
-		return err // callers compare these with ==
-	case c.isNil():
-		return fmt.Errorf("%v: %w", call, err)
-	}
-	return fmt.Errorf("rank %d: %v: %w", c.env.job.Rank(), call, err)
-}

@@ -8,21 +8,31 @@ import (
 
 // An Option changes a setting of [Init] or [Main], and overrides the environment.
 // All ranks must pass the same ones.
-type Option func(*setup.Config)
+type Option struct{ set func(*setup.Config) }
+
+func configure(opts []Option) func(*setup.Config) {
+	return func(c *setup.Config) {
+		for _, opt := range opts {
+			if opt.set != nil {
+				opt.set(c)
+			}
+		}
+	}
+}
 
 // WithStrict turns on strict mode, as MPIVET_STRICT=1 does: a send completes only once it is
 // matched, and fails if its buffer has changed before then.
 func WithStrict() Option {
-	return func(c *setup.Config) { c.Strict = true }
+	return Option{func(c *setup.Config) { c.Strict = true }}
 }
 
 // WithInitTimeout sets how long start-up waits for all ranks, as MPIVET_INIT_TIMEOUT does.
 // The default is a minute, and 0 means no limit.
 func WithInitTimeout(d time.Duration) Option {
-	return func(c *setup.Config) { c.Timeout = d }
+	return Option{func(c *setup.Config) { c.Timeout = d }}
 }
 
 // WithTransports picks transports, as MPIVET_TRANSPORT does: "tcp", "shm,tcp" or "^shm".
 func WithTransports(list string) Option {
-	return func(c *setup.Config) { c.Transports = list }
+	return Option{func(c *setup.Config) { c.Transports = list }}
 }

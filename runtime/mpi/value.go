@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 )
@@ -18,7 +17,7 @@ func AllreduceValue[T any](c *Comm, v T, op Op) (T, error) {
 // BcastValue returns root's v on every rank. Other ranks' v is ignored.
 func BcastValue[T any](c *Comm, v T, root int) (T, error) {
 	var result T
-	if !c.isNil() && c.rank == root {
+	if !c.internal().IsNil() && c.Rank() == root {
 		result = v
 	}
 	err := c.collective("BcastValue", &coll.Signature{Kind: coll.Bcast, Root: root}, &coll.Args{Recv: &result})
@@ -37,16 +36,10 @@ func (e *RankError) Error() string { return fmt.Sprintf("rank %d: %s", e.Rank, e
 // rank passed nil. Otherwise all ranks, the failing ones too, get an equal [*RankError] for the
 // lowest failing rank; it wraps nothing.
 func (c *Comm) Agree(local error) error {
-	lowest, message := math.MaxInt, ""
-	if local != nil && !c.isNil() {
-		lowest, message = c.rank, local.Error()
+	call := c.enter("Agree")
+	failure, err := call.Agree(local)
+	if failure != nil {
+		return call.Leave((*RankError)(failure))
 	}
-	err := c.step("Agree", &coll.Signature{Kind: coll.Allreduce, Op: Min.op}, &lowest, &lowest)
-	if err != nil || lowest == math.MaxInt {
-		return err
-	}
-	if err := c.step("Agree", &coll.Signature{Kind: coll.Bcast, Root: lowest}, nil, &message); err != nil {
-		return err
-	}
-	return &RankError{lowest, message}
+	return call.Exit(err)
 }

@@ -3,6 +3,7 @@ package scope
 import (
 	"fmt"
 
+	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -49,17 +50,13 @@ func (p *Port) checkParts(n int) error {
 	return nil
 }
 
-// failed returns a finished request whose error is err. It comes from package
-// mpi, so that it names the user's call and line as any other error does.
+// failed returns a finished request whose error is err, with the user's call and line.
 func failed(c *mpi.Comm, err error) *mpi.Request {
-	return onSuccess(c.Isend("", mpi.ProcNull, 0), func() error { return err })
+	return (*mpi.Request)((*comm.Comm)(c).RefuseRequest("", err))
 }
 
 // locate adds the user's call and line to an error of this package.
-func locate(c *mpi.Comm, err error) error {
-	_, err = failed(c, err).Wait()
-	return err
-}
+func locate(c *mpi.Comm, err error) error { return (*comm.Comm)(c).Refuse("", err) }
 
 // onSuccess makes finish the last step of a request that succeeds.
 func onSuccess(r *mpi.Request, finish func() error) *mpi.Request {

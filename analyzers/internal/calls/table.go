@@ -30,7 +30,6 @@ var plainRows = []row{
 	{"Comm.Free", FreeComm, ""},
 	{"Comm.Dup", Dup, ""},
 	{"Comm.Split", Split, "color order"},
-	{"Comm.Ssend", Transfer, "send dest sendkey"},
 	{"Comm.Sendrecv", Transfer, "send dest sendkey recv source recvkey"},
 	{"Comm.Agree", Agree, ""},
 	{"AllreduceValue", Allreduce, "send op"},
@@ -47,6 +46,11 @@ var plainRows = []row{
 	{"Message.Recv", Deliver, "recv"},
 	{"Comm.Named", View, ""},
 	{"Request.Then", Unfollowed, ""},
+	{"Comm.SplitHost", Unfollowed, ""},
+	{"Comm.Self", Unfollowed, ""},
+	{"Strided", Unfollowed, ""},
+	{"Block", Unfollowed, ""},
+	{"Indexed", Unfollowed, ""},
 	{"Comm.Cart", Dup, ""},
 	{"Cart.Sub", Split, ""},
 	{"Dims", Grid, ""},
@@ -67,6 +71,7 @@ var plainRows = []row{
 // twinRows are the methods of Comm that have a nonblocking twin.
 var twinRows = []row{
 	{"Send", Transfer, "send dest sendkey"},
+	{"Ssend", Transfer, "send dest sendkey"},
 	{"Recv", Transfer, "recv source recvkey"},
 	{"Probe", Probe, "source recvkey"},
 	{"Barrier", Barrier, ""},
@@ -99,7 +104,7 @@ func buildTable() map[string]*Call {
 		twin.Name, twin.Nonblocking = "I"+strings.ToLower(r.name[:1])+r.name[1:], true
 		t[Runtime+".Comm."+blocking.Name], t[Runtime+".Comm."+twin.Name] = blocking, twin
 	}
-	t[Runtime+".Comm.Ssend"].Synchronous = true
+	t[Runtime+".Comm.Ssend"].Synchronous, t[Runtime+".Comm.Issend"].Synchronous = true, true
 	t[Runtime+".Comm.Cart"].OnGrid, t[Runtime+".Cart.Sub"].OnGrid = true, true
 	for _, name := range []string{"AllreduceValue", "BcastValue"} {
 		c := t[Runtime+"."+name]

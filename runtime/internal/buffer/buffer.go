@@ -7,6 +7,9 @@
 // so such a target is staged in pooled memory and copied back by
 // [Buffer.Deliver]. A Buffer therefore holds no pointer into a stack, and any
 // goroutine may use it.
+//
+// A view with gaps is staged too, so that the engine and the collectives see only
+// contiguous bytes. [Buffer.Memory] tells which of the user's bytes they stand for.
 package buffer
 
 import (
@@ -16,6 +19,7 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 )
 
 // A Buffer is one argument of one operation.
@@ -30,9 +34,12 @@ type Buffer struct {
 	Layout layout.ID
 
 	typ   *typeInfo
-	stage *stage  // holds Data if the user's memory is on a stack
+	stage *stage  // holds Data if the user's memory is on a stack, or has gaps
 	spare *stage  // kept by Reset for the next value
 	depth uintptr // how deep in its stack that memory lies
+
+	pattern  *runs.Pattern // of a view with gaps
+	variable []byte        // that a resizable buffer's Deliver sets, unless it is on a stack
 }
 
 // words is the representation of an empty interface.
@@ -64,7 +71,7 @@ func capacity(p unsafe.Pointer, stride int) []byte {
 func (b *Buffer) ForSend(v any) error {
 	w := unpack(v)
 	t := lookup(w.typ)
-	b.Data, b.Layout, b.typ, b.stage = nil, t.layout, t, nil
+	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, t.layout, t, nil, nil, nil
 	switch {
 	case t.sendErr != nil:
 		return t.sendErr
@@ -73,11 +80,13 @@ func (b *Buffer) ForSend(v any) error {
 	}
 	switch t.shape {
 	case fixed:
-		b.view(w.data)
+		b.selectValue(w.data)
 	case slice, text:
 		b.Data = contents(w.data, t.stride)
 	case marshaler:
 		return b.marshal(v)
+	case view:
+		return b.selectView((*selection)(w.data), false)
 	}
 	return nil
 }
@@ -86,46 +95,75 @@ func (b *Buffer) ForSend(v any) error {
 func (b *Buffer) ForRecv(v any) error {
 	w := unpack(v)
 	t := lookup(w.typ)
-	b.Data, b.Layout, b.typ, b.stage = nil, t.layout, t, nil
+	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, t.layout, t, nil, nil, nil
 	switch {
 	case t.recvErr != nil:
 		return t.recvErr
 	case t.pointer && w.data == nil:
 		return t.nilError()
 	case t.shape == fixed:
-		b.view(w.data)
-	case t.shape == slice && t.pointer:
-		b.Data = capacity(w.data, t.stride)
-	case t.shape == slice:
+		b.selectValue(w.data)
+	case t.shape == view:
+		return b.selectView((*selection)(w.data), true)
+	case !t.pointer:
 		b.Data = contents(w.data, t.stride)
+	case t.shape == slice:
+		b.Data = capacity(w.data, t.stride)
+		fallthrough
+	default:
+		b.setVariable(w.data)
 	}
 	return nil
 }
 
-// view sets Data to the flat value at p, or to a copy if p is on the stack.
-func (b *Buffer) view(p unsafe.Pointer) {
+// selectValue sets Data to the flat value at p, or to a copy if p is on the stack.
+func (b *Buffer) selectValue(p unsafe.Pointer) {
 	if b.depth = stackDepth(p); b.depth == 0 {
 		b.Data = bytesAt(offStack(p), b.typ.stride)
 		return
 	}
-	if b.stage, b.spare = b.spare, nil; b.stage == nil {
-		b.stage = stages.Get().(*stage)
-	}
-	b.Data = b.stage.room(b.typ.stride)
+	b.useStage(b.typ.stride)
 	copy(b.Data, bytesAt(p, b.typ.stride))
 }
 
-// Shared returns Data if it is the user's own memory, and nil if it is a copy.
-func (b *Buffer) Shared() []byte {
-	if b.stage != nil {
-		return nil
+func (b *Buffer) useStage(n int) {
+	if b.stage, b.spare = b.spare, nil; b.stage == nil {
+		b.stage = stages.Get().(*stage)
 	}
-	return b.Data
+	b.Data = b.stage.room(n)
 }
 
-// Target returns the memory of the variable that a resizable buffer's Deliver sets.
-// v is the value that was given to ForRecv, and escapes.
-func (b *Buffer) Target(v any) []byte { return bytesAt(unpack(v).data, int(b.typ.target.Size())) }
+// setVariable notes the variable at p. No other call can have one in flight that is on this stack.
+func (b *Buffer) setVariable(p unsafe.Pointer) {
+	if b.typ.proxy {
+		b.variable = *(*[]byte)(unsafe.Add(p, unsafe.Offsetof(Proxy[byte]{}.Variable)))
+	} else if stackDepth(p) == 0 {
+		b.variable = bytesAt(offStack(p), int(b.typ.target.Size()))
+	}
+}
+
+// Keep is for a receive buffer that outlives its call. v is the value that was given
+// to ForRecv, and escapes, so that its variable is known not to be on a stack.
+func (b *Buffer) Keep(v any) {
+	if b.Resizable() && !b.typ.proxy {
+		b.variable = bytesAt(unpack(v).data, int(b.typ.target.Size()))
+	}
+}
+
+// Memory returns the user's elements that Data stands for, or none if they are on a stack.
+func (b *Buffer) Memory() runs.Set {
+	switch {
+	case b.stage == nil:
+		return runs.Of(b.Data)
+	case b.pattern != nil:
+		return b.pattern.Set()
+	}
+	return runs.Set{}
+}
+
+// Variable returns the memory of the variable that a resizable receive buffer's Deliver
+// sets. It is in flight, as the elements are.
+func (b *Buffer) Variable() runs.Set { return runs.Of(b.variable) }
 
 // Resizable reports whether a receive buffer takes a message of any length.
 func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
@@ -171,6 +209,8 @@ func (b *Buffer) Check(id layout.ID, n int) error {
 func (b *Buffer) Deliver(v any) error {
 	p := unpack(v).data
 	switch t := b.typ; {
+	case b.pattern != nil:
+		b.pattern.Set().Unpack(b.Data, 0)
 	case b.stage != nil:
 		copy(bytesAt(p, t.stride), b.Data)
 	case !t.resizable:
@@ -201,22 +241,34 @@ func (b *Buffer) Reset() {
 	} else if s != nil {
 		s.release()
 	}
-	b.Data, b.Layout, b.typ, b.stage = nil, 0, nil, nil
+	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, 0, nil, nil, nil, nil
 }
 
-// Start returns the address of the user's memory that Data stands for. Memory on
-// a stack gets addresses that no other memory has, which are comparable only
+// start returns the address of the user's memory that Data stands for, unless that has gaps.
+// Memory on a stack gets addresses that no other memory has, which are comparable only
 // among one goroutine's buffers.
-func (b *Buffer) Start() uintptr {
+func (b *Buffer) start() uintptr {
 	if b.stage != nil && b.depth != unknownDepth {
 		return ^b.depth
 	}
-	return uintptr(unsafe.Pointer(unsafe.SliceData(b.Data)))
+	return runs.Address(b.Data)
+}
+
+// StartsWith reports whether the shorter of two buffers is the same memory as the start of the other.
+// Views with gaps must be equal.
+func (b *Buffer) StartsWith(other *Buffer) bool {
+	if b.pattern != nil || other.pattern != nil {
+		return b.Memory().Equal(other.Memory())
+	}
+	return b.start() == other.start()
 }
 
 // Overlaps reports whether b and other share any of the user's memory.
 func (b *Buffer) Overlaps(other *Buffer) bool {
-	mine, theirs := b.Start(), other.Start()
+	if b.pattern != nil || other.pattern != nil {
+		return b.Memory().Overlaps(other.Memory())
+	}
+	mine, theirs := b.start(), other.start()
 	return max(mine, theirs) < min(mine+uintptr(len(b.Data)), theirs+uintptr(len(other.Data)))
 }
 

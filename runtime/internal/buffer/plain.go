@@ -18,7 +18,7 @@ func Plain(v any, write bool) ([]byte, layout.ID) {
 		return nil, 0
 	case t.shape == fixed:
 		return bytesAt(offStack(w.data), t.stride), t.layout
-	case t.shape == marshaler:
+	case t.shape >= marshaler:
 		return nil, 0
 	}
 	s := *(*string)(w.data)

@@ -19,6 +19,7 @@ const (
 	slice              // a slice of flat values
 	text               // a string
 	marshaler
+	view // some elements of a slice of flat values
 )
 
 // typeInfo is all that a Buffer needs to know about the type of an argument.
@@ -27,8 +28,9 @@ type typeInfo struct {
 	shape     shape
 	pointer   bool // the argument points to the shape
 	resizable bool
-	uneven    bool // the argument points to an mpi.Uneven
-	stride    int  // the bytes in a fixed value, or in one item of a slice
+	uneven    bool // the argument points to an mpi.Uneven, or a Proxy
+	proxy     bool
+	stride    int // the bytes in a fixed value, or in one item of a slice
 	layout    layout.ID
 	sendErr   error
 	recvErr   error
@@ -73,13 +75,11 @@ func classify(typ reflect.Type) *typeInfo {
 	if t.pointer {
 		t.target = typ.Elem()
 	}
-	if isUneven(t.target) {
-		t.classifyUneven()
+	if f := formOf(t.target); f != nil {
+		f.describe(t)
 		return t
 	}
-	if err := t.findShape(); err != nil {
-		t.sendErr = fmt.Errorf("%w: %v cannot hold a message: %v", errs.ErrBuffer, typ, err)
-		t.recvErr = t.sendErr
+	if t.refuse(t.findShape()) {
 		return t
 	}
 	t.resizable = t.pointer && t.shape != fixed
@@ -87,6 +87,15 @@ func classify(typ reflect.Type) *typeInfo {
 		t.recvErr = fmt.Errorf("%w: a receive into %v has nothing to write to; pass a pointer", errs.ErrBuffer, typ)
 	}
 	return t
+}
+
+// refuse makes t no buffer for a reason, unless that is nil, and reports whether it did.
+func (t *typeInfo) refuse(reason error) bool {
+	if reason != nil {
+		t.sendErr = fmt.Errorf("%w: %v cannot hold a message: %v", errs.ErrBuffer, t.name, reason)
+		t.recvErr = t.sendErr
+	}
+	return reason != nil
 }
 
 // findShape fills in how t.target travels, or says why it cannot.

@@ -1,7 +1,11 @@
 package coll
 
-// An algorithm is an index into table.
+import "github.com/mpivet/mpivet/internal/catalog"
+
+// An algorithm is an index into table, and into [catalog.Algorithms].
 type algorithm uint8
+
+func (a algorithm) name() string { return catalog.Algorithms[a].Name }
 
 const (
 	barrierHosts algorithm = iota
@@ -86,60 +90,53 @@ func largeBlocks(s situation) bool { return s.block() >= blockMin }
 
 func (t *team) prefersScatter(bytes int) bool { return t.size > 2 && bytes/t.size >= blockMin }
 
-// table describes the algorithms. One is chosen if it can run and is preferred;
+// table says when each algorithm applies. One is chosen if it can run and is preferred;
 // nil stands for always.
 var table = [...]struct {
-	name, about    string
 	can, preferred func(situation) bool
 }{
-	barrierHosts: {"barrier.hosts", "a tree on each host, doubling between hosts",
-		func(s situation) bool { return s.g.hosts != nil }, nil},
-	barrierTree: {"barrier.tree", "up and down a wide tree, when ranks outnumber cores",
-		nil, func(s situation) bool { return s.crowded && s.g.all.size > 2 }},
-	barrierDoubling: {"barrier.doubling", "recursive doubling", nil, nil},
+	barrierHosts:    {func(s situation) bool { return s.g.hosts != nil }, nil},
+	barrierTree:     {nil, func(s situation) bool { return s.crowded && s.g.all.size > 2 }},
+	barrierDoubling: {nil, nil},
 
-	bcastInline: {"bcast.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	bcastHosts:  {"bcast.hosts", "between hosts, then on each", spansHosts, nil},
-	bcastScatter: {"bcast.scatter", "scatter and allgather, from 16 KiB a rank",
-		nil, func(s situation) bool { return s.g.all.prefersScatter(s.bytes) }},
-	bcastTree: {"bcast.tree", "binomial tree", nil, nil},
+	bcastInline:  {fitsHandshake, nil},
+	bcastHosts:   {spansHosts, nil},
+	bcastScatter: {nil, func(s situation) bool { return s.g.all.prefersScatter(s.bytes) }},
+	bcastTree:    {nil, nil},
 
-	reduceInline: {"reduce.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	reduceHosts:  {"reduce.hosts", "on each host, then between hosts", spansHosts, nil},
-	reducePairwise: {"reduce.pairwise", "reduce-scatter and gather, from 16 KiB a rank",
-		nil, func(s situation) bool { return s.g.all.prefersScatter(s.bytes) }},
-	reduceTree: {"reduce.tree", "binomial tree", nil, nil},
+	reduceInline:   {fitsHandshake, nil},
+	reduceHosts:    {spansHosts, nil},
+	reducePairwise: {nil, func(s situation) bool { return s.g.all.prefersScatter(s.bytes) }},
+	reduceTree:     {nil, nil},
 
-	allreduceInline: {"allreduce.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	allreduceHosts:  {"allreduce.hosts", "on each host, then between hosts", spansHosts, nil},
-	allreduceHalving: {"allreduce.halving", "reduce-scatter by halving and allgather, from 32 KiB",
-		nil, func(s situation) bool { return s.bytes >= halvingMin }},
-	allreduceDoubling: {"allreduce.doubling", "recursive doubling", nil, nil},
+	allreduceInline:   {fitsHandshake, nil},
+	allreduceHosts:    {spansHosts, nil},
+	allreduceHalving:  {nil, func(s situation) bool { return s.bytes >= halvingMin }},
+	allreduceDoubling: {nil, nil},
 
-	reduceScatterInline:   {"reducescatter.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	reduceScatterPairwise: {"reducescatter.pairwise", "straight between all pairs, from 16 KiB a rank", nil, largeBlocks},
-	reduceScatterTree:     {"reducescatter.tree", "up and down a binomial tree", nil, nil},
+	reduceScatterInline:   {fitsHandshake, nil},
+	reduceScatterPairwise: {nil, largeBlocks},
+	reduceScatterTree:     {nil, nil},
 
-	gatherInline: {"gather.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	gatherDirect: {"gather.direct", "straight to the root, from 16 KiB a rank", nil, largeBlocks},
-	gatherTree:   {"gather.tree", "binomial tree", nil, nil},
+	gatherInline: {fitsHandshake, nil},
+	gatherDirect: {nil, largeBlocks},
+	gatherTree:   {nil, nil},
 
-	scatterInline: {"scatter.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	scatterDirect: {"scatter.direct", "straight from the root, from 16 KiB a rank", nil, largeBlocks},
-	scatterTree:   {"scatter.tree", "binomial tree", nil, nil},
+	scatterInline: {fitsHandshake, nil},
+	scatterDirect: {nil, largeBlocks},
+	scatterTree:   {nil, nil},
 
-	allgatherInline: {"allgather.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	allgatherHosts:  {"allgather.hosts", "on each host, then between hosts", spansHosts, nil},
-	allgatherRing:   {"allgather.ring", "round a ring, from 16 KiB a rank", nil, largeBlocks},
-	allgatherBruck:  {"allgather.bruck", "Bruck's doubling", nil, nil},
+	allgatherInline: {fitsHandshake, nil},
+	allgatherHosts:  {spansHosts, nil},
+	allgatherRing:   {nil, largeBlocks},
+	allgatherBruck:  {nil, nil},
 
-	alltoallInline: {"alltoall.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	alltoallPairwise: {"alltoall.pairwise", "straight between all pairs, from 512 B a pair",
-		nil, func(s situation) bool { return s.block()/s.g.all.size >= pairwiseMin || s.g.all.size <= 3 }},
-	alltoallBruck: {"alltoall.bruck", "Bruck's forwarding", nil, nil},
+	alltoallInline:   {fitsHandshake, nil},
+	alltoallPairwise: {nil, func(s situation) bool { return s.block()/s.g.all.size >= pairwiseMin || s.g.all.size <= 3 }},
+	alltoallBruck:    {nil, nil},
 
-	scanInline:   {"scan.inline", "on the handshake, up to 2 KiB", fitsHandshake, nil},
-	scanDoubling: {"scan.doubling", "recursive doubling", nil, nil},
+	scanInline:   {fitsHandshake, nil},
+	scanDoubling: {nil, nil},
 }
 
 // Algorithms is the set that a job may use. The zero value allows all.
@@ -164,21 +161,4 @@ func (as Algorithms) choose(f family, s situation) (chosen algorithm) {
 		}
 	}
 	return chosen
-}
-
-// An Info describes an algorithm to users.
-type Info struct {
-	Name     string // the collective, a dot and the algorithm
-	About    string
-	Priority int // among those of its collective, the highest that suits a call runs
-}
-
-// List describes all algorithms.
-func List() (infos []Info) {
-	for _, f := range families {
-		for a := f.first; a <= f.last; a++ {
-			infos = append(infos, Info{table[a].name, table[a].about, 10 * int(f.last-a+1)})
-		}
-	}
-	return infos
 }

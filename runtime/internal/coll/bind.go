@@ -221,7 +221,7 @@ func (c *Call) checkPair() {
 
 // inPlace reports whether a reduction has the same memory for both buffers.
 func (c *Call) inPlace() bool {
-	return c.kernel != nil && c.send.Start() == c.recv.Start()
+	return c.kernel != nil && c.send.StartsWith(&c.recv)
 }
 
 // fit makes recv exactly n bytes long, or notes why it cannot be.

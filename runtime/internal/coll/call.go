@@ -5,9 +5,10 @@ import (
 	"context"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
-	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/op"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 )
 
 // unknown is the length of a call that takes its length from other ranks.
@@ -17,6 +18,8 @@ const unknown = -1
 type Args struct {
 	Send, Recv             any
 	SendCounts, RecvCounts []int
+	// Bound, if not nil, is told the bytes in the two buffers before the call runs.
+	Bound func(send, recv int)
 }
 
 // A Call is one rank's part in one collective.
@@ -25,10 +28,11 @@ type Call struct {
 	group  *Group
 	ctx    context.Context // may be nil
 	queued bool            // the worker runs it
+	into   any             // the Args.Recv of a nonblocking call
 
 	// send and recv are empty where this rank does not use them.
 	send, recv buffer.Buffer
-	claims     [2]engine.Claim
+	claims     [3]claim.Claim // of send, recv and the variable that recv sets
 	claimed    bool
 
 	receives bool
@@ -45,22 +49,25 @@ type Call struct {
 	misfit error // found too late for that, and this rank's alone
 }
 
-// begin readies c to run. Unless it fails, End must follow.
+// begin readies c to run. Unless it fails, end must follow.
 func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) error {
-	c.Signature, c.group, c.ctx, c.queued = *s, g, ctx, false
+	c.Signature, c.group, c.ctx, c.queued, c.fault = *s, g, ctx, false, s.Fault
 	if err := c.bind(g.all.me, g.all.size, args.Send, args.Recv, args.SendCounts, args.RecvCounts); err != nil {
 		c.release()
 		return err
+	}
+	if args.Bound != nil {
+		args.Bound(len(c.send.Data), len(c.recv.Data))
 	}
 	return nil
 }
 
 // memory returns the user's memory that the call reads, and that it writes.
-func (c *Call) memory() (read, written []byte) {
+func (c *Call) memory() (read, written runs.Set) {
 	if c.inPlace() && len(c.recv.Data) > 0 {
-		return nil, c.send.Shared()
+		return runs.Set{}, c.send.Memory()
 	}
-	return c.send.Shared(), c.recv.Shared()
+	return c.send.Memory(), c.recv.Memory()
 }
 
 // check makes sure that no other call is using the buffers. Most short calls are
@@ -69,7 +76,12 @@ func (c *Call) check() {
 	if c.Kind == Barrier {
 		return
 	}
-	if read, written := c.memory(); len(read)+len(written) > 0 && !c.group.engine.Check(read, written) {
+	read, written := c.memory()
+	l := c.group.engine.Lock()
+	claims := l.Claims()
+	unused := claims.Unused(read, false) && claims.Unused(written, true) && claims.Unused(c.recv.Variable(), true)
+	l.Unlock()
+	if !unused {
 		c.fail(c.claim())
 	}
 }
@@ -79,16 +91,26 @@ func (c *Call) claim() error {
 	if c.claimed || c.Kind == Barrier || c.fault != nil {
 		return nil
 	}
-	send, recv := &c.claims[0], &c.claims[1]
-	send.Data, recv.Data = c.memory()
-	send.Call, recv.Call, recv.Write, c.claimed = c.origin(), c.origin(), true, true
-	return c.group.engine.Claim(send, recv)
+	c.origin()
+	read, written := c.memory()
+	for i, memory := range [...]runs.Set{read, written, c.recv.Variable()} {
+		c.claims[i].Memory, c.claims[i].Write, c.claims[i].Call = memory, i > 0, &c.Origin
+	}
+	c.claimed = true
+	l := c.group.engine.Lock()
+	defer l.Unlock()
+	return l.Claims().TakeAll(c.claims[:])
 }
 
-// End completes a call that has run with the result err. recv is its Args.Recv.
-func (c *Call) End(err error, recv any) error {
+// Finish completes a nonblocking call, whose task has ended with err.
+func (c *Call) Finish(err error) error { return c.end(err, c.into) }
+
+// end completes a call that has run with the result err. recv is its Args.Recv.
+func (c *Call) end(err error, recv any) error {
 	if c.claimed {
-		err = cmp.Or(err, c.group.engine.Unclaim(&c.claims[0], &c.claims[1]))
+		l := c.group.engine.Lock()
+		err = cmp.Or(err, l.Claims().ReleaseAll(c.claims[:]))
+		l.Unlock()
 	}
 	if err == nil && c.receives {
 		c.recv.DeliverCounts(recv, c.recvOffsets)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/mpi"
@@ -32,14 +33,14 @@ func (j job) run(fn func(c *mpi.Comm) error) []error {
 	var wg sync.WaitGroup
 	for rank, place := range launch.InProcessOn(j.hosts) {
 		wg.Go(func() {
-			env, err := mpi.Init(func(c *setup.Config) {
+			env, err := comm.Init(func(c *setup.Config) {
 				c.Job, c.Collectives, c.Transports, c.Strict = place, j.algorithms, j.transports, j.strict
 				if rank == 0 && j.algorithmsOfRank0 != "" {
 					c.Collectives = j.algorithmsOfRank0
 				}
 			})
 			if err == nil {
-				err = fn(env.World())
+				err = fn((*mpi.Comm)(env.World()))
 			}
 			if err != nil {
 				place.Abort(1, err.Error())

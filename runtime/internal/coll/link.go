@@ -8,7 +8,7 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
-	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // The tags of messages.
@@ -19,8 +19,7 @@ const (
 	tagDeadline     // the same, because a deadline passed
 )
 
-// A header is what a message says besides its data. It fits the engine's
-// envelope, whose layout collectives have no other use for.
+// A header is what a message says besides its data.
 type header struct {
 	tag    int
 	hash   uint64 // of the signature
@@ -31,19 +30,23 @@ type header struct {
 type link struct {
 	engine  *engine.Engine
 	context uint64
-	members []int
+	members Members
 }
 
-func (l *link) jobRank(rank int) int {
-	if l.members == nil {
+// Members are the ranks in the job of a communicator's ranks, or nil if the two are the same.
+type Members []int
+
+// JobRank returns the job's number for a rank.
+func (m Members) JobRank(rank int) int {
+	if m == nil {
 		return rank
 	}
-	return l.members[rank]
+	return m[rank]
 }
 
 // params returns what all the operations of a call have in common.
 func (g *Group) params(kind engine.Kind, c *Call) engine.Params {
-	return engine.Params{Kind: kind, Collective: true, Context: g.context, Ctx: c.ctx, Call: c.origin(), Note: c}
+	return engine.Params{Kind: kind, Class: engine.Collective, Context: g.context, Ctx: c.ctx, Call: c.origin(), Note: c}
 }
 
 // exchange sends out to dest while it receives source's next message into in,
@@ -55,15 +58,15 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 	var send, recv *engine.Parcel
 	if dest != none {
 		send = &g.parcels[0]
-		send.Peer, send.Data = g.jobRank(dest), out
-		send.Tag, send.Word, send.Layout = h.tag, h.hash, layout.ID(h.length)
+		send.Peer, send.Data = g.members.JobRank(dest), out
+		send.Tag, send.Word, send.Shape = h.tag, h.hash, uint64(h.length)
 	}
 	if source != none {
 		recv = &g.parcels[1]
-		recv.Peer, recv.Data = g.jobRank(source), in
+		recv.Peer, recv.Data = g.members.JobRank(source), in
 	}
 	var err error
-	if sent, received := g.engine.Shortcut(g.context, true, send, recv); !sent {
+	if sent, received := g.engine.Shortcut(engine.Collective, g.context, send, recv); !sent {
 		err = g.await(send, recv)
 	} else if !received {
 		err = g.await(nil, recv)
@@ -78,7 +81,7 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 	case got.Tag == tagDeadline:
 		g.fail(fmt.Errorf("another rank's collective was interrupted: %w", context.DeadlineExceeded))
 	default:
-		return got.Bytes, header{got.Tag, got.Word, int(got.Layout)}
+		return got.Bytes, header{got.Tag, got.Word, int(got.Shape)}
 	}
 	return 0, header{}
 }
@@ -93,7 +96,7 @@ func (g *Group) await(out, in *engine.Parcel) error {
 	if out != nil {
 		send.Params, ops = g.params(engine.Send, g.current), append(ops, send)
 		send.Peer, send.Tag, send.Word = out.Peer, out.Tag, out.Word
-		send.Buffer.Data, send.Buffer.Layout = out.Data, out.Layout
+		send.Buffer.Data, send.Shape = out.Data, out.Shape
 	}
 	if in != nil {
 		recv.Params, ops = g.params(engine.Recv, g.current), append(ops, recv)
@@ -118,16 +121,16 @@ func (g *Group) fail(err error) {
 		return
 	}
 	g.refuse(outOfStep(g.current.origin(), err))
-	g.engine.Discard(g.context)
+	g.engine.Discard(engine.Collective, g.context)
 	for d := 1; d < g.all.size; d++ {
-		g.engine.Start(&engine.Op{Params: engine.Params{Kind: engine.Send, Collective: true, Detached: true,
-			Context: g.context, Peer: g.jobRank(g.all.after(d)), Tag: tag}})
+		g.engine.Start(&engine.Op{Params: engine.Params{Kind: engine.Send, Class: engine.Collective, Detached: true,
+			Context: g.context, Peer: g.members.JobRank(g.all.after(d)), Tag: tag}})
 	}
 }
 
 // outOfStep returns the error for the calls that follow an interrupted one. It
 // does not wrap the cause, which would invite retries that cannot work.
-func outOfStep(interrupted engine.Call, cause error) error {
+func outOfStep(interrupted site.Call, cause error) error {
 	return fmt.Errorf("%w: the ranks are out of step since %v ended early (%v); "+
 		"run collectives that may be interrupted on a Dup", errs.ErrMismatch, interrupted, cause)
 }

@@ -29,7 +29,7 @@ type order struct {
 type turn struct {
 	call   *Call
 	task   *engine.Op
-	origin engine.Call
+	origin site.Call
 	stop   func() bool // stops following the call's context; may be nil
 	ctx    context.Context
 }
@@ -43,7 +43,7 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 	defer func() {
 		if !returned {
 			g.refuse(outOfStep(c.origin(), errPanicked))
-			c.End(errPanicked, nil)
+			c.end(errPanicked, nil)
 		}
 		g.leave()
 	}()
@@ -61,15 +61,15 @@ func (g *Group) do(ctx context.Context, c *Call, s *Signature, args *Args) error
 	}
 	if !g.working.Load() {
 		c.check()
-		return c.End(g.run(c), args.Recv)
+		return c.end(g.run(c), args.Recv)
 	}
 	task := g.enqueue(c)
 	defer task.Release()
 	g.engine.Wait(c.Origin, task)
-	return c.End(task.Err, args.Recv)
+	return c.end(task.Err, args.Recv)
 }
 
-// Start starts a collective. Once the task has been reported, its owner ends the call.
+// Start starts a collective. Once the task has been reported, its owner calls [Call.Finish].
 func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, task *engine.Op, err error) {
 	if err := g.enter(); err != nil {
 		return nil, nil, err
@@ -79,13 +79,15 @@ func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, t
 	if err := c.begin(ctx, g, s, args); err != nil {
 		return nil, nil, err
 	}
+	c.into = args.Recv
+	c.recv.Keep(args.Recv)
 	return c, g.enqueue(c), nil
 }
 
 // Meet waits until all ranks have called it, and fails the collectives that they
 // call instead. It returns the first such mismatch. It does not wait once the
 // group refuses calls.
-func (g *Group) Meet(origin engine.Call) (first error) {
+func (g *Group) Meet(origin site.Call) (first error) {
 	for {
 		err := g.Do(context.Background(), &Signature{Kind: Barrier, Internal: true, Origin: origin}, &Args{})
 		if _, mismatch := err.(*failure); mismatch {
@@ -127,11 +129,9 @@ func (o *order) collision() error {
 }
 
 // origin returns the user's call with its site. Only the goroutine that made the call can find that.
-func (c *Call) origin() engine.Call {
+func (c *Call) origin() site.Call {
 	if !c.queued {
-		if c.Origin.Site == 0 {
-			c.Origin.Site = site.Caller(c.Origin.Label != "")
-		}
+		c.Origin.Locate()
 		c.group.entrant.Store(int64(c.Origin.Site)<<1 | 1)
 	}
 	return c.Origin
@@ -155,7 +155,6 @@ func (g *Group) enqueue(c *Call) *engine.Op {
 	task := engine.NewOp()
 	task.Params = g.params(engine.Task, c)
 	c.queued = true
-	task.Collective = false // it is the user's request
 	g.engine.Start(task)
 	t := &turn{call: c, task: task, origin: c.Origin, ctx: c.ctx}
 

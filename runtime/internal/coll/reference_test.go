@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mpivet/mpivet/runtime/internal/coll"
+	"github.com/mpivet/mpivet/internal/catalog"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -310,7 +310,7 @@ func placements(n int) [][]int {
 func TestEveryAlgorithm(t *testing.T) { testEveryAlgorithm(t, "") }
 
 func testEveryAlgorithm(t *testing.T, transports string) {
-	for _, info := range coll.List() {
+	for _, info := range catalog.Algorithms {
 		t.Run(info.Name, func(t *testing.T) {
 			family, name, _ := strings.Cut(info.Name, ".")
 			setting, calls, lengths := info.Name, families[family], []int{0, 1, 1, 2, 3, 7, 29, 200}

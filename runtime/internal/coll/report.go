@@ -48,7 +48,7 @@ var aspects = [...]struct {
 	of    func(c *Call) any // nil where the rank has no opinion
 	cause error
 }{
-	{"which scope's field comes next", func(c *Call) any { return c.Origin.Label }, nil},
+	{"which scope's field comes next", func(c *Call) any { return c.Origin.Wrapper.Hash() }, nil},
 	{"which collective comes next", func(c *Call) any {
 		if c.Internal {
 			return c.Origin.Name
@@ -231,7 +231,7 @@ func (g *Group) listSides(all []testimony) string {
 func (g *Group) name(members []int) string {
 	var inWorld []int
 	for _, rank := range members {
-		inWorld = append(inWorld, g.jobRank(rank))
+		inWorld = append(inWorld, g.members.JobRank(rank))
 	}
 	if slices.Equal(members, inWorld) {
 		return ranks.Format(members)

@@ -28,7 +28,7 @@ type proposal struct {
 const proposalKey = "coll"
 
 // Propose offers this rank's choice of algorithms, a setting for [Select], to the job.
-// It must precede [engine.Open], whose fences publish it.
+// It must precede start-up's first fence, which publishes it.
 func Propose(job *launch.Job, setting string) (*Runtime, error) {
 	algorithms, err := Select(setting)
 	if err != nil {
@@ -60,18 +60,17 @@ func (r *Runtime) Start(e *engine.Engine) error {
 }
 
 // NewContext returns a context that no other call on any rank returns. It lies
-// above 0 and, for up to 2²⁶ ranks, below 2⁶².
+// above 0 and, for fewer than 2²⁶ ranks, below [engine.MaxContext].
 func (r *Runtime) NewContext() uint64 {
 	return uint64(r.engine.Job().Rank())<<36 | r.contexts.Add(1)
 }
 
-// NewGroup returns this rank's state for a communicator. members are the ranks
-// in the job of its size ranks, or nil if the two are the same.
-func (r *Runtime) NewGroup(context uint64, rank, size int, members []int) *Group {
+// NewGroup returns this rank's state for a communicator.
+func (r *Runtime) NewGroup(context uint64, rank, size int, members Members) *Group {
 	l := link{engine: r.engine, context: context, members: members}
 	p := place{crowded: r.crowded}
 	if job := r.engine.Job(); job.Hosts() > 1 {
-		p.host = func(rank int) int { return job.Host(l.jobRank(rank)) }
+		p.host = func(rank int) int { return job.Host(l.members.JobRank(rank)) }
 	}
 	g := newGroup(rank, size, p, r.algorithms)
 	g.link = l

@@ -36,7 +36,7 @@ func TestChoice(t *testing.T) {
 		}
 		s := situation{g: newGroup(0, 8, test.place, as), bytes: test.bytes, anyOrder: test.anyOrder}
 		if got := as.choose(allreduces, s); got != test.want {
-			t.Errorf("%q with %d bytes: got %s, want %s", test.setting, test.bytes, table[got].name, table[test.want].name)
+			t.Errorf("%q with %d bytes: got %s, want %s", test.setting, test.bytes, got.name(), test.want.name())
 		}
 	}
 }
@@ -44,7 +44,7 @@ func TestChoice(t *testing.T) {
 func TestBadSettings(t *testing.T) {
 	for setting, want := range map[string]string{
 		"bcast.fast":             `unknown algorithm "bcast.fast"; the valid ones are barrier.hosts, `,
-		"tree,^ring":             `unknown algorithm "^ring"`,
+		"tree,^ring":             `^ goes at the start`,
 		"bcast.inline":           "allow one of bcast.scatter, bcast.tree",
 		"^tree,scatter.direct":   "allow one of scatter.direct, scatter.tree",
 		"^doubling,barrier.tree": "allow one of barrier.tree, barrier.doubling",

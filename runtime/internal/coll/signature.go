@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/op"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // A Kind is one of the collectives.
@@ -41,13 +41,15 @@ type Signature struct {
 	// Internal marks a step of another call, such as Dup. It matches only the
 	// same step of the same call.
 	Internal bool
-	// Origin is the user's call. Ranks must agree on its label. Do finds its
+	// Origin is the user's call. Ranks must agree on its wrapper. Do finds its
 	// site if that is zero, once it is needed.
-	Origin engine.Call
+	Origin site.Call
 	// Tag is a barrier's tag, or the arguments of the call that this is a step of.
 	Tag  string
 	Root int
 	Op   *op.Op
+	// Fault, if not nil, is this rank's reason to make the collective fail on all ranks.
+	Fault error
 }
 
 // mix folds x into the hash h.
@@ -76,8 +78,8 @@ func (c *Call) hash() uint64 {
 	if c.Internal {
 		h = mixString(h, c.Origin.Name)
 	}
-	if c.Origin.Label != "" || c.Tag != "" {
-		h = mixString(mixString(h, c.Origin.Label), c.Tag)
+	if c.Origin.Wrapper.Exists() || c.Tag != "" {
+		h = mixString(mix(h, c.Origin.Wrapper.Hash()), c.Tag)
 	}
 	return h
 }

@@ -1,17 +1,17 @@
 package engine
 
-// Discard drops the collective messages of a context, those that have arrived and those yet
+// Discard drops the messages of a class and context, those that have arrived and those yet
 // to come, so that no peer waits for a rank that has left its collectives.
-func (e *Engine) Discard(context uint64) {
+func (e *Engine) Discard(class Class, context uint64) {
 	e.lock()
 	defer e.unlock()
-	context |= collectiveBit
+	ch := class.in(context)
 	if e.discarded == nil {
-		e.discarded = map[uint64]bool{}
+		e.discarded = map[channel]bool{}
 	}
-	e.discarded[context] = true
+	e.discarded[ch] = true
 	for _, m := range e.unreceived() {
-		if m.context == context {
+		if m.channel == ch {
 			e.unkeep(m)
 			e.drop(m)
 		}

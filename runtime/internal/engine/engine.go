@@ -10,6 +10,9 @@
 // announces even short messages, so a fast sender waits for matching receives. Transports are
 // always drained, so that it never holds up a message that a receive is waiting for.
 //
+// Traffic has a [Class], whose traits say which of the user's rules apply to it. A class may also
+// do without matching, and post its frames to a [Handler].
+//
 // # Progress
 //
 // One mutex guards everything. A goroutine that waits polls the transports itself, then yields
@@ -25,20 +28,24 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mpivet/mpivet/runtime/internal/claim"
+	"github.com/mpivet/mpivet/runtime/internal/connect"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/transport"
+	"github.com/mpivet/mpivet/runtime/transport/inproc"
 )
 
 // An Engine is one rank's matching and progress. Its methods may be called from any goroutine.
 // All ranks that it speaks of are ranks of the whole job.
 type Engine struct {
-	job    *launch.Job
-	strict bool
-	budget int           // the bytes of unreceived messages allowed from one rank at another
-	routes []*route      // the loopback, then the transports by falling priority
-	wake   chan struct{} // wakes the background goroutine
-	failed chan struct{} // closed when err is set
+	job     *launch.Job
+	strict  bool
+	foreign bool          // its sites mean nothing to other ranks, nor theirs to it
+	budget  int           // the bytes of unreceived messages allowed from one rank at another
+	routes  []*route      // the loopback, then the transports by falling priority
+	wake    chan struct{} // wakes the background goroutine
+	failed  chan struct{} // closed when err is set
 
 	mu        sync.Mutex
 	contended atomic.Int32 // goroutines waiting for mu
@@ -55,7 +62,9 @@ type Engine struct {
 	idleFrame *frame  // free list
 
 	matcher
-	claims    claims
+	claims    *claim.Table
+	handlers  map[channel]Handler
+	piece     Piece          // the one being handled
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name
 	accepted  []*Op          // operations whose copying a poll has made possible
@@ -89,14 +98,53 @@ func newRoute(name string, oneHost bool, t transport.Transport) *route {
 	return r
 }
 
+// Config is what an engine is made with.
+type Config struct {
+	Job    *launch.Job
+	Strict bool
+	// Foreign says that the rank runs another binary than rank 0.
+	Foreign bool
+}
+
+// New returns a rank's engine, which can be used once it has been started.
+func New(cfg Config) *Engine {
+	job := cfg.Job
+	e := &Engine{
+		job:       job,
+		strict:    cfg.Strict,
+		foreign:   cfg.Foreign,
+		budget:    min(max(totalBudget/job.Size(), minBudget), maxBudget),
+		wake:      make(chan struct{}, 1),
+		failed:    make(chan struct{}),
+		peers:     make([]*peer, job.Size()),
+		handlers:  map[channel]Handler{},
+		transfers: map[uint64]*Op{},
+		matcher:   matcher{announced: map[messageID]*Message{}, aside: map[*Message]struct{}{}},
+		pacing: pacing{
+			inProcess: job.InProcess(),
+			oneThread: runtime.GOMAXPROCS(0) == 1,
+			perCore:   (len(job.LocalRanks())-1)/runtime.NumCPU() + 1,
+		},
+	}
+	e.claims = claim.NewTable(locker{e}, cfg.Strict)
+	e.routes = []*route{newRoute("self", true, inproc.Loopback(job.Rank(), e.Wake))}
+	e.routes[0].slow = true
+	return e
+}
+
+// Serve gives e the transports that connect it with all ranks, by falling priority, and starts it.
+// They must have been opened with e.Wake.
+func (e *Engine) Serve(links []connect.Link) {
+	for i, link := range links {
+		r := newRoute(link.Name, link.OneHost, link.Transport)
+		r.slow = i > 0
+		e.routes = append(e.routes, r)
+	}
+	go e.background()
+}
+
 // Job returns the job that the engine serves.
 func (e *Engine) Job() *launch.Job { return e.job }
-
-// Strict reports whether sends complete only once they are matched.
-func (e *Engine) Strict() bool { return e.strict }
-
-// Route returns the name of the transport that reaches a rank.
-func (e *Engine) Route(rank int) string { return e.routeTo(rank).name }
 
 func (e *Engine) routeTo(rank int) *route {
 	if rank == e.job.Rank() {
@@ -107,7 +155,7 @@ func (e *Engine) routeTo(rank int) *route {
 			return r
 		}
 	}
-	panic("engine: no transport reaches a rank") // Open has ruled this out
+	panic("engine: no transport reaches a rank") // package connect has ruled this out
 }
 
 // lock takes the mutex, and tells a goroutine that holds it while polling to let go.
@@ -123,10 +171,15 @@ func (e *Engine) lock() {
 func (e *Engine) unlock() {
 	if e.asleep && len(e.backlog) > 0 {
 		e.asleep = false
-		e.kick()
+		e.Wake()
 	}
 	e.mu.Unlock()
 }
+
+type locker struct{ *Engine }
+
+func (l locker) Lock()   { l.lock() }
+func (l locker) Unlock() { l.unlock() }
 
 // giveWay lets the goroutines that wait for the mutex have it.
 func (e *Engine) giveWay() {
@@ -211,7 +264,7 @@ func (e *Engine) Close(graceful bool) error {
 	e.fail(fmt.Errorf("%w: this rank has finalized", errs.ErrClosed))
 	e.abandonStreams()
 	e.closed = true
-	e.kick()
+	e.Wake()
 	var first error
 	for _, r := range e.routes {
 		if err := r.Close(graceful); err != nil && first == nil {

@@ -4,42 +4,43 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/mpivet/mpivet/runtime/internal/connect"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/inproc"
 )
 
-// openAll opens an engine for each job with cfg's other settings.
-func openAll(t testing.TB, jobs []*launch.Job, cfg Config) ([]*Engine, []error) {
-	engines, errs := make([]*Engine, len(jobs)), make([]error, len(jobs))
-	var all sync.WaitGroup
-	for i, job := range jobs {
-		cfg := cfg
-		cfg.Job = job
-		all.Go(func() {
-			if engines[i], errs[i] = Open(t.Context(), cfg); errs[i] == nil {
-				t.Cleanup(func() { engines[i].Close(true) })
-			}
-		})
-	}
-	all.Wait()
-	return engines, errs
-}
-
-func connect(t testing.TB, n int, c transport.Component) []*Engine {
+func connected(t testing.TB, n int, c transport.Component) []*Engine {
 	jobs := launch.InProcess(n)
 	if c.Suits != nil && !c.Suits(jobs[0]) {
 		t.Skipf("%s does not run here", c.Name)
 	}
-	engines, errs := openAll(t, jobs, Config{Components: []transport.Component{c}})
-	if errs[0] != nil {
-		t.Fatal(errs[0])
+	engines := make([]*Engine, n)
+	var all sync.WaitGroup
+	for i, job := range jobs {
+		all.Go(func() {
+			e := New(Config{Job: job})
+			plan, err := connect.Agree(t.Context(), connect.Config{Job: job, Components: []transport.Component{c}})
+			var links []connect.Link
+			if err == nil {
+				links, err = plan.Open(t.Context(), e.Wake)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+			e.Serve(links)
+			t.Cleanup(func() { e.Close(true) })
+			engines[i] = e
+		})
+	}
+	if all.Wait(); t.Failed() {
+		t.FailNow()
 	}
 	return engines
 }
 
 func pair(t testing.TB) (a, b *Engine) {
-	engines := connect(t, 2, inproc.Component)
+	engines := connected(t, 2, inproc.Component)
 	return engines[0], engines[1]
 }
 

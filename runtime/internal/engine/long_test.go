@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/shm"
 )
@@ -38,7 +39,7 @@ func TestLongMessagesWhereCopyingIsRefused(t *testing.T) {
 				}
 				return refuser{opened.(transport.Reader), r.reads, r.writes}, nil
 			}
-			engines := connect(t, 2, c)
+			engines := connected(t, 2, c)
 			for _, size := range []int{8<<10 + 1, 32<<10 - 1, 32 << 10, 32<<10 + 1, 1<<20 + 3} {
 				for i := range 2*trialRun + 1 {
 					transfer(t, engines[0], engines[1], size, i > 0)
@@ -60,7 +61,7 @@ func transfer(t *testing.T, from, to *Engine, size int, senderWaits bool) {
 	}
 	to.Do(recv)
 	sender.Wait()
-	from.Wait(Call{}, send)
+	from.Wait(site.Call{}, send)
 	if send.Err != nil || recv.Err != nil || !bytes.Equal(in, append(out, 0)) {
 		t.Errorf("%d bytes arrived wrong, with the errors %v and %v", size, send.Err, recv.Err)
 	}

@@ -12,7 +12,7 @@ type matcher struct {
 	kept      table[Message]
 	announced map[messageID]*Message // the kept messages that their senders may cancel
 	aside     map[*Message]struct{}  // those that a Take has matched
-	discarded map[uint64]bool        // the contexts given to Discard
+	discarded map[channel]bool       // those given to Discard
 	arrivals  uint64
 	idle      []*Message
 }
@@ -20,7 +20,7 @@ type matcher struct {
 // A Message has arrived, or been announced, and is not yet received.
 type Message struct {
 	Envelope
-	context      uint64
+	channel      channel
 	order        uint64
 	data         []byte
 	announcement announcement
@@ -32,11 +32,11 @@ type messageID struct {
 	id   uint64
 }
 
-func keyOf(context uint64, peer, tag int) key {
-	if context&collectiveBit != 0 {
+func keyOf(ch channel, peer, tag int) key {
+	if !ch.traits().Tagged {
 		tag = 0
 	}
-	return key{context, int32(peer), int32(tag)}
+	return key{ch, int32(peer), int32(tag)}
 }
 
 // patterns is the number of ways to put wildcards in a key.
@@ -55,7 +55,7 @@ func (k key) pattern(i int) key {
 
 // patterns returns how many keys can match a message with key k.
 func (k key) patterns() int {
-	if k.context&collectiveBit != 0 {
+	if !k.channel.traits().Tagged {
 		return 1
 	}
 	return patterns
@@ -65,7 +65,7 @@ func (k key) wild() bool { return k.peer == AnySource || k.tag == AnyTag }
 
 func (m *matcher) post(op *Op) {
 	op.state = posted
-	k := keyOf(op.context(), op.Peer, op.Tag)
+	k := keyOf(op.channel(), op.Peer, op.Tag)
 	if op.Kind == Probe {
 		m.probes.add(&op.link, k, op)
 		return
@@ -111,11 +111,11 @@ func (m *matcher) takeProbe(k key) *Op {
 
 // findKept returns the oldest message that op matches, or nil.
 func (m *matcher) findKept(op *Op) *Message {
-	return m.kept.first(keyOf(op.context(), op.Peer, op.Tag))
+	return m.kept.first(keyOf(op.channel(), op.Peer, op.Tag))
 }
 
 func (m *matcher) keep(msg *Message, k key) {
-	msg.context = k.context
+	msg.channel = k.channel
 	for i := range k.patterns() {
 		m.kept.add(&msg.links[i], k.pattern(i), msg)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/inproc"
 	"github.com/mpivet/mpivet/runtime/transport/shm"
@@ -17,12 +18,12 @@ func TestMatchingAgainstLists(t *testing.T) {
 	for _, c := range []transport.Component{inproc.Component, shm.Component} {
 		t.Run(c.Name, func(t *testing.T) {
 			type message struct{ source, tag, serial int }
-			engines, random := connect(t, 3, c), rand.New(rand.NewPCG(1, 2))
+			engines, random := connected(t, 3, c), rand.New(rand.NewPCG(1, 2))
 			matches := func(op *Op, m message) bool {
 				return (op.Peer == AnySource || op.Peer == m.source) && (op.Tag == AnyTag || op.Tag == m.tag)
 			}
 			check := func(op *Op, m message) {
-				engines[0].Wait(Call{}, op)
+				engines[0].Wait(site.Call{}, op)
 				if got := (message{op.Got.Peer, op.Got.Tag, int(binary.LittleEndian.Uint64(op.Buffer.Data))}); got != m {
 					t.Fatalf("the receive from %d with tag %d got %v, want %v", op.Peer, op.Tag, got, m)
 				}
@@ -56,16 +57,16 @@ func TestMatchingAgainstLists(t *testing.T) {
 }
 
 func TestShortcutYieldsToAnOlderReceive(t *testing.T) {
-	engines := connect(t, 2, shm.Component)
+	engines := connected(t, 2, shm.Component)
 	for i := range 100 {
 		older := recvOp(make([]byte, 1), AnySource, AnyTag)
 		engines[0].Start(older)
 		engines[1].Do(sendOp([]byte{1}, 0, 0))
-		in := Parcel{Envelope{Peer: 1, Layout: layout.Bytes}, make([]byte, 1)}
-		if _, received := engines[0].Shortcut(0, false, nil, &in); received {
+		in := Parcel{Envelope{Peer: 1, Shape: uint64(layout.Bytes)}, make([]byte, 1)}
+		if _, received := engines[0].Shortcut(PointToPoint, 0, nil, &in); received {
 			t.Fatalf("round %d: the shortcut took the older receive's message", i)
 		}
-		engines[0].Wait(Call{}, older)
+		engines[0].Wait(site.Call{}, older)
 	}
 }
 
@@ -79,7 +80,7 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 			sends = append(sends, sendOp(out, 1, 0))
 			a.Start(sends[len(sends)-1])
 		}
-		a.Flush(Call{})
+		a.Flush(site.Call{})
 		complete := 0
 		for _, op := range sends {
 			if a.Test(op) {
@@ -93,6 +94,6 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 		for range sends {
 			b.Do(recvOp(in, 0, 0))
 		}
-		a.Wait(Call{}, sends...)
+		a.Wait(site.Call{}, sends...)
 	}
 }

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
+	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
@@ -32,64 +32,44 @@ const (
 	Take
 	// Task does nothing until [Engine.Finish]. It stands for work done elsewhere.
 	Task
+	// Await is a Task that a [Handler] finishes as frames come. Its waiter polls, and
+	// its context and the job's failure end it.
+	Await
 	// Flush completes when Peer has seen everything sent to it before.
 	Flush
 )
 
-// A Call is a call of the runtime by the user's program.
-type Call struct {
-	Name string
-	// Label names the generated scope, or "scope.field", whose wrapper made the call.
-	Label string
-	Site  site.Site
-}
-
-// Title returns the method that the user called, as "Recv" or "Halo.RecvFace".
-func (c Call) Title() string {
-	if c.Label == "" {
-		return c.Name
-	}
-	if title, whole := strings.CutSuffix(c.Label, "()"); whole {
-		return title
-	}
-	scope, field, _ := strings.Cut(c.Label, ".")
-	return scope + "." + c.Name + field
-}
-
-// String returns the call as "Recv at main.go:31".
-func (c Call) String() string { return c.Title() + " at " + c.Site.String() }
-
 // An Envelope describes a message.
 type Envelope struct {
-	Peer   int // the sender's rank in the job
-	Rank   int // the sender's rank in its communicator
-	Tag    int
-	Bytes  int
-	Layout layout.ID
-	Word   uint64
-	Site   site.Site // where it was sent
+	Peer  int // the sender's rank in the job
+	Rank  int // the sender's rank in its communicator
+	Tag   int
+	Bytes int
+	Shape uint64 // in a typed class its layout, and otherwise a second Word
+	Word  uint64
+	Site  site.Site // where it was sent
 }
+
+// Layout returns the layout of a typed message's elements.
+func (m *Envelope) Layout() layout.ID { return layout.ID(m.Shape) }
 
 // Params say what an operation is to do. The engine never changes them.
 type Params struct {
 	Kind Kind
 	// Sync makes a send complete only once it is matched.
-	Sync bool
-	// Collective marks the runtime's own traffic, which matches no other. It is matched in order
-	// by Context and Peer alone, whatever its tag. Only Buffer.Data and Buffer.Layout are used, and
-	// are neither checked nor claimed; a message that is too long gives ErrTruncated. Strict mode
-	// does not apply.
-	Collective bool
+	Sync  bool
+	Class Class
 	// Detached says that nobody will wait for a send, whose Data must therefore never change.
 	Detached bool
 
-	Context uint64          // the communicator, below 1<<63
+	Context uint64          // the communicator, up to MaxContext
 	Peer    int             // a rank of the job, or AnySource
 	Rank    int             // the sender's rank in the communicator
 	Tag     int             // fits an int32
 	Word    uint64          // reaches the receiver's Envelope unread
+	Shape   uint64          // likewise, in a class that is not typed
 	Ctx     context.Context // ends the operation while it is waited for; may be nil
-	Call    Call
+	Call    site.Call
 	// Note is the owner's, for reports.
 	Note any
 }
@@ -100,8 +80,6 @@ type Op struct {
 	Params
 	Buffer  buffer.Buffer
 	Message *Message
-	// Target is claimed in place of an empty receive buffer that will be resized.
-	Target []byte
 
 	Got Envelope // the message that a receive or a probe matched
 	Err error    // an operation that starts with Err set fails at once
@@ -121,14 +99,14 @@ type Op struct {
 
 	newer, older *Op
 	link         link[Op]
-	claim        Claim
+	claims       [2]claim.Claim // of the elements, and of the variable that holds them
 }
 
 type state uint8
 
 const (
 	done      state = iota
-	running         // a task, or a flush
+	running         // a Task, an Await or a Flush
 	posted          // waits for a message
 	queued          // its envelope waits for room in the transport
 	announced       // waits for the receiver
@@ -145,7 +123,7 @@ func NewOp() *Op { return idleOps.Get().(*Op) }
 // Release releases op's buffer and returns op to the pool. It must not be pending.
 func (op *Op) Release() {
 	op.Buffer.Release()
-	op.Params, op.Message, op.Target, op.Got, op.Err = Params{}, nil, nil, Envelope{}, nil
+	op.Params, op.Message, op.Got, op.Err = Params{}, nil, Envelope{}, nil
 	idleOps.Put(op)
 }
 
@@ -191,10 +169,12 @@ func (e *Engine) Finish(task *Op, err error) {
 	e.unlock()
 }
 
-// Cancel ends op with [context.Canceled] if it is not yet matched. It does nothing to a task.
+// Cancel ends op with [context.Canceled] if it is not yet matched. It does nothing to a Task or an Await.
 func (e *Engine) Cancel(op *Op) {
 	e.lock()
-	e.cancel(op, context.Canceled)
+	if op.Kind != Await {
+		e.cancel(op, context.Canceled)
+	}
 	e.unlock()
 }
 
@@ -213,14 +193,14 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 			e.list(op)
 		}
 		if err != nil {
-			e.release(&op.claim)
+			e.claims.ReleaseAll(op.claims[:])
 			e.complete(op, err)
 			continue
 		}
 		switch op.Kind {
 		case Send:
 			e.startSend(op)
-		case Task:
+		case Task, Await:
 			op.state = running
 		case Flush:
 			op.state = running
@@ -246,14 +226,13 @@ func (e *Engine) admit(op *Op) error {
 		return e.err
 	case op.Ctx != nil && op.Ctx.Err() != nil:
 		return op.Ctx.Err()
-	case op.Collective:
+	case op.Kind > Recv || !op.Class.Traits().Claimed:
 		return nil
 	}
-	op.claim.Data, op.claim.Write, op.claim.Call = op.Buffer.Data, op.Kind == Recv, op.Call
-	if op.Target != nil {
-		op.claim.Data = op.Target
-	}
-	return e.acquire(&op.claim)
+	elements, variable := &op.claims[0], &op.claims[1]
+	elements.Memory, elements.Write, elements.Call = op.Buffer.Memory(), op.Kind == Recv, &op.Call
+	variable.Memory, variable.Write, variable.Call = op.Buffer.Variable(), true, &op.Call
+	return e.claims.TakeAll(op.claims[:])
 }
 
 func (e *Engine) list(op *Op) {
@@ -278,7 +257,7 @@ func (e *Engine) retire(op *Op) {
 		e.live = op.older
 	}
 	op.listed, op.newer, op.older = false, nil, nil
-	if err := e.release(&op.claim); err != nil && op.Err == nil {
+	if err := e.claims.ReleaseAll(op.claims[:]); err != nil && op.Err == nil {
 		op.Err = err
 	}
 }
@@ -319,7 +298,7 @@ func (e *Engine) cancel(op *Op, err error) {
 	case op.state == queued && op.id == 0:
 		e.peers[op.Peer].spent -= cost(len(op.Buffer.Data))
 		fallthrough
-	case op.state == posted, op.state == queued:
+	case op.state == posted, op.state == queued, op.state == running && op.Kind == Await:
 		e.withdraw(op)
 		e.complete(op, err)
 	case op.state == announced && op.canceled == nil:

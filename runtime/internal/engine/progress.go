@@ -184,7 +184,8 @@ func (e *Engine) arm() bool {
 	return true
 }
 
-func (e *Engine) kick() {
+// Wake answers [transport.Transport.Arm].
+func (e *Engine) Wake() {
 	select {
 	case e.wake <- struct{}{}:
 	default:

@@ -19,6 +19,9 @@ func (s *sink) Frame(rank int, wire *transport.Header, payload []byte) {
 		e.receiveControl(rank, payload, h.context == 0)
 		return
 	}
+	if e.foreign {
+		h.site = 0
+	}
 	e.received++
 	if e.err == nil && !e.receive(rank, &h, payload) {
 		e.fail(fmt.Errorf("%w: rank %d sent a frame that makes no sense; do all ranks run the same program?",
@@ -68,6 +71,8 @@ func (e *Engine) receive(rank int, h *header, payload []byte) bool {
 			return false
 		}
 		e.arrive(rank, h, nil, &a)
+	case framePiece, frameLastPiece:
+		return e.handle(rank, h, payload)
 	case frameCredit:
 		e.peer(rank).spent -= int(a)
 	case frameFlush:
@@ -123,11 +128,11 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 // arrive gives a message, or its announcement, to a receive or keeps it for one.
 func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 	got := Envelope{Peer: rank, Rank: int(h.rank), Tag: int(h.tag), Bytes: len(data),
-		Layout: h.layout, Word: h.word, Site: h.site}
+		Shape: h.shape, Word: h.word, Site: h.site}
 	if a != nil {
 		got.Bytes = int(a.bytes)
 	}
-	k := keyOf(h.context, rank, got.Tag)
+	k := keyOf(channel(h.context), rank, got.Tag)
 	op := e.findPosted(k)
 	if op != nil {
 		e.unpost(op)
@@ -142,7 +147,7 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 		e.setAside(op, m)
 		return
 	}
-	if e.discarded[h.context] {
+	if e.discarded[k.channel] {
 		e.drop(m)
 		return
 	}
@@ -181,7 +186,7 @@ func (e *Engine) startRecv(op *Op) {
 }
 
 func (e *Engine) setAside(take *Op, m *Message) {
-	m.context = take.Context
+	m.channel = take.channel()
 	e.aside[m] = struct{}{}
 	take.Got, take.Message = m.Envelope, m
 	e.complete(take, nil)
@@ -191,8 +196,8 @@ func (e *Engine) setAside(take *Op, m *Message) {
 func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 	got := &op.Got
 	var err error
-	if !op.Collective {
-		err = op.Buffer.Fit(got.Layout, got.Bytes)
+	if op.Class.Traits().Typed {
+		err = op.Buffer.Fit(got.Layout(), got.Bytes)
 	} else if got.Bytes > len(op.Buffer.Data) {
 		err = errs.ErrTruncated
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
@@ -14,7 +15,7 @@ func FuzzFrames(f *testing.F) {
 	frame := func(h header, payload []byte) []byte {
 		return append(append(bytes.Clone(h.wire()[:]), byte(len(payload))), payload...)
 	}
-	announce := frame(header{kind: frameAnnounce, layout: layout.Bytes}, (&announcement{id: 7, bytes: 16}).wire())
+	announce := frame(header{kind: frameAnnounce, shape: uint64(layout.Bytes)}, (&announcement{id: 7, bytes: 16}).wire())
 	for kind := range frameControl + 2 {
 		for id := range uint64(3) {
 			f.Add(append(bytes.Clone(announce), frame(header{kind: kind, context: id, word: 1}, make([]byte, announcementSize))...))
@@ -36,7 +37,7 @@ func FuzzFrames(f *testing.F) {
 			data = rest[n:]
 		}
 		e.Close(true)
-		e.Wait(Call{}, recv, send)
+		e.Wait(site.Call{}, recv, send)
 		if zero := make([]byte, 8); !bytes.Equal(memory[:8], zero) || !bytes.Equal(memory[24:], zero) {
 			t.Error("memory beside the receive buffer was written")
 		}

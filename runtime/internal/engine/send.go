@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
@@ -40,6 +41,12 @@ type frame struct {
 	op           *Op // the send that it belongs to
 	withdrawn    bool
 	next         *frame
+
+	// A post has size bytes, and may have a source and an owner.
+	size       int
+	source     Source
+	owner      *Op
+	ownerOrder uint64
 }
 
 type queue struct{ first, last *frame }
@@ -81,11 +88,19 @@ func (e *Engine) reply(rank int, kind frameKind, a, b uint64) {
 }
 
 // envelope returns the header of a message, valid until the next call.
-func (e *Engine) envelope(context uint64, m *Envelope) *header {
+func (e *Engine) envelope(ch channel, m *Envelope) *header {
 	h := &e.scratch
-	h.kind, h.context, h.word, h.layout = frameMessage, context, m.Word, m.Layout
-	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), m.Site
+	h.kind, h.context, h.word, h.shape = frameMessage, uint64(ch), m.Word, m.Shape
+	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), e.common(m.Site)
 	return h
+}
+
+// common returns a site that crosses between ranks, or none if it means something else at the other end.
+func (e *Engine) common(s site.Site) site.Site {
+	if e.foreign {
+		return 0
+	}
+	return s
 }
 
 // affords reports whether a message of n bytes may be sent to p before it is matched.
@@ -111,7 +126,7 @@ func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
 	} else if !p.route.Send(p.rank, h.wire(), data) {
 		return false
 	}
-	p.sentTo = p.sentTo || h.context&collectiveBit == 0
+	p.sentTo = p.sentTo || channel(h.context).traits().Visible
 	p.spent += cost(len(data))
 	e.sent++
 	return true
@@ -119,13 +134,17 @@ func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
 
 func (e *Engine) startSend(op *Op) {
 	p, data := e.peer(op.Peer), op.Buffer.Data
-	h := e.envelope(op.context(), &Envelope{Rank: op.Rank, Tag: op.Tag, Layout: op.Buffer.Layout, Word: op.Word, Site: op.Call.Site})
-	eager := !op.Sync && (!e.strict || op.Collective) && e.affords(p, len(data))
+	traits, shape := op.Class.Traits(), op.Shape
+	if traits.Typed {
+		shape = uint64(op.Buffer.Layout)
+	}
+	h := e.envelope(op.channel(), &Envelope{Rank: op.Rank, Tag: op.Tag, Shape: shape, Word: op.Word, Site: op.Call.Site})
+	eager := !op.Sync && !(e.strict && traits.Strict) && e.affords(p, len(data))
 	if eager && e.sendNow(p, h, data) {
 		op.state = done
 		return
 	}
-	if p.sentTo = p.sentTo || !op.Collective; eager {
+	if p.sentTo = p.sentTo || traits.Visible; eager {
 		p.spent += cost(len(data))
 	}
 	f := e.enqueue(p, &p.frames)
@@ -173,7 +192,12 @@ func (e *Engine) push() bool {
 
 func (e *Engine) pushFrames(p *peer) (moved bool) {
 	for f := p.frames.first; f != nil; f = p.frames.first {
-		if !f.withdrawn {
+		if f.kind == framePiece {
+			sent, finished := e.pushPost(p, f)
+			if !finished {
+				return moved || sent
+			}
+		} else if !f.withdrawn {
 			if !p.route.Send(p.rank, f.wire(), f.payload) {
 				break
 			}
@@ -262,13 +286,13 @@ func (e *Engine) OnControl(handle func(data []byte)) {
 	e.onControl, e.early = handle, nil
 }
 
-// Flush waits until the peers have seen every point-to-point message that this rank has started.
-func (e *Engine) Flush(call Call) error {
+// Flush waits until the peers have seen every visible message and every post that this rank has started.
+func (e *Engine) Flush(call site.Call) error {
 	var ops []*Op
 	e.lock()
 	for _, p := range e.peers {
 		if p != nil && p.sentTo {
-			ops = append(ops, &Op{Params: Params{Kind: Flush, Collective: true, Peer: p.rank, Call: call}})
+			ops = append(ops, &Op{Params: Params{Kind: Flush, Class: Collective, Peer: p.rank, Call: call}})
 		}
 	}
 	e.unlock()

@@ -4,12 +4,11 @@ import (
 	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/arena"
-	"github.com/mpivet/mpivet/runtime/internal/layout"
 )
 
 // A Parcel is a message that is sent or received without an [Op].
 //
-// To send, Peer is the destination, and Bytes is not read. To receive, Peer, Tag and Layout say what
+// To send, Peer is the destination, and Bytes is not read. To receive, Peer, Tag and Shape say what
 // is wanted and Data is the room for it; the Envelope is then replaced by that of the message.
 // Data may lie on the caller's stack.
 type Parcel struct {
@@ -24,22 +23,26 @@ type Parcel struct {
 //
 // The mutex is held throughout, so that no other call can tell that the buffers were not claimed
 // or the receive not posted. That saves most of the cost of a short message.
-func (e *Engine) Shortcut(context uint64, collective bool, out, in *Parcel) (sent, received bool) {
+func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, received bool) {
 	if !e.mu.TryLock() {
 		return false, false
 	}
 	var pins [2]*arena.Block
-	allowed := e.err == nil
-	if collective {
-		context |= collectiveBit
-	} else if allowed = allowed && !e.strict; allowed && (e.claims.any() || arena.Used()) {
-		allowed = e.borrow(out, false, &pins[0]) && e.borrow(in, true, &pins[1])
+	ch, traits := class.in(context), class.Traits()
+	allowed := e.err == nil && !(e.strict && traits.Strict)
+	if traits.Claimed && !e.claims.Idle() {
+		if allowed && out != nil {
+			pins[0], allowed = e.claims.Borrow(out.Data, false)
+		}
+		if allowed && in != nil {
+			pins[1], allowed = e.claims.Borrow(in.Data, true)
+		}
 	}
 	if sent = allowed; sent && out != nil {
 		p := e.peer(out.Peer)
-		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(context, &out.Envelope), out.Data)
+		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(ch, &out.Envelope), out.Data)
 	}
-	received = sent && (in == nil || in.Peer != AnySource && e.receiveNow(context, in))
+	received = sent && (in == nil || in.Peer != AnySource && e.receiveNow(ch, in))
 	if pins[0] != nil {
 		pins[0].Unpin()
 	}
@@ -50,35 +53,17 @@ func (e *Engine) Shortcut(context uint64, collective bool, out, in *Parcel) (sen
 	return sent, received
 }
 
-// borrow reports whether p's memory could be claimed. Memory from the arena is pinned
-// in *pin, since mpi.Free does not take the mutex.
-func (e *Engine) borrow(p *Parcel, write bool, pin **arena.Block) bool {
-	if p == nil || len(p.Data) == 0 {
-		return true
-	}
-	start := uintptr(unsafe.Pointer(&p.Data[0]))
-	if e.claims.conflict(start, start+uintptr(len(p.Data)), write) != nil {
-		return false
-	}
-	block := arena.Find(start)
-	if block != nil && !block.Pin(e) {
-		return false
-	}
-	*pin = block
-	return true
-}
-
 // holds reports whether a message can be received into p without a fault.
-func (p *Parcel) holds(context uint64, id layout.ID, n int) bool {
-	return n <= len(p.Data) && (id == p.Layout || context&collectiveBit != 0)
+func (p *Parcel) holds(ch channel, shape uint64, n int) bool {
+	return n <= len(p.Data) && (shape == p.Shape || !ch.traits().Typed)
 }
 
-func (e *Engine) receiveNow(context uint64, in *Parcel) bool {
+func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
 	if e.live != nil {
 		e.progress(false) // peeking serves no other operation
 	}
 	if e.kept.n > 0 {
-		if m := e.kept.first(keyOf(context, in.Peer, in.Tag)); m != nil {
+		if m := e.kept.first(keyOf(ch, in.Peer, in.Tag)); m != nil {
 			return e.receiveKept(m, in)
 		}
 	}
@@ -87,12 +72,12 @@ func (e *Engine) receiveNow(context uint64, in *Parcel) bool {
 		return false
 	}
 	h, payload := e.peek(p)
-	if h == nil || h.kind != frameMessage || h.context != context || !in.holds(context, h.layout, len(payload)) ||
-		context&collectiveBit == 0 && in.Tag != int(h.tag) && in.Tag != AnyTag ||
-		e.receives.n > 0 && e.findPosted(keyOf(context, p.rank, int(h.tag))) != nil {
+	if h == nil || h.kind != frameMessage || channel(h.context) != ch || !in.holds(ch, h.shape, len(payload)) ||
+		ch.traits().Tagged && in.Tag != int(h.tag) && in.Tag != AnyTag ||
+		e.receives.n > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
 		return false
 	}
-	in.Rank, in.Tag, in.Layout, in.Word, in.Site = int(h.rank), int(h.tag), h.layout, h.word, h.site
+	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.common(h.site)
 	in.Bytes = copy(in.Data, payload)
 	p.route.peeker.Skip(p.rank)
 	e.received++
@@ -117,7 +102,7 @@ func (e *Engine) peek(p *peer) (*header, []byte) {
 }
 
 func (e *Engine) receiveKept(m *Message, in *Parcel) bool {
-	if m.announcement.id != 0 || !in.holds(m.context, m.Layout, m.Bytes) {
+	if m.announcement.id != 0 || !in.holds(m.channel, m.Shape, m.Bytes) {
 		return false
 	}
 	in.Envelope = m.Envelope

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // A Snapshot is the engine's state at one moment.
@@ -24,7 +26,7 @@ type Snapshot struct {
 
 // A Wait is a goroutine that is parked in a call.
 type Wait struct {
-	Call Call
+	Call site.Call
 	// Cancelable says that a context can end the wait.
 	Cancelable bool
 	// Ops are the incomplete operations that it waits for.
@@ -41,8 +43,8 @@ type OpState struct {
 // An Unreceived is a message that no receive has taken.
 type Unreceived struct {
 	Envelope
-	Context    uint64
-	Collective bool
+	Context uint64
+	Class   Class
 }
 
 // Snapshot returns the engine's state. It takes time in proportion to what is pending.
@@ -84,7 +86,7 @@ func (e *Engine) snapshot() Snapshot {
 	}
 	slices.Reverse(s.Ops)
 	for _, m := range e.unreceived() {
-		s.Messages = append(s.Messages, Unreceived{m.Envelope, m.context &^ collectiveBit, m.context&collectiveBit != 0})
+		s.Messages = append(s.Messages, Unreceived{m.Envelope, m.channel.context(), m.channel.class()})
 	}
 	return s
 }

@@ -4,7 +4,7 @@ import "iter"
 
 // A key is what messages are matched by. In a receive's key, peer and tag may be wildcards.
 type key struct {
-	context   uint64
+	channel   channel
 	peer, tag int32
 }
 
@@ -24,7 +24,7 @@ type table[T any] struct {
 
 func (t *table[T]) bucket(k key) **link[T] {
 	const odd = 0x9e3779b97f4a7c15
-	h := (k.context*odd ^ uint64(uint32(k.peer))<<32 ^ uint64(uint32(k.tag))) * odd
+	h := (uint64(k.channel)*odd ^ uint64(uint32(k.peer))<<32 ^ uint64(uint32(k.tag))) * odd
 	h = (h ^ h>>32) * odd
 	return &t.buckets[h>>32&uint64(len(t.buckets)-1)]
 }

@@ -8,14 +8,14 @@ import (
 )
 
 // Wait waits for all the operations on behalf of a call, whose site is found if it is needed and unset.
-func (e *Engine) Wait(call Call, ops ...*Op) {
+func (e *Engine) Wait(call site.Call, ops ...*Op) {
 	e.lock()
 	e.waitAll(&call, ops)
 	e.unlock()
 }
 
 // WaitAny waits for one of the operations, of which there is at least one, and returns its index.
-func (e *Engine) WaitAny(call Call, ops ...*Op) int {
+func (e *Engine) WaitAny(call site.Call, ops ...*Op) int {
 	e.lock()
 	i := e.await(&call, ops, nil)
 	e.retire(ops[i])
@@ -38,7 +38,7 @@ func (e *Engine) Test(op *Op) bool {
 	return complete
 }
 
-func (e *Engine) waitAll(call *Call, ops []*Op) {
+func (e *Engine) waitAll(call *site.Call, ops []*Op) {
 	for i, op := range ops {
 		if op.state != done {
 			e.await(call, ops[i:i+1], ops[i+1:])
@@ -49,7 +49,7 @@ func (e *Engine) waitAll(call *Call, ops []*Op) {
 
 // await returns the index of a complete operation among ops, and releases the mutex while it
 // waits. The call will go on to wait for those in later.
-func (e *Engine) await(call *Call, ops, later []*Op) int {
+func (e *Engine) await(call *site.Call, ops, later []*Op) int {
 	for {
 		if i := firstDone(ops); i >= 0 {
 			return i
@@ -80,7 +80,7 @@ func (e *Engine) followContext(op *Op) {
 
 // A waiter is a parked goroutine.
 type waiter struct {
-	call  Call
+	call  site.Call
 	ops   []*Op
 	index int // in pacing.parked, or -1 once signaled
 	ready chan struct{}
@@ -94,11 +94,9 @@ const maxLater = 1024
 // Deadlock detection looks for this function in goroutine dumps.
 //
 //go:noinline
-func (e *Engine) park(call *Call, ops, later []*Op) {
+func (e *Engine) park(call *site.Call, ops, later []*Op) {
 	w := e.newWaiter()
-	if call.Site == 0 {
-		call.Site = site.Caller(false)
-	}
+	call.Locate()
 	w.call, w.ops = *call, append(append(w.ops, ops...), later[:min(len(later), maxLater)]...)
 	w.index = len(e.parked)
 	e.parked = append(e.parked, w)
@@ -129,7 +127,7 @@ func (e *Engine) park(call *Call, ops, later []*Op) {
 		stop()
 	}
 	clear(w.ops)
-	w.call, w.ops, w.stops = Call{}, w.ops[:0], nil
+	w.call, w.ops, w.stops = site.Call{}, w.ops[:0], nil
 	e.idleWaiters = append(e.idleWaiters, w)
 }
 

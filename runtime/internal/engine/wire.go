@@ -3,35 +3,36 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
-// A frameKind says what a frame means. In all but the first two, the header's context
-// and word are the operands a and b.
+// A frameKind says what a frame means. Where it has no envelope or heading, the header's
+// context and word are the operands a and b.
 type frameKind uint32
 
 const (
-	frameMessage  frameKind = iota + 1 // an envelope, and the message as payload
-	frameAnnounce                      // an envelope, and an announcement as payload
-	frameFetch                         // send the data of your a to my b
-	frameHelp                          // write part of your a to my b; an announcement as payload says which, and where
-	frameHelped                        // that part of your a is written, unless b is 0
-	frameData                          // the next piece of your a
-	frameDone                          // your a is complete
-	frameCancel                        // forget the announcement of my a, if it is unmatched
-	frameCanceled                      // your a is forgotten
-	frameCredit                        // a bytes of your budget are free again
-	frameFlush                         // answer frameDone for my a
-	frameControl                       // a piece of a control message, the last if a is 0
+	frameMessage   frameKind = iota + 1 // an envelope, and the message as payload
+	frameAnnounce                       // an envelope, and an announcement as payload
+	frameFetch                          // send the data of your a to my b
+	frameHelp                           // write part of your a to my b; an announcement as payload says which, and where
+	frameHelped                         // that part of your a is written, unless b is 0
+	frameData                           // the next piece of your a
+	frameDone                           // your a is complete
+	frameCancel                         // forget the announcement of my a, if it is unmatched
+	frameCanceled                       // your a is forgotten
+	frameCredit                         // a bytes of your budget are free again
+	frameFlush                          // answer frameDone for my a
+	framePiece                          // a heading, and a piece of a post as payload
+	frameLastPiece                      // the same, for the last piece
+	frameControl                        // a piece of a control message, the last if a is 0
 )
 
 // A header is the engine's reading of a [transport.Header], in the byte order of the machine.
 type header struct {
 	context uint64
 	word    uint64
-	layout  layout.ID
+	shape   uint64
 	tag     int32
 	rank    int32
 	site    site.Site
@@ -42,15 +43,7 @@ var _ [transport.HeaderSize]byte = [unsafe.Sizeof(header{})]byte{}
 
 func (h *header) wire() *transport.Header { return (*transport.Header)(unsafe.Pointer(h)) }
 
-// collectiveBit sets the contexts of collectives apart.
-const collectiveBit = 1 << 63
-
-func (op *Op) context() uint64 {
-	if op.Collective {
-		return op.Context | collectiveBit
-	}
-	return op.Context
-}
+func (op *Op) channel() channel { return op.Class.in(op.Context) }
 
 // An announcement stands in for the data of a message that is not sent at once.
 type announcement struct {

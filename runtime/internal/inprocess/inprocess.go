@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/setup"
@@ -71,7 +72,7 @@ func (c Config) Run(n int, fn func(world *mpi.Comm) error) Outcome {
 }
 
 func (j *job) runRank(place *launch.Job, fn func(world *mpi.Comm) error) {
-	env, err := mpi.Init(func(c *setup.Config) { j.configure(c, place) })
+	env, err := comm.Init(func(c *setup.Config) { j.configure(c, place) })
 	if err != nil {
 		j.fail(place, err)
 		return
@@ -90,7 +91,7 @@ func (j *job) runRank(place *launch.Job, fn func(world *mpi.Comm) error) {
 		j.fail(place, err)
 		j.fail(place, env.Finalize())
 	}()
-	err = fn(env.World())
+	err = fn((*mpi.Comm)(env.World()))
 	returned = true
 }
 

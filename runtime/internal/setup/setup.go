@@ -3,45 +3,37 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
-	"os"
-	"strconv"
 	"time"
 
-	"github.com/mpivet/mpivet/runtime/internal/coll"
-	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
 )
-
-// StrictVar names the variable that turns strict mode on.
-const StrictVar = "MPIVET_STRICT"
 
 // A Config holds a rank's settings.
 type Config struct {
 	// Job is the job to run in, or nil for the one that started the process.
 	Job         *launch.Job
 	Strict      bool
-	Transports  string        // as in engine.TransportVar
-	Collectives string        // as in coll.Variable
+	Transports  string        // as in [settings.Transport]
+	Collectives string        // as in [settings.Collectives]
 	Timeout     time.Duration // for start-up; 0 means none
 	Watch       watch.Config
+	Hooks       *hooks.Hooks // may be nil
 }
 
 // FromEnvironment returns the settings that the user asks for. Errors wrap ErrArgument.
 func FromEnvironment() (*Config, error) {
-	c := &Config{Transports: os.Getenv(engine.TransportVar), Collectives: os.Getenv(coll.Variable)}
-	var err error
-	if text := os.Getenv(StrictVar); text != "" {
-		if c.Strict, err = strconv.ParseBool(text); err != nil {
-			return nil, fmt.Errorf("%w: %s=%q is not 1 or 0", errs.ErrArgument, StrictVar, text)
-		}
-	}
-	if c.Timeout, err = launch.Timeout(); err == nil {
-		c.Watch, err = watch.FromEnvironment()
-	}
-	if err != nil {
+	c := &Config{Transports: settings.Transport.Text(), Collectives: settings.Collectives.Text()}
+	var faults [3]error
+	c.Strict, faults[0] = settings.Strict.Get()
+	c.Timeout, faults[1] = settings.InitTimeout.Get()
+	c.Watch, faults[2] = watch.FromEnvironment()
+	if err := errors.Join(faults[:]...); err != nil {
 		return nil, fmt.Errorf("%w: %w", errs.ErrArgument, err)
 	}
 	return c, nil

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
@@ -48,15 +48,15 @@ func (w *Watcher) describe(s engine.Snapshot) stall.State {
 	return state
 }
 
-func (w *Watcher) origin(context uint64) (engine.Call, bool) {
+func (w *Watcher) origin(context uint64) (site.Call, bool) {
 	value, _ := w.origins.Load(context)
-	origin, ok := value.(engine.Call)
+	origin, ok := value.(site.Call)
 	return origin, ok
 }
 
 // failures returns the oldest errors that a Wait has yet to return, one for each call.
 func failures(ops []engine.OpState) (list []stall.Failure) {
-	seen := map[engine.Call]bool{}
+	seen := map[site.Call]bool{}
 	for _, op := range ops {
 		if op.Err != nil && op.Err != context.Canceled && !seen[op.Call] && len(list) < maxListed {
 			seen[op.Call] = true
@@ -71,7 +71,7 @@ func unwanted(messages []engine.Unreceived) (list []stall.Message) {
 	seen := map[stall.Message]bool{}
 	for _, m := range messages {
 		envelope := stall.Message{Comm: stall.Comm(m.Context), Source: m.Peer, Tag: m.Tag}
-		if !m.Collective && !seen[envelope] && len(list) < maxListed {
+		if m.Class.Traits().Visible && !seen[envelope] && len(list) < maxListed {
 			seen[envelope] = true
 			envelope.Site = m.Site.String()
 			list = append(list, envelope)
@@ -82,13 +82,13 @@ func unwanted(messages []engine.Unreceived) (list []stall.Message) {
 
 // isWorker reports whether a wait is for the messages of a pending task.
 func isWorker(w engine.Wait, ops []engine.OpState) bool {
-	return len(w.Ops) > 0 && w.Ops[0].Collective && w.Ops[0].Kind != engine.Task &&
+	return len(w.Ops) > 0 && w.Ops[0].Class == engine.Collective && w.Ops[0].Kind != engine.Task &&
 		slices.ContainsFunc(ops, func(op engine.OpState) bool {
 			return op.Kind == engine.Task && !op.Complete && op.Call == w.Call && op.Context == w.Ops[0].Context
 		})
 }
 
-func call(c engine.Call) stall.Call {
+func call(c site.Call) stall.Call {
 	if c.Site == 0 { // as for the Finalize that ends a rank of a test
 		return stall.Call{Name: c.Title()}
 	}
@@ -97,11 +97,11 @@ func call(c engine.Call) stall.Call {
 
 func (w *Watcher) operation(p engine.Params) stall.Op {
 	op := stall.Op{Call: call(p.Call), Comm: stall.Comm(p.Context)}
-	if label := p.Call.Label; strings.Contains(label, ".") && !strings.HasSuffix(label, "()") {
+	if wrapper := p.Call.Wrapper; wrapper.Field() != "" {
 		origin, _ := w.origin(p.Context)
-		op.Field, op.Keyed = label, origin.Label == label
+		op.Field, op.Keyed = wrapper.Scope()+"."+wrapper.Field(), origin.Wrapper == wrapper
 	}
-	if p.Collective || p.Kind == engine.Task {
+	if p.Class != engine.PointToPoint || p.Kind == engine.Task {
 		op.Kind = stall.Collective
 		if note, ok := p.Note.(interface{ Members() []int }); ok {
 			op.Members = note.Members()

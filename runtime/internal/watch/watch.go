@@ -28,6 +28,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // A Pulse counts the activity of one rank, or of several.
@@ -63,7 +64,7 @@ type Watcher struct {
 	inbox   inbox
 	stop    func()
 	done    chan struct{}
-	origins sync.Map // the engine.Call that made each communicator, by its context
+	origins sync.Map // the site.Call that made each communicator, by its context
 
 	wave       wave
 	doom       error            // the deadlock that this rank has been told of
@@ -97,7 +98,7 @@ func (w *Watcher) Stop() {
 }
 
 // Name tells reports which call made a communicator.
-func (w *Watcher) Name(context uint64, origin engine.Call) { w.origins.Store(context, origin) }
+func (w *Watcher) Name(context uint64, origin site.Call) { w.origins.Store(context, origin) }
 
 // Forget undoes Name.
 func (w *Watcher) Forget(context uint64) { w.origins.Delete(context) }

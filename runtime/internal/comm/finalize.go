@@ -1,4 +1,4 @@
-package mpi
+package comm
 
 import (
 	"cmp"
@@ -7,46 +7,48 @@ import (
 	"strings"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // finalContext carries Finalize's barrier, which must work whatever became of the world's collectives.
-const finalContext = 1 << 62
+const finalContext = engine.MaxContext
 
-// Finalize waits until all ranks have called it, and leaves the job. It frees the communicators
-// that are left. If requests were not completed or messages not received, it returns an error that
-// wraps [ErrMismatch] and lists them. If the job has failed, it returns that error at once.
+// Finalize is mpi.Env.Finalize.
 func (e *Env) Finalize() error {
-	world := e.World()
-	call := world.call("Finalize")
-	if world == nil {
-		return world.fail(call, fmt.Errorf("%w: the Env did not come from Init", ErrArgument))
+	call := e.World().Enter("Finalize")
+	if call.comm == nil {
+		return call.Exit(fmt.Errorf("%w: the Env did not come from Init", errs.ErrArgument))
 	}
-	err := e.finish(call)
-	if !errors.Is(err, ErrClosed) {
-		err = cmp.Or(err, e.close(e.engine.Err() == nil))
+	err := call.Exit(e.finish(call.Origin()))
+	if !errors.Is(err, errs.ErrClosed) {
+		err = cmp.Or(err, e.world.Fail(call.origin, e.close(e.engine.Err() == nil)))
 	}
-	return world.fail(call, err)
+	return err
 }
 
 // finish waits for all ranks to finish, and returns what is wrong with how this one did.
-func (e *Env) finish(call engine.Call) error {
+func (e *Env) finish(call site.Call) error {
 	if !e.finalized.CompareAndSwap(nil, &call) {
-		return e.usable()
+		return e.Usable()
 	}
-	mismatch := e.world.finishCollectives(call)
-	if err := e.quiesce(call); err != nil {
+	// Collectives that other ranks call while this one finalizes are a mismatch.
+	mismatch := e.world.group.Meet(call)
+	err := e.quiesce(call)
+	lost := e.resources.abandon()
+	if err != nil {
 		return cmp.Or(mismatch, err)
 	}
-	return errors.Join(mismatch, leftovers(e.engine.Snapshot()))
+	return errors.Join(mismatch, leftovers(e.engine.Snapshot(), lost))
 }
 
 // quiesce returns when every message that was started before any rank's Finalize has arrived.
-func (e *Env) quiesce(call engine.Call) error {
+func (e *Env) quiesce(call site.Call) error {
 	err := e.engine.Flush(call)
 	rank, size := e.job.Rank(), e.job.Size()
 	for distance := 1; distance < size && err == nil; distance *= 2 {
 		var send, recv engine.Op
-		send.Params = engine.Params{Kind: engine.Send, Collective: true, Context: finalContext, Call: call}
+		send.Params = engine.Params{Kind: engine.Send, Class: engine.Collective, Context: finalContext, Call: call}
 		recv.Params = send.Params
 		send.Peer, recv.Peer, recv.Kind = (rank+distance)%size, (rank-distance+size)%size, engine.Recv
 		e.engine.Do(&send, &recv)
@@ -65,10 +67,10 @@ func (e *Env) close(orderly bool) error {
 	return err
 }
 
-// leftovers lists the requests and messages in s, with those of one line and peer counted together.
-func leftovers(s engine.Snapshot) error {
+// leftovers lists what is lost, and the requests and messages in s, with those of one line and peer counted together.
+func leftovers(s engine.Snapshot, lost []string) error {
 	type leftover struct {
-		call      engine.Call // with no name for a message
+		call      site.Call // with no name for a message
 		kind      engine.Kind
 		peer, tag int
 	}
@@ -82,25 +84,28 @@ func leftovers(s engine.Snapshot) error {
 		}
 	}
 	for _, op := range s.Ops {
-		if !op.Collective || op.Kind == engine.Task {
+		if op.Class.Traits().Visible || op.Kind == engine.Task || op.Kind == engine.Await {
 			add(leftover{op.Call, op.Kind, op.Peer, op.Tag})
 		}
 	}
 	for _, m := range s.Messages {
-		if !m.Collective {
-			add(leftover{engine.Call{Site: m.Site}, 0, m.Peer, m.Tag})
+		if m.Class.Traits().Visible {
+			add(leftover{site.Call{Site: m.Site}, 0, m.Peer, m.Tag})
 		}
 	}
-	if len(order) == 0 {
+	if len(order)+len(lost) == 0 {
 		return nil
 	}
 	const shown = 10
 	var list strings.Builder
+	for _, text := range lost {
+		list.WriteString("\n  " + text)
+	}
 	for _, l := range order[:min(len(order), shown)] {
 		switch l.kind {
 		case 0:
 			fmt.Fprintf(&list, "\n  a message from %s, sent at %v, was never received", envelope(l.peer, l.tag), l.call.Site)
-		case engine.Task:
+		case engine.Task, engine.Await:
 			fmt.Fprintf(&list, "\n  the request of %v was never completed with Wait or Test", l.call)
 		case engine.Send:
 			fmt.Fprintf(&list, "\n  the request of %v, to %s, was never completed with Wait or Test", l.call, envelope(l.peer, l.tag))
@@ -117,11 +122,11 @@ func leftovers(s engine.Snapshot) error {
 	return leftoverError(list.String())
 }
 
-// A leftoverError is an ErrMismatch that has nothing to do with collectives.
+// A leftoverError is an errs.ErrMismatch that has nothing to do with collectives.
 type leftoverError string
 
 func (e leftoverError) Error() string { return "mpi: work was left unfinished:" + string(e) }
-func (leftoverError) Unwrap() error   { return ErrMismatch }
+func (leftoverError) Unwrap() error   { return errs.ErrMismatch }
 
 // envelope describes a peer of the job and a tag, either of which may be a wildcard.
 func envelope(peer, tag int) string {

@@ -1,4 +1,4 @@
-package engine
+package connect
 
 import (
 	"context"
@@ -12,6 +12,46 @@ import (
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/inproc"
 )
+
+// openAll connects each job with cfg's other settings.
+func openAll(t *testing.T, jobs []*launch.Job, cfg Config) ([][]Link, []error) {
+	links, errs := make([][]Link, len(jobs)), make([]error, len(jobs))
+	var all sync.WaitGroup
+	for i, job := range jobs {
+		cfg := cfg
+		cfg.Job = job
+		all.Go(func() {
+			plan, err := Agree(t.Context(), cfg)
+			if errs[i] = err; err == nil {
+				links[i], errs[i] = plan.Open(t.Context(), func() {})
+			}
+			for _, link := range links[i] {
+				t.Cleanup(func() { link.Transport.Close(true) })
+			}
+		})
+	}
+	all.Wait()
+	return links, errs
+}
+
+func TestRanksThatWereStartedDifferently(t *testing.T) {
+	components := []transport.Component{{Name: "near"}, {Name: "far"}}
+	for want, second := range map[string]Config{
+		"": {Components: components, Transports: "far, near"},
+		"MPIVET_STRICT is false there and true here":       {Components: components, Strict: true},
+		`MPIVET_TRANSPORT is "" there and "^near" here`:    {Components: components, Transports: "^near"},
+		"the transports are near, far there and near here": {Components: components[:1]},
+	} {
+		jobs := launch.InProcess(2)
+		var first sync.WaitGroup
+		first.Go(func() { Agree(t.Context(), Config{Job: jobs[0], Components: components}) })
+		second.Job = jobs[1]
+		_, err := Agree(t.Context(), second)
+		if first.Wait(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
 
 type unconnectable struct{ transport.Transport }
 
@@ -59,7 +99,7 @@ func TestChoiceOfTransports(t *testing.T) {
 				}
 				return c
 			}
-			engines, errs := openAll(t, launch.InProcessOn(test.hosts), Config{
+			links, errs := openAll(t, launch.InProcessOn(test.hosts), Config{
 				Transports: test.setting,
 				Components: []transport.Component{
 					fake(transport.Component{Name: "extra", OptIn: true}),
@@ -74,8 +114,9 @@ func TestChoiceOfTransports(t *testing.T) {
 				}
 			}
 			var routes []string
-			for rank := 1; rank < len(engines) && test.err == ""; rank++ {
-				routes = append(routes, engines[0].Route(rank))
+			for rank := 1; rank < len(links) && test.err == ""; rank++ {
+				i := slices.IndexFunc(links[0], func(l Link) bool { return !l.OneHost || test.hosts[rank] == test.hosts[0] })
+				routes = append(routes, links[0][i].Name)
 			}
 			slices.Sort(opened)
 			got := []string{strings.Join(slices.Compact(opened), " "), strings.Join(routes, " "), strings.Join(warnings, "\n")}

@@ -1,8 +1,10 @@
-package engine
+package claim
 
-// A claimSet finds the claims that overlap some memory. The first few lie in an array,
+import "github.com/mpivet/mpivet/runtime/internal/runs"
+
+// A set finds the claims that overlap some memory. The first few lie in an array,
 // which is searched faster than a tree is kept in order. The rest form a treap.
-type claimSet struct {
+type set struct {
 	n      int
 	spans  [64]struct{ start, end uintptr }
 	listed [64]*Claim
@@ -13,9 +15,11 @@ type claimSet struct {
 // inTree is the index of a claim that is not in the array.
 const inTree = -1
 
-func (s *claimSet) empty() bool { return s.n == 0 && s.tree == nil }
+func (s *set) empty() bool { return s.n == 0 && s.tree == nil }
 
-func (s *claimSet) add(c *Claim) {
+func (s *set) add(c *Claim) {
+	c.start = runs.Address(c.Memory.Span)
+	c.end = c.start + uintptr(len(c.Memory.Span))
 	if s.n < len(s.listed) {
 		s.put(s.n, c)
 		s.n++
@@ -26,11 +30,11 @@ func (s *claimSet) add(c *Claim) {
 	s.tree = s.tree.insert(c)
 }
 
-func (s *claimSet) put(i int, c *Claim) {
+func (s *set) put(i int, c *Claim) {
 	c.index, s.listed[i], s.spans[i].start, s.spans[i].end = i, c, c.start, c.end
 }
 
-func (s *claimSet) remove(c *Claim) {
+func (s *set) remove(c *Claim) {
 	if c.index == inTree {
 		s.tree = s.tree.remove(c)
 		c.left, c.right = nil, nil
@@ -41,26 +45,64 @@ func (s *claimSet) remove(c *Claim) {
 	s.listed[s.n] = nil
 }
 
-// overlapping returns a claim that overlaps [start, end), or nil.
-func (s *claimSet) overlapping(start, end uintptr) *Claim {
+// A query is memory to look for, with the bounds of its span.
+type query struct {
+	start, end uintptr
+	memory     runs.Set
+	apart      *apartCache // may be nil
+}
+
+// hits reports whether q overlaps c, given that their spans do.
+func (q *query) hits(c *Claim) bool {
+	a, b := q.memory.Pattern, c.Memory.Pattern
+	if a == nil || b == nil || q.apart == nil {
+		return a == b || q.memory.Overlaps(c.Memory)
+	}
+	pair := [2]uint64{a.ID(), b.ID()}
+	slot := q.apart.slot(pair)
+	if *slot != pair && !q.memory.Overlaps(c.Memory) {
+		*slot = pair
+	}
+	return *slot != pair
+}
+
+// An apartCache remembers pairs of views that do not overlap. A halo
+// step asks about the same few hundred each time.
+type apartCache struct{ pairs *[4096][2]uint64 }
+
+func (c *apartCache) slot(pair [2]uint64) *[2]uint64 {
+	if c.pairs == nil {
+		c.pairs = new([4096][2]uint64)
+	}
+	// Views that are made together have close ids, and so get slots of their own.
+	return &c.pairs[(pair[0]*64+pair[1])%uint64(len(c.pairs))]
+}
+
+// overlapping returns a claim that overlaps q, or nil.
+func (s *set) overlapping(q *query) *Claim {
+	start, end := q.start, q.end
 	for i, span := range s.spans[:s.n] {
-		if max(start, span.start) < min(end, span.end) {
+		if max(start, span.start) < min(end, span.end) && q.hits(s.listed[i]) {
 			return s.listed[i]
 		}
 	}
-	return s.tree.overlapping(start, end)
+	if s.tree == nil {
+		return nil
+	}
+	return s.tree.overlapping(q)
 }
 
-// overlapping returns a claim in the tree that overlaps [start, end), or nil.
-func (t *Claim) overlapping(start, end uintptr) *Claim {
-	for t != nil && (t.end <= start || end <= t.start) {
-		if t.left != nil && t.left.maxEnd > start {
-			t = t.left
-		} else {
-			t = t.right
+// overlapping returns a claim in the tree that overlaps q, or nil.
+func (t *Claim) overlapping(q *query) *Claim {
+	for ; t != nil && t.maxEnd > q.start; t = t.right {
+		if c := t.left.overlapping(q); c != nil || t.start >= q.end {
+			return c
+		}
+		if max(q.start, t.start) < min(q.end, t.end) && q.hits(t) {
+			return t
 		}
 	}
-	return t
+	return nil
 }
 
 func (c *Claim) before(other *Claim) bool {

@@ -1,0 +1,185 @@
+package comm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/internal/coll"
+	"github.com/mpivet/mpivet/runtime/internal/connect"
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
+	"github.com/mpivet/mpivet/runtime/internal/launch"
+	"github.com/mpivet/mpivet/runtime/internal/setup"
+	"github.com/mpivet/mpivet/runtime/internal/site"
+	"github.com/mpivet/mpivet/runtime/internal/watch"
+	"github.com/mpivet/mpivet/runtime/transport"
+	_ "github.com/mpivet/mpivet/runtime/transport/shm" // registers itself
+	_ "github.com/mpivet/mpivet/runtime/transport/tcp" // registers itself
+)
+
+// An Env is mpi.Env.
+type Env struct {
+	job         *launch.Job
+	engine      *engine.Engine
+	watcher     *watch.Watcher
+	collectives *coll.Runtime
+	world       *Comm
+	hooks       *hooks.Hooks
+	resources   resources
+	requests    atomic.Pointer[requestBlock]
+	finalized   atomic.Pointer[site.Call]
+}
+
+// The exit codes of a job that [Main] ends. A panic has the code that Go gives it.
+const (
+	exitError = 1
+	exitPanic = 2
+)
+
+// Main is mpi.Main. configure may change the settings of the environment.
+func Main(configure func(*setup.Config), fn func(world *Comm) error) {
+	e, err := open(configure)
+	if err != nil {
+		if e.job == nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(exitError)
+		}
+		e.Abort(exitError, err.Error())
+	}
+	if err = e.run(fn); err == nil {
+		call := e.world.Enter("Finalize")
+		err = call.Exit(e.finish(call.Origin()))
+	}
+	if err == nil {
+		err = e.close(true)
+	}
+	if err != nil {
+		e.letRankZeroReport(err)
+		e.Abort(exitError, err.Error())
+	}
+}
+
+// run calls fn, and aborts the job if it does not return.
+func (e *Env) run(fn func(world *Comm) error) error {
+	returned := false
+	defer func() {
+		if v := recover(); v != nil {
+			e.Abort(exitPanic, fmt.Sprintf("panic: %v\n\n%s", v, debug.Stack()))
+		} else if !returned {
+			e.Abort(exitError, "the function given to mpi.Main called runtime.Goexit")
+		}
+	}()
+	err := fn(e.world)
+	returned = true
+	return err
+}
+
+// Init is mpi.Init, with configure as for [Main].
+func Init(configure func(*setup.Config)) (*Env, error) {
+	e, err := open(configure)
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// open starts a rank. Beside an error, the result holds the job if that was reached.
+func open(configure func(*setup.Config)) (*Env, error) {
+	e := new(Env)
+	cfg, err := setup.FromEnvironment()
+	if err != nil {
+		return e, err
+	}
+	configure(cfg)
+	err = e.join(cfg)
+	if ended, ok := errors.AsType[*launch.EndedError](err); ok {
+		err = watch.Ended(ended.Notice)
+	}
+	return e, err
+}
+
+func (e *Env) join(cfg *setup.Config) (err error) {
+	ctx := context.Background()
+	if cfg.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cfg.Timeout)
+		defer cancel()
+	}
+	if e.job = cfg.Job; e.job == nil {
+		if e.job, err = launch.Join(ctx); err != nil {
+			return err
+		}
+	}
+	if e.collectives, err = coll.Propose(e.job, cfg.Collectives); err != nil {
+		return err
+	}
+	plan, err := connect.Agree(ctx, connect.Config{
+		Job:        e.job,
+		Strict:     cfg.Strict,
+		Components: transport.Components(),
+		Transports: cfg.Transports,
+		Warn:       func(text string) { fmt.Fprintln(os.Stderr, "mpi: warning:", text) },
+	})
+	if err != nil {
+		return err
+	}
+	e.engine = engine.New(engine.Config{Job: e.job, Strict: cfg.Strict, Foreign: plan.Foreign})
+	links, err := plan.Open(ctx, e.engine.Wake)
+	if err != nil {
+		return err
+	}
+	e.engine.Serve(links)
+	if err := e.collectives.Start(e.engine); err != nil {
+		return errors.Join(err, e.engine.Close(false))
+	}
+	e.world, e.hooks = e.newComm(0, e.job.Rank(), nil), cfg.Hooks
+	e.watcher = watch.Start(e.engine, cfg.Watch)
+	return nil
+}
+
+// World returns the communicator of all ranks.
+func (e *Env) World() *Comm {
+	if e == nil {
+		return nil
+	}
+	return e.world
+}
+
+// Job returns the rank's job.
+func (e *Env) Job() *launch.Job { return e.job }
+
+// Engine returns the rank's engine.
+func (e *Env) Engine() *engine.Engine { return e.engine }
+
+// Usable returns an error once the rank has called Finalize.
+func (e *Env) Usable() error {
+	if call := e.finalized.Load(); call != nil {
+		return fmt.Errorf("%w: this rank called Finalize at %v", errs.ErrClosed, call.Site)
+	}
+	return nil
+}
+
+// Abort ends the job, and with it the process or, inside a test, the goroutine.
+func (e *Env) Abort(code int, reason string) {
+	e.job.Abort(code, reason)
+	if e.job.Launcher() == launch.Goroutines {
+		runtime.Goexit()
+	}
+	os.Exit(code)
+}
+
+// letRankZeroReport holds back an error that all ranks get at once. Launchers other than
+// mpigo show every rank's, and a thousand copies would bury the report.
+func (e *Env) letRankZeroReport(err error) {
+	shared := errors.Is(err, errs.ErrDeadlock) || errors.Is(err, errs.ErrMismatch)
+	if shared && e.job.Rank() != 0 && e.job.Launcher() != launch.Mpigo {
+		time.Sleep(5 * launch.OutputDelay)
+	}
+}

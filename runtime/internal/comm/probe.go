@@ -1,0 +1,95 @@
+package comm
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
+)
+
+// Probe is mpi.Comm.Probe, or unless wait Iprobe.
+func (call *Call) Probe(source, tag int, wait bool) (_ Status, found bool, _ error) {
+	_, status, found, err := call.probe(engine.Probe, source, tag, wait)
+	return status, found, err
+}
+
+// Mprobe is mpi.Comm.Mprobe.
+func (call *Call) Mprobe(source, tag int) (*Message, Status, error) {
+	taken, status, _, err := call.probe(engine.Take, source, tag, true)
+	if err != nil {
+		return nil, status, err
+	}
+	return &Message{comm: call.comm, status: status, taken: taken}, status, nil
+}
+
+func (call *Call) probe(kind engine.Kind, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
+	op, err := call.checkedOp(kind, source, tag)
+	if err == nil {
+		op, err = ready(op, nil)
+	}
+	if op == nil {
+		return nil, unstarted(err), err == nil, err
+	}
+	defer op.Release()
+	if wait {
+		call.comm.env.engine.Do(op)
+	} else if !call.comm.env.engine.Try(op) {
+		return nil, emptyStatus, false, nil
+	}
+	if op.Err != nil {
+		return nil, emptyStatus, false, op.Err
+	}
+	return op.Message, statusOf(&op.Got), true, nil
+}
+
+// A Message is mpi.Message.
+type Message struct {
+	comm   *Comm
+	status Status
+
+	mu    sync.Mutex
+	taken *engine.Message // nil once received, or if it is from ProcNull
+}
+
+// Recv is mpi.Message.Recv.
+func (m *Message) Recv(buf any) (Status, error) {
+	if m == nil {
+		m = new(Message)
+	}
+	call := m.comm.Enter("Message.Recv")
+	status, err := m.recv(&call, buf)
+	return status, call.Exit(err)
+}
+
+func (m *Message) recv(call *Call, buf any) (Status, error) {
+	if m.comm == nil {
+		return emptyStatus, fmt.Errorf("%w: the message did not come from Mprobe", errs.ErrArgument)
+	}
+	// Like a request, the message outlives a Free of its communicator.
+	if err := m.comm.env.Usable(); err != nil {
+		return emptyStatus, err
+	}
+	op := call.newOp(engine.Recv, m.status.Source, m.status.Tag)
+	op, err := ready(op, op.Buffer.ForRecv(buf))
+	if op == nil {
+		return unstarted(err), err
+	}
+	defer op.Release()
+	if err := m.receive(op); err != nil {
+		return emptyStatus, err
+	}
+	return call.finishRecv(op, buf)
+}
+
+func (m *Message) receive(op *engine.Op) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.taken == nil {
+		return fmt.Errorf("%w: the message was already received", errs.ErrArgument)
+	}
+	op.Message = m.taken
+	m.comm.env.engine.Do(op)
+	m.taken = op.Message // still set if the receive could not start
+	return nil
+}

@@ -1,0 +1,40 @@
+// Package hooks lets a tracer or a test see the calls that a rank's program makes.
+package hooks
+
+import "github.com/mpivet/mpivet/runtime/internal/site"
+
+// Hooks are called on the goroutine that makes a call, never with the engine locked.
+// Several goroutines may call them at once. Any of them may be nil.
+type Hooks struct {
+	// Enter begins a call, whose site is known. Its result goes to the other hooks.
+	Enter func(call site.Call) Span
+	// Send comes before a message leaves. Its result travels with the message, as its Word.
+	Send func(Span, Message) (word uint64)
+	// Receive comes once a message is in its buffer. started is the call that asked
+	// for it, which is an Irecv if the span is that of a Wait.
+	Receive func(_ Span, started site.Call, _ Message)
+	// Collective comes before a collective runs, or each step of a call such as Split.
+	Collective func(Span, Collective)
+	// Exit ends a call that returns err. One that panics has no Exit.
+	Exit func(_ Span, call site.Call, err error)
+}
+
+// A Span stands for one call. What it means is up to the hooks.
+type Span uint64
+
+// A Message is one that a call sends or receives.
+type Message struct {
+	Context uint64 // the communicator, which has this number on all its ranks
+	Peer    int    // a rank of the job
+	Tag     int
+	Bytes   int
+	Word    uint64 // what the sender's Send hook returned
+}
+
+// A Collective is one that a call takes part in.
+type Collective struct {
+	Context    uint64
+	Members    []int // the ranks of the job that take part, or nil if all do
+	Tag        string
+	Send, Recv int // the bytes in this rank's buffers
+}
