@@ -3,7 +3,6 @@ package coll
 import (
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"sync/atomic"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
@@ -34,7 +33,7 @@ func Propose(job *launch.Job, setting string) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{algorithms: algorithms, crowded: len(job.LocalRanks()) > runtime.NumCPU()}
+	r := &Runtime{algorithms: algorithms, crowded: len(job.LocalRanks()) > job.Cores()}
 	if job.Rank() != 0 {
 		return r, nil
 	}

@@ -123,7 +123,7 @@ func New(cfg Config) *Engine {
 		pacing: pacing{
 			inProcess: job.InProcess(),
 			oneThread: runtime.GOMAXPROCS(0) == 1,
-			perCore:   (len(job.LocalRanks())-1)/runtime.NumCPU() + 1,
+			perCore:   (len(job.LocalRanks())-1)/job.Cores() + 1,
 		},
 	}
 	e.claims = claim.NewTable(locker{e}, cfg.Strict)
