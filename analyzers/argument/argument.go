@@ -3,8 +3,10 @@ package argument
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "argument"
 
 const doc = `report arguments that the runtime would refuse
 
@@ -29,4 +31,8 @@ Right:
 	world.Send(edge, right, 0)`
 
 // Analyzer reports arguments that the runtime would refuse.
-var Analyzer = engine.Check(replay.Argument, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Observe: func() model.Observer { return check{} },
+})

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
-	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
-	"github.com/mpivet/mpivet/analyzers/internal/report"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "buftype"
 
 const doc = `report buffers whose type can't hold the message
 
@@ -42,15 +42,14 @@ Right:
 	world.Recv(cell, 0, 0)`
 
 // Analyzer reports buffers whose type can't hold the message.
-var Analyzer = &analysis.Analyzer{
-	Name:     replay.BufType,
-	Doc:      doc,
-	URL:      report.URL(replay.BufType),
-	Requires: []*analysis.Analyzer{engine.Analyzer},
-	Run:      run,
-}
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Observe: func() model.Observer { return check{} },
+	Finish:  finish,
+})
 
-func run(pass *analysis.Pass) (any, error) {
+func finish(pass *analysis.Pass, findings []analysis.Diagnostic) []analysis.Diagnostic {
 	converter := lower.NewTypes()
 	var plain []analysis.Diagnostic
 	fixes := map[token.Pos][]analysis.SuggestedFix{}
@@ -60,7 +59,7 @@ func run(pass *analysis.Pass) (any, error) {
 			if arg == nil || pass.TypesInfo.Types[arg].IsNil() || types.IsInterface(pass.TypesInfo.TypeOf(arg)) {
 				continue
 			}
-			refusal := func(t types.Type) string { return code.Refusal(site.Call, role, converter.Of(t)) }
+			refusal := func(t types.Type) string { return unfit(site.Call, role, converter.Of(t)) }
 			if message := refusal(pass.TypesInfo.TypeOf(arg)); message != "" {
 				plain = append(plain, analysis.Diagnostic{Pos: site.Expr.Pos(), End: site.Expr.End(), Message: message})
 				fixes[site.Expr.Pos()] = fix(pass, arg, func(t types.Type) bool { return refusal(t) == "" })
@@ -68,12 +67,11 @@ func run(pass *analysis.Pass) (any, error) {
 			}
 		}
 	}
-	findings := engine.Findings(pass, plain...)
+	findings = engine.Merge(findings, plain)
 	for i, f := range findings {
 		findings[i].SuggestedFixes = fixes[f.Pos]
 	}
-	report.All(pass, findings)
-	return nil, nil
+	return findings
 }
 
 // fix adds or drops a & if that gives the argument a type that will do.

@@ -3,8 +3,10 @@ package collective
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
 )
+
+const name = "collective"
 
 const doc = `report collectives that ranks do not call alike
 
@@ -40,4 +42,9 @@ that computes it:
 	_, err := os.Stat(checkpoint)`
 
 // Analyzer reports collectives that ranks do not call alike.
-var Analyzer = engine.Check(replay.Collective, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Traits:  finding.Traits{AnySetting: true},
+	Observe: newCheck,
+})

@@ -3,8 +3,10 @@ package concurrent
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "concurrent"
 
 const doc = `report collectives on one communicator from goroutines that can overlap
 
@@ -26,4 +28,8 @@ Right:
 	wg.Go(func() { other.Allreduce(load, &peak, mpi.Max) })`
 
 // Analyzer reports collectives on one communicator from goroutines that can overlap.
-var Analyzer = engine.Check(replay.Concurrent, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Observe: func() model.Observer { return new(check) },
+})

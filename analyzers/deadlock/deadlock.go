@@ -3,8 +3,11 @@ package deadlock
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "deadlock"
 
 const doc = `report sends and receives that wait for ever
 
@@ -30,4 +33,9 @@ Right:
 To see a finding happen, run the program on that many ranks with MPIVET_STRICT=1.`
 
 // Analyzer reports sends and receives that wait for ever.
-var Analyzer = engine.Check(replay.Deadlock, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Traits:  finding.Traits{Pairs: true, ExplainedBy: []string{"request", "argument", "buftype", "lifecycle", "collective"}},
+	Observe: func() model.Observer { return new(check) },
+})

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mpivet/mpivet/analyzers/internal/comment"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/engine"
 	"github.com/mpivet/mpivet/analyzers/internal/report"
 )
 
@@ -46,10 +46,7 @@ var Analyzer = &analysis.Analyzer{
 }
 
 // ignorable names the checks that honour an ignore.
-var ignorable = []string{
-	replay.Collective, replay.InFlight, replay.BufType, replay.Deadlock,
-	replay.Request, replay.Lifecycle, replay.Concurrent, replay.Argument, "stale",
-}
+func ignorable() []string { return append(engine.Names(), "stale") }
 
 func run(pass *analysis.Pass) (any, error) {
 	for _, d := range comment.Directives(pass.Fset, pass.Files) {
@@ -69,8 +66,8 @@ func problem(d *comment.Directive) string {
 		return fmt.Sprintf("unknown directive //mpivet:%s has no effect; use //mpivet:ignore or //mpivet:uniform", d.Verb)
 	case len(d.Words) == 0:
 		return "//mpivet:ignore names no check, so it has no effect; write //mpivet:ignore CHECK REASON"
-	case !slices.Contains(ignorable, d.Words[0]):
-		return fmt.Sprintf("//mpivet:ignore names the unknown check %q, so it has no effect; use one of %s", d.Words[0], strings.Join(ignorable, ", "))
+	case !slices.Contains(ignorable(), d.Words[0]):
+		return fmt.Sprintf("//mpivet:ignore names the unknown check %q, so it has no effect; use one of %s", d.Words[0], strings.Join(ignorable(), ", "))
 	case len(d.Words) == 1:
 		return fmt.Sprintf("//mpivet:ignore %s gives no reason, so it has no effect; add why the code is right", d.Words[0])
 	}

@@ -3,8 +3,11 @@ package inflight
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "inflight"
 
 const doc = `report buffers that are used or freed before their Wait
 
@@ -27,4 +30,9 @@ Right:
 	clear(row)`
 
 // Analyzer reports buffers that are used or freed before their Wait.
-var Analyzer = engine.Check(replay.InFlight, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Traits:  finding.Traits{ExplainedBy: []string{"request", "argument"}},
+	Observe: func() model.Observer { return new(check) },
+})

@@ -3,8 +3,11 @@ package lifecycle
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
+
+const name = "lifecycle"
 
 const doc = `report communicators and memory that are used after their end, or never ended
 
@@ -24,4 +27,9 @@ Right:
 	defer world.Barrier()`
 
 // Analyzer reports communicators and memory that are used after their end, or never ended.
-var Analyzer = engine.Check(replay.Lifecycle, doc)
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Traits:  finding.Traits{AnySetting: true},
+	Observe: func() model.Observer { return new(check) },
+})

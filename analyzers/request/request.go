@@ -10,9 +10,10 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
-	"github.com/mpivet/mpivet/analyzers/internal/report"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
 )
+
+const name = "request"
 
 const doc = `report requests that are never completed
 
@@ -37,15 +38,15 @@ Right:
 	err := mpi.WaitAll(reqs...)`
 
 // Analyzer reports requests that are never completed.
-var Analyzer = &analysis.Analyzer{
-	Name:     replay.Request,
-	Doc:      doc,
-	URL:      report.URL(replay.Request),
-	Requires: []*analysis.Analyzer{engine.Analyzer},
-	Run:      run,
-}
+var Analyzer = engine.Register(engine.Check{
+	Name:    name,
+	Doc:     doc,
+	Traits:  finding.Traits{AnySetting: true},
+	Observe: newCheck,
+	Finish:  finish,
+})
 
-func run(pass *analysis.Pass) (any, error) {
+func finish(pass *analysis.Pass, findings []analysis.Diagnostic) []analysis.Diagnostic {
 	var dropped []analysis.Diagnostic
 	for site := range engine.Sites(pass) {
 		if site.Nonblocking && site.Kind != calls.Probe && isDiscarded(site) {
@@ -53,8 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 				"the request from %s is dropped, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait", site.Name)})
 		}
 	}
-	report.All(pass, engine.Findings(pass, dropped...))
-	return nil, nil
+	return engine.Merge(findings, dropped)
 }
 
 func isDiscarded(site engine.Site) bool {

@@ -63,28 +63,6 @@ func (t *Type) Buffer() Buffer {
 	return Buffer{Problem: problem(t, target)}
 }
 
-// Refusal returns the finding for a call that has a buffer of type t in a role, or "" if t will do.
-func Refusal(call *calls.Call, role calls.Role, t *Type) string {
-	b := t.Buffer()
-	verb := "send"
-	if role == calls.Recv {
-		verb = "receive into"
-	}
-	switch {
-	case b.Problem != "":
-		advice := "use numbers, bools, and structs and arrays of them, or let mpigen write a codec"
-		if t.Kind == KindPointer && t.Elem.Kind == KindPointer {
-			advice = "pass the inner pointer"
-		} else if t.Kind == KindPointer && t.Elem.Kind == KindInterface || t.Basic == types.UnsafePointer {
-			advice = "pass a typed slice or pointer"
-		}
-		return fmt.Sprintf("%s can't %s %s, which %s, so it fails with ErrBuffer; %s", call.Name, verb, t, b.Problem, advice)
-	case role == calls.Recv && !b.Receivable():
-		return fmt.Sprintf("%s can't receive into %s, which is passed as a copy, so it fails with ErrBuffer; pass its address", call.Name, t)
-	}
-	return ""
-}
-
 func problem(t, target *Type) string {
 	switch {
 	case target != t && target.Kind == KindPointer:

@@ -46,7 +46,9 @@ type Func struct {
 	Loops                  []Loop    // index 0 is no loop
 	Carried                []Carried // registers that outlive the loop that sets them
 
-	Pkg *Package // set by linking
+	// Linking sets these.
+	Pkg *Package
+	ID  uint64
 }
 
 // An Operand is a register if it is not negative, and otherwise Consts[^operand].

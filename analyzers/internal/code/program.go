@@ -5,6 +5,8 @@ import (
 	"encoding/gob"
 	"fmt"
 	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
 )
 
 // Encode returns p in the form that facts carry.
@@ -20,7 +22,7 @@ func (p *Package) Encode() ([]byte, error) {
 
 func (p *Package) link() {
 	for _, fn := range p.Funcs {
-		fn.Pkg = p
+		fn.Pkg, fn.ID = p, ident.Text(fn.Name)
 	}
 }
 

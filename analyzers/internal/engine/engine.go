@@ -12,9 +12,8 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/explore"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
-	"github.com/mpivet/mpivet/analyzers/internal/replay"
-	"github.com/mpivet/mpivet/analyzers/internal/report"
 	"github.com/mpivet/mpivet/internal/origin"
 )
 
@@ -32,42 +31,13 @@ var Everywhere bool
 
 // A Result is what replay found in a package.
 type Result struct {
-	replay.Result
+	explore.Result
 	// Communicates reports whether the package depends on the runtime.
 	Communicates bool
 }
 
 // Of returns the result for a pass whose analyzer requires Analyzer.
 func Of(pass *analysis.Pass) *Result { return pass.ResultOf[Analyzer].(*Result) }
-
-// Findings returns what replay found for the pass's check, and then those of the
-// check's own that are at other places.
-func Findings(pass *analysis.Pass, own ...analysis.Diagnostic) []analysis.Diagnostic {
-	var all []analysis.Diagnostic
-	for _, f := range Of(pass).Findings {
-		if f.Check == pass.Analyzer.Name {
-			all = append(all, f.Diagnostic)
-		}
-	}
-	for _, d := range own {
-		if !slices.ContainsFunc(all, func(other analysis.Diagnostic) bool { return other.Pos == d.Pos }) {
-			all = append(all, d)
-		}
-	}
-	return all
-}
-
-// Check returns a check that reports what replay found under its name.
-func Check(name, doc string) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name: name, Doc: doc, URL: report.URL(name),
-		Requires: []*analysis.Analyzer{Analyzer},
-		Run: func(pass *analysis.Pass) (any, error) {
-			report.All(pass, Findings(pass))
-			return nil, nil
-		},
-	}
-}
 
 func run(pass *analysis.Pass) (any, error) {
 	if calls.InRuntime(pass.Pkg.Path()) {
@@ -91,7 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 	program.Add(unit.Package)
 	result := &Result{Communicates: communicates}
 	if replays {
-		result.Result = *replay.Explore(program, unit, known)
+		result.Result = *explore.Package(program, unit, checks, known)
 	}
 	if !exports {
 		return result, nil

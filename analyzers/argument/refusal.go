@@ -1,0 +1,110 @@
+package argument
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// check words the runtime's refusals of ranks, tags, ops and lengths.
+type check struct{ model.Deaf }
+
+func (check) Refused(t model.Thread, r model.Refusal) {
+	f := finding.Fault{Check: name}
+	f.AnySize = slices.ContainsFunc(r.Args, func(v value.Value) bool { return v.Is(value.FromRank) }) || r.Call.Has(calls.Root) && (r.Send != nil && r.Send.IsNil || r.Recv != nil && r.Recv.IsNil)
+	var problem string
+	plain := false
+	switch r.Reason {
+	case model.BadRank:
+		if plain = isLiteral(t, r); !plain {
+			f.AnySize, f.Cause = true, ident.Mix(r.At.Func.ID, r.Value.Hash()) // one wrong neighbour serves several calls
+		}
+		if problem = rankProblem(r); r.Value.N >= 0 {
+			f.AnySize, f.Message, plain = true, fmt.Sprintf("with %d ranks, ", t.Size), false
+		}
+	case model.BadTag:
+		plain = isLiteral(t, r)
+		problem = fmt.Sprintf("has the tag %d, so it fails with ErrArgument; pass a tag from 0 to MaxTag", r.Value.N)
+		if r.Value.N == calls.AnyTag {
+			problem = "has AnyTag as the tag to send, which only a receive may have, so it fails with ErrArgument; pick a tag"
+		}
+	case model.BadColor:
+		problem = fmt.Sprintf("has the color %d, so it fails with ErrArgument; pass Undefined to leave a rank out", r.Value.N)
+	case model.BadOp:
+		box := r.Send.Box
+		plain = r.Arg(calls.Op).Arms() == 1 && !r.Value.IsZero() && (box == nil || box.At != nil && t.UnguardedSince(box.At))
+		problem = "has the zero Op, so it fails with ErrArgument; pass Sum, another built-in op, or one from NewOp"
+		if op, ok := r.Value.P.(*model.Reduction); ok {
+			problem = fmt.Sprintf("applies the op %s to elements of type %s, which it does not suit, so it fails with ErrArgument; "+
+				"use an op for that type", op.Name, r.Send.Elem)
+		}
+	case model.NilBuffer:
+		problem = fmt.Sprintf("has a nil %s buffer, so it fails with ErrBuffer; pass a slice or the address of a variable", r.Role)
+	case model.Overlap:
+		problem = "has send and receive buffers that overlap, so it fails with ErrBuffer; give each its own memory"
+	case model.PartOverlap:
+		problem = "has send and receive buffers that overlap in part, so it fails with ErrBuffer; " +
+			"give each its own memory, or pass the same for both"
+	case model.NilComm:
+		if r.Value.Why != nil && r.Value.Why.What == model.LeftOut || !t.IsMain || t.Blind || t.Unsynced {
+			return
+		}
+		problem = "is called on a nil communicator, and fails; set it before the call"
+	default:
+		if problem = lengthProblem(r); problem == "" {
+			return
+		}
+		f.AnySize, f.Message = true, fmt.Sprintf("with %d ranks, ", t.Size)
+		problem += ", so it fails; make the lengths agree, or receive through a pointer to a slice"
+	}
+	f.Message += r.Call.Name + " " + problem
+	t.ReportRefusal(r, f, plain)
+}
+
+// isLiteral reports whether the source gives the refused argument as a constant.
+func isLiteral(t model.Thread, r model.Refusal) bool {
+	in := t.Frame.Instr()
+	return in != nil && len(in.Args) == len(r.Args)+1 && in.Args[r.Call.Args[r.Role]+1] < 0
+}
+
+func rankProblem(r model.Refusal) string {
+	what := map[calls.Role]string{calls.Root: "root", calls.Dest: "destination", calls.Source: "source"}[r.Role]
+	switch n := r.Value.N; {
+	case n == calls.AnySource:
+		return fmt.Sprintf("has AnySource as its %s, which only a receive may have, so it fails with ErrArgument; name one rank", what)
+	case n >= 0:
+		return fmt.Sprintf("has the %s %d on a communicator of size %d, so it fails with ErrArgument; keep it below Size()", what, n, len(r.Comm.Members))
+	case r.Role == calls.Root:
+		return fmt.Sprintf("has the root %d, so it fails with ErrArgument; pass a rank from 0 to Size()-1", n)
+	default:
+		return fmt.Sprintf("has the %s %d, so it fails with ErrArgument; pass a rank from 0 to Size()-1, or ProcNull for none", what, n)
+	}
+}
+
+// lengthProblem says which lengths do not fit, or returns "" for a refusal of another kind.
+func lengthProblem(r model.Refusal) string {
+	switch r.Reason {
+	case model.Indivisible:
+		return fmt.Sprintf("can't split its %d elements into %d equal blocks", r.Got, r.Want)
+	case model.WrongRoom:
+		return fmt.Sprintf("has a receive buffer of %d elements for a result of %d", r.Got, r.Want)
+	case model.SameLengths:
+		return "has buffers of the same length, although one must hold a block for each rank"
+	case model.LengthsDiffer:
+		return "has buffers of different lengths"
+	case model.WrongCounts:
+		return fmt.Sprintf("has %d counts for %d ranks", r.Got, r.Want)
+	case model.NegativeCount:
+		return fmt.Sprintf("has the count %d", r.Got)
+	case model.WrongCountSum:
+		return fmt.Sprintf("has counts that add up to %d for a buffer of %d elements", r.Got, r.Want)
+	case model.WrongOwnCount:
+		return fmt.Sprintf("has the count %d for rank %d, whose buffer has %d elements", r.Got, r.Comm.Index, r.Want)
+	}
+	return ""
+}

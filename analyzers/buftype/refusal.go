@@ -1,0 +1,76 @@
+package buftype
+
+import (
+	"fmt"
+	"go/types"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+)
+
+// check words the runtime's refusals of types.
+type check struct{ model.Deaf }
+
+func (check) Refused(t model.Thread, r model.Refusal) {
+	switch r.Reason {
+	case model.BadBuffer:
+		reportBuffer(t, r)
+	case model.TypesDiffer:
+		t.ReportRefusal(r, finding.Fault{Check: name, Message: fmt.Sprintf(
+			"%s sends elements of type %s and receives them as %s, so it fails with ErrType; use one type for both",
+			r.Call.Name, r.Send.Elem, r.Recv.Elem)}, false)
+	}
+}
+
+func reportBuffer(t model.Thread, r model.Refusal) {
+	box := r.Buffer(r.Role).Box
+	f := finding.Fault{Check: name, Message: unfit(r.Call, r.Role, box.Type)}
+	// A wrapper that takes any is right; the call that passes it this type is not.
+	for p := r.At.Caller; p != nil && box.At != nil; p = p.Caller {
+		if p.Frame == box.At.Frame && p.Pos.Line != 0 && p.Func == box.At.Func && p.Block == box.At.Block {
+			f.At = p
+			f.NoteCalls(p, r.At)
+			f.Note(r.At, "it reaches "+r.Call.Name+" here")
+		}
+	}
+	if f.At == nil && box.At != nil && box.At.Pos.Line != r.At.Pos.Line {
+		f.Note(box.At, "the value comes from here")
+	}
+	t.ReportRefusal(r, f, box.At != nil && t.UnguardedSince(box.At) && r.Arg(r.Role).Arms() == 1)
+}
+
+func (check) Rejected(t model.Thread, r model.Rejection) {
+	if !r.WrongType {
+		return
+	}
+	send, recv := r.Send, r.Recv
+	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, Message: fmt.Sprintf(
+		"%s receives elements of type %s, but the matching %s at %s sends %s, so it fails with ErrType; use one type on both sides",
+		recv.Call.Name, recv.Recv.Elem, send.Call.Name, send.At, send.Send.Elem)}
+	f.Note(send.At, "the message is sent here")
+	t.Report(f)
+}
+
+// unfit returns the finding for a call that has a buffer of type t in a role, or "" if t will do.
+func unfit(call *calls.Call, role calls.Role, t *code.Type) string {
+	b := t.Buffer()
+	verb := "send"
+	if role == calls.Recv {
+		verb = "receive into"
+	}
+	switch {
+	case b.Problem != "":
+		advice := "use numbers, bools, and structs and arrays of them, or let mpigen write a codec"
+		if t.Kind == code.KindPointer && t.Elem.Kind == code.KindPointer {
+			advice = "pass the inner pointer"
+		} else if t.Kind == code.KindPointer && t.Elem.Kind == code.KindInterface || t.Basic == types.UnsafePointer {
+			advice = "pass a typed slice or pointer"
+		}
+		return fmt.Sprintf("%s can't %s %s, which %s, so it fails with ErrBuffer; %s", call.Name, verb, t, b.Problem, advice)
+	case role == calls.Recv && !b.Receivable():
+		return fmt.Sprintf("%s can't receive into %s, which is passed as a copy, so it fails with ErrBuffer; pass its address", call.Name, t)
+	}
+	return ""
+}

@@ -1,0 +1,184 @@
+package collective
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A mismatch shows where ranks notice it, which may be long after its cause. So
+// replay runs once more, notes each turn that the ranks take, and blames the last
+// branch at which two of them parted while their collectives were still in step.
+
+// Mismatched reports a mismatch if it finds a cause for it, and says whether it did.
+func (c *check) Mismatched(m *model.Mismatch) bool {
+	a, b, parted := parting(m)
+	x, y := m.Entry, m.Against
+	if y != nil && x.Moment == y.Moment && !m.Drifted {
+		if !parted || !a.doubts() && !b.doubts() {
+			c.reportMismatch(argumentsDiffer(x, y), x.At)
+			return true
+		}
+		return false
+	}
+	if !parted || !c.convincing(a, b) {
+		return false
+	}
+	f, call := explain(a, b)
+	if a.turn.Meetings < a.rank.MutedAt || b.turn.Meetings < b.rank.MutedAt {
+		c.job.Mute(call.Func, call.Block) // these may be the partners of those muted just before
+	} else {
+		c.reportMismatch(f, call)
+	}
+	if c.job.Replay.Again && a.turn.IsBranch {
+		onA, onB := a.reached(), b.reached()
+		for block := range onA {
+			if onA[block] != onB[block] {
+				c.job.Mute(a.turn.At.Func, int32(block))
+			}
+		}
+	}
+	return true
+}
+
+// explain returns the fault of two ranks that have parted, and the call that is to blame.
+func explain(a, b side) (f finding.Fault, call *code.Place) {
+	// Both ways may start with the same collectives.
+	x, y := a.exclusive(b), b.exclusive(a)
+	for x != nil && y != nil && model.Disagreement(x, y) == "" {
+		a.entries, b.entries = a.entries[1:], b.entries[1:]
+		x, y = a.exclusive(b), b.exclusive(a)
+	}
+	if x == nil && (y != nil || b.distanceToNext() < a.distanceToNext()) {
+		a, b, x, y = b, a, y, nil
+	}
+	e := a.entries[0]
+	call = a.callIn(e.At)
+	at := cmp.Or(call, a.turn.At)
+	if h := cmp.Or(a.guess(b), b.guess(a)); x == nil && h != nil && h.Outside {
+		// The ranks would have met again, had one not turned off on its own.
+		a.turn = interp.Turn{At: h.At, Cond: value.Value{Why: h.Why}, IsBranch: len(h.At.Func.Blocks[h.At.Block].Succs) == 2}
+		b.turn = a.turn
+	}
+	switch {
+	case y == nil:
+		f = skipped(a, b, e, at)
+	case model.Disagreement(x, y) != model.OnCall:
+		f = argumentsDiffer(x, y)
+	default:
+		f = crossed(a, b, x, y)
+	}
+	f.Keys = append(f.Keys, a.turn.At)
+	f.Notes = append(a.cause(b), f.Notes...)
+	return f, cmp.Or(call, e.At)
+}
+
+// reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
+func (c *check) reportMismatch(f finding.Fault, call *code.Place) {
+	if f.Check == name || c.job.Replay.Paired() {
+		c.job.Report(f)
+		c.job.Mute(call.Func, call.Block)
+	}
+}
+
+func (s side) doubts() bool {
+	return slices.ContainsFunc(s.later, func(u interp.Turn) bool { return u.Doubt })
+}
+
+func (s side) wasCut() bool {
+	return slices.ContainsFunc(s.later, func(u interp.Turn) bool { return u.Cut })
+}
+
+// steady reports whether the rank would take the same turn on any trip of the loops around it.
+func (s side) steady() bool {
+	return !slices.ContainsFunc(s.later, func(u interp.Turn) bool {
+		return u.At != nil && u.At.Site == s.turn.At.Site && (u.Succ != s.turn.Succ || u.Cond.Is(value.Counting))
+	})
+}
+
+// convincing reports whether two ranks can really part as they did, and go on as they did.
+func (c *check) convincing(a, b side) bool {
+	x, y := a.turn.Cond, b.turn.Cond
+	if x.Kind != value.KindUnknown {
+		x, y = y, x
+	}
+	switch {
+	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky):
+		return false
+	case x.Kind == value.KindUnknown && x.Is(value.Decoded) != y.Is(value.Decoded):
+		return false // one may be what the other was encoded from
+	case x.Kind != value.KindUnknown:
+		// Skipped trips may have evened the count out, as when ranks take turns.
+		if (a.wasCut() || b.wasCut()) && !(a.steady() && b.steady()) {
+			return false
+		}
+	case x.Why == nil && y.Why == nil && (y.Kind == value.KindUnknown || value.IsSummary(x)):
+		return false // they differ only in how replay came by them
+	case a.turn.IsBranch && !c.job.Replay.CanDiffer(x, y), a.catchesUp() || b.catchesUp():
+		return false
+	}
+	// Each side has its own loop of the same collective, and replay has guessed how long one is.
+	if x, y := a.exclusive(b), b.exclusive(a); x != nil && y != nil && model.Disagreement(x, y) == "" && (a.guessesTrips(b) || b.guessesTrips(a)) {
+		return false
+	}
+	// A later guess may have been wrong to skip the missing call, as when two ifs
+	// together cover all ranks. Then the mismatch must show whichever way it goes.
+	first, second := a.guess(b), b.guess(a)
+	if first != nil && second != nil {
+		return false
+	}
+	h := cmp.Or(first, second)
+	if h == nil {
+		return true
+	}
+	// One guess is possible if it is about the world outside, or is part of the condition that parts the ranks.
+	isNested := !h.Vague && (first != nil && a.leadsAloneTo(h.At, b) || second != nil && b.leadsAloneTo(h.At, a))
+	if x.Kind != value.KindUnknown && (h.Outside || isNested) && a.guessesOnlyAt(h.Site) && b.guessesOnlyAt(h.Site) {
+		return true
+	}
+	key := ident.Mix(a.turn.At.Site, h.Site)
+	c.evidence[key+uint64(value.Bool(h.Holds).N)] = true
+	return c.evidence[key] && c.evidence[key+1]
+}
+
+// catchesUp reports whether the side goes on to another loop of its own length, which may make up for the first.
+func (s side) catchesUp() bool {
+	at := s.turn.At
+	return s.turn.IsBranch && at.Func.DecidesTrips(at.Block) && slices.ContainsFunc(s.later, func(u interp.Turn) bool {
+		return u.IsBranch && u.Cond.Kind == value.KindUnknown && u.Cond.Why != nil && u.At.Func.DecidesTrips(u.At.Block) && u.At.Loop() != at.Loop()
+	})
+}
+
+// guess returns the side's first hunch that may contradict the turn at which the ranks parted.
+func (s side) guess(other side) *interp.Hunch {
+	for _, u := range s.later {
+		h := u.Hunch
+		if h == nil || h.Loop || h.Site == s.turn.At.Site {
+			continue
+		}
+		if h.Why != nil && slices.ContainsFunc(s.earlier, func(u interp.Turn) bool { return u.Hunch != nil && u.Hunch.Site == h.Site }) {
+			continue // the next trip asks the same question of new data
+		}
+		if shared := h.Fact.Ranks&(1<<other.rank.Proc.ID) != 0; !shared || !s.rank.Replay.Whole {
+			return h
+		}
+	}
+	return nil
+}
+
+func (s side) guessesTrips(other side) bool {
+	return slices.ContainsFunc(s.later, func(u interp.Turn) bool {
+		h := u.Hunch
+		return h != nil && h.Loop && (h.Vague || !h.Outside) && h.Fact.Ranks&(1<<other.rank.Proc.ID) == 0
+	})
+}
+
+func (s side) guessesOnlyAt(site uint64) bool {
+	return !slices.ContainsFunc(s.later, func(u interp.Turn) bool { return u.Hunch != nil && !u.Hunch.Loop && u.Hunch.Site != site })
+}

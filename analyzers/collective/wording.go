@@ -1,0 +1,137 @@
+package collective
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// why returns what the turn depends on, or nil.
+func (s side) why(other side) *value.Origin { return cmp.Or(s.turn.Cond.Why, other.turn.Cond.Why) }
+
+func (s side) cause(other side) []finding.Note {
+	subject := "this condition"
+	if !s.turn.IsBranch {
+		subject = "what is called here"
+	}
+	why := s.why(other)
+	if why == nil {
+		return []finding.Note{{At: s.turn.At, Text: subject + " differs between ranks"}}
+	}
+	notes := []finding.Note{{At: s.turn.At, Text: subject + " depends on " + why.What}}
+	if why.At.String() != s.turn.At.String() {
+		notes = append(notes, finding.Note{At: why.At, Text: "that comes from here"})
+	}
+	return notes
+}
+
+func (s side) because(other side) string {
+	if why := s.why(other); why != nil {
+		return fmt.Sprintf("%s depends on %s", s.turn.At, why.What)
+	}
+	return fmt.Sprintf("ranks go different ways at %s", s.turn.At)
+}
+
+// reaches starts a sentence about the call at a place, which leads to the entry.
+func reaches(at *code.Place, e *model.Entry) string {
+	callee := e.At
+	for callee.Caller != nil && callee.Caller.Frame != at.Frame {
+		callee = callee.Caller
+	}
+	if at.Frame == e.At.Frame || callee.Caller == nil || callee.Caller.Site != at.Site {
+		return e.Call.Name + " is called"
+	}
+	return callee.Func.Label + " reaches " + e.Call.Name
+}
+
+func noteEntry(f *finding.Fault, from *code.Place, e *model.Entry) {
+	if f.NoteCalls(from, e.At); from.Site != e.At.Site {
+		f.Note(e.At, e.Call.Name+" is called here")
+	}
+}
+
+func skipped(a, b side, e *model.Entry, at *code.Place) finding.Fault {
+	f := finding.Fault{Check: name, At: at, Keys: []*code.Place{at}}
+	if a.turn.IsBranch && a.turn.At.Func.DecidesTrips(a.turn.At.Block) {
+		f.Message = fmt.Sprintf("%s a different number of times on different ranks, since %s, so some hang or pair it with another collective; "+
+			"agree on when the loop ends, with Allreduce or Bcast", reaches(at, e), a.because(b))
+	} else {
+		f.Message = fmt.Sprintf("%s on only some ranks, since %s, so they hang or pair it with another collective; "+
+			"call it on every rank, or on a communicator from Split", reaches(at, e), a.because(b))
+	}
+	noteEntry(&f, at, e)
+	if q := b.rank.BlockedOn(); q != nil && q.Entry != nil && q.Comm.Group != e.Comm.Group {
+		f.Note(q.At, fmt.Sprintf("rank %d waits here instead, on another communicator", b.rank.Proc.ID))
+	}
+	return f
+}
+
+func crossed(a, b side, x, y *model.Entry) finding.Fault {
+	at := a.callIn(x.At)
+	f := finding.Fault{Check: name, At: at, Keys: []*code.Place{at, b.callIn(y.At)}, Message: fmt.Sprintf(
+		"%s on some ranks where others call %s at %s, since %s, so the calls do not match; "+
+			"call the same collectives in the same order on every rank", reaches(at, x), y.Call.Name, y.At, a.because(b))}
+	noteEntry(&f, at, x)
+	f.Note(y.At, fmt.Sprintf("rank %d calls %s here", b.rank.Proc.ID, y.Call.Name))
+	return f
+}
+
+// argumentsDiffer returns the fault of two calls that pair but do not agree. A type or a length
+// goes under the check that reports those elsewhere, so that one directive covers both.
+func argumentsDiffer(x, y *model.Entry) finding.Fault {
+	f := finding.Fault{Check: name, At: x.At, Keys: []*code.Place{x.At, y.At}}
+	what := model.Disagreement(x, y)
+	var values [2]string
+	var why *value.Origin
+	for i, e := range []*model.Entry{x, y} {
+		var v value.Value
+		switch what {
+		case model.OnRoot:
+			v, values[i] = e.Root, describe(e.Root, "0")
+		case model.OnOp:
+			v, values[i] = e.Op, describe(e.Op, "none")
+		case model.OnTag:
+			v, values[i] = e.Label, describe(e.Label, `""`)
+		case model.OnType:
+			f.Check, values[i] = "buftype", e.Block().Elem.String()
+		case model.OnLength:
+			n, _ := e.BlockLength()
+			f.Check, f.AnySize, v, values[i] = "argument", true, e.Block().Length, strconv.FormatInt(n, 10)
+		default:
+			values[i] = e.Call.Name
+		}
+		why = cmp.Or(why, v.Why)
+	}
+	detail := ""
+	if values[0] != "" && values[1] != "" {
+		detail = fmt.Sprintf(" (%s on rank %d, %s on rank %d)", values[0], x.Comm.Owner.Proc.ID, values[1], y.Comm.Owner.Proc.ID)
+	}
+	f.Message = fmt.Sprintf("ranks disagree on the %s of %s%s, so it fails; pass the same on every rank", what, x.Call.Name, detail)
+	if why != nil {
+		f.Note(why.At, fmt.Sprintf("the %s depends on %s", what, why.What))
+	}
+	if x.At.Site != y.At.Site {
+		f.Note(y.At, fmt.Sprintf("rank %d makes its call here", y.Comm.Owner.Proc.ID))
+	}
+	return f
+}
+
+// describe returns a known value as users write it, or "".
+func describe(v value.Value, zero string) string {
+	switch op, _ := v.P.(*model.Reduction); {
+	case op != nil:
+		return op.Name
+	case v.IsZero():
+		return zero
+	case v.Kind == value.KindInt:
+		return strconv.FormatInt(v.N, 10)
+	case v.Kind == value.KindString:
+		return strconv.Quote(v.Text())
+	}
+	return ""
+}

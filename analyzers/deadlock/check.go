@@ -1,0 +1,48 @@
+package deadlock
+
+import (
+	"fmt"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// check finds messages that never complete.
+type check struct {
+	model.Deaf
+	races    []race
+	senders  map[uint64]uint64                // the ranks that each receive from AnySource has heard from
+	filledBy map[*value.Object]*model.Request // the last receive into each
+}
+
+func (c *check) Started(*model.Job) {
+	*c = check{senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
+}
+
+// Stuck holds the witness back, since a skipped collective may be its cause.
+func (c *check) Stuck(q *model.Request) {
+	j := q.Comm.Owner.Job
+	if chain, ok := witness(q); ok && j.Replay.Paired() {
+		j.Replay.Hung = true
+		j.Hold(describeHang(chain))
+	}
+}
+
+func (c *check) Rejected(t model.Thread, r model.Rejection) {
+	if r.WrongType {
+		return
+	}
+	send, recv := r.Send, r.Recv
+	from, to := send.Comm.Owner.Proc.ID, recv.Comm.Owner.Proc.ID
+	problem := fmt.Sprintf("rank %d sends %d elements at %s, but rank %d has room for %d at %s", from, r.Sent, send.At, to, r.Room, recv.At)
+	if r.Sent == 0 {
+		problem = fmt.Sprintf("rank %d sends more elements at %s than rank %d has room for at %s", from, send.At, to, recv.At)
+	}
+	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, AnySize: true, Message: fmt.Sprintf(
+		"with %d ranks, %s, so %s fails with ErrTruncated; make the lengths agree, or receive through a pointer to a slice",
+		t.Size, problem, recv.Call.Name)}
+	f.Note(send.At, "the message is sent here")
+	t.Report(f)
+}

@@ -1,0 +1,68 @@
+package inflight
+
+import (
+	"fmt"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// check compares each use of borrowed memory with the requests that have borrowed it.
+type check struct {
+	model.Deaf
+	blamed map[*model.Request]bool
+}
+
+func (c *check) Started(*model.Job) { c.blamed = map[*model.Request]bool{} }
+
+func (c *check) Accessed(t model.Thread, r value.Region, u interp.Use) {
+	t.Steps += 8 * r.Object().Watchers
+	for _, q := range t.Pending {
+		// To copy a struct is not to use each field, as a method on its value shows.
+		receiving := lent(q.Recv, r) && (u.Writes || !r.Encloses(q.Recv.Region))
+		if (receiving || u.Writes && lent(q.Send, r)) && !c.blamed[q] && stillFlying(t, q) {
+			c.reportUse(t, q, u, receiving)
+			return
+		}
+	}
+}
+
+func lent(b *model.Buffer, r value.Region) bool {
+	return b != nil && !b.Idle && !b.MayIdle && b.Overlaps(r)
+}
+
+// stillFlying reports whether the request is sure to be using its buffers.
+func stillFlying(t model.Thread, q *model.Request) bool {
+	// An unknown peer may be ProcNull, and any guess since may have been a test for that.
+	mayBeNull := q.Peer.Kind != value.KindInt && len(t.Hunches) > q.Since.Hunches
+	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.Sure(q.Since)
+}
+
+func (c *check) reportUse(t model.Thread, q *model.Request, u interp.Use, receiving bool) {
+	if (!t.Probing || t.UnderIf) && !t.Effect() {
+		return
+	}
+	c.blamed[q] = true
+	harm := "may send the wrong data"
+	switch {
+	case receiving && u.Writes:
+		harm = "may still write to it"
+	case receiving:
+		harm = "may not have filled it yet"
+	}
+	here := t.Here()
+	f := finding.Fault{Check: name, At: here, Keys: []*code.Place{q.At, here}, Message: fmt.Sprintf(
+		"the buffer of %s at %s is %s before its Wait, so %[1]s %[4]s; wait for the request first, or use other memory",
+		q.Call.Name, q.At, u.Verb, harm)}
+	for _, other := range t.Pending {
+		if other.Batch == q.Batch { // one Wait that comes too late is one mistake
+			f.Keys = append(f.Keys, other.At)
+		}
+	}
+	f.Note(q.At, q.Call.Name+" starts here")
+	f.NoteCalls(code.CommonCaller(here, q.At), here)
+	t.Report(f)
+}

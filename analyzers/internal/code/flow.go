@@ -1,0 +1,49 @@
+package code
+
+import "go/token"
+
+// DecidesTrips reports whether the block's branch enters or ends a loop.
+func (fn *Func) DecidesTrips(index int32) bool {
+	block := &fn.Blocks[index]
+	loop := &fn.Loops[block.Loop]
+	return fn.EntersLoop(block) || loop.Contains(block.Succs[0].To) != loop.Contains(block.Succs[1].To)
+}
+
+// GoesOnSwitching reports whether the block tests a case of a switch that has more.
+func (fn *Func) GoesOnSwitching(block *Block) bool {
+	next := &fn.Blocks[block.Succs[1].To]
+	if len(block.Instrs) == 0 || len(next.Instrs) != 1 {
+		return false
+	}
+	a, b := &block.Instrs[len(block.Instrs)-1], &next.Instrs[0]
+	return a.Op == Binary && b.Op == Binary && a.Tok == token.EQL && b.Tok == token.EQL && a.Args[0] == b.Args[0]
+}
+
+// ReturnsAtOnce reports whether the block leads straight to the exit.
+func (fn *Func) ReturnsAtOnce(block int32) bool {
+	succs := fn.Blocks[block].Succs
+	return len(succs) == 1 && int(succs[0].To) == len(fn.Blocks)-1
+}
+
+// IsArm reports whether a successor of the block is the body of an if, or of its else.
+func (fn *Func) IsArm(block int32, succ int) bool {
+	b := &fn.Blocks[block]
+	other := &fn.Blocks[b.Succs[1-succ].To]
+	hasElse := len(other.Succs) == 1 && other.Succs[0].To > b.Succs[1].To
+	return (succ == 0 || hasElse) && !fn.DecidesTrips(block)
+}
+
+// EntersLoop reports whether the block's branch is the test before a loop's first trip.
+func (fn *Func) EntersLoop(block *Block) bool {
+	to := block.Succs[0].To
+	loop := fn.Blocks[to].Loop
+	return loop != 0 && loop != block.Loop && fn.Loops[loop].Header == to
+}
+
+// Dominates reports whether every path to block b leads through block a.
+func (fn *Func) Dominates(a, b int32) bool {
+	for b > a {
+		b = fn.Blocks[b].Idom
+	}
+	return a == b
+}

@@ -1,0 +1,65 @@
+package code
+
+import (
+	"fmt"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+)
+
+// A Place is an instruction together with the calls that led to it.
+type Place struct {
+	Caller  *Place
+	Func    *Func
+	Pos     Pos
+	Block   int32
+	Site    uint64
+	Frame   uint64 // the key of its frame
+	IsDefer bool
+	InLoop  bool // it or a caller is in a loop
+}
+
+// Visible returns the nearest place, from p outwards, that has source.
+func (p *Place) Visible() *Place {
+	for p.Pos.Line == 0 && p.Caller != nil {
+		p = p.Caller
+	}
+	return p
+}
+
+// Deferred reports whether p runs under a defer statement.
+func (p *Place) Deferred() bool { return p != nil && (p.IsDefer || p.Caller.Deferred()) }
+
+// Stack names p by its instruction and those of its callers.
+func (p *Place) Stack() uint64 {
+	if p == nil {
+		return 0
+	}
+	return ident.Mix(p.Caller.Stack(), p.Site)
+}
+
+// String returns the file and line of p.
+func (p *Place) String() string {
+	p = p.Visible()
+	return fmt.Sprintf("%s:%d", p.Func.Pkg.Files[p.Pos.File], p.Pos.Line)
+}
+
+// Loop returns the loop that a branch enters or lies in.
+func (p *Place) Loop() *Loop {
+	block := &p.Func.Blocks[p.Block]
+	if len(block.Succs) == 2 && p.Func.EntersLoop(block) {
+		block = &p.Func.Blocks[block.Succs[0].To]
+	}
+	return &p.Func.Loops[block.Loop]
+}
+
+// CommonCaller returns the innermost of a and its callers whose frame also leads to b.
+func CommonCaller(a, b *Place) *Place {
+	frames := map[uint64]bool{}
+	for ; b != nil; b = b.Caller {
+		frames[b.Frame] = true
+	}
+	for !frames[a.Frame] && a.Caller != nil {
+		a = a.Caller
+	}
+	return a
+}

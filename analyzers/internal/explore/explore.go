@@ -1,0 +1,228 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/lower"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+)
+
+// Budgets, in steps of about one instruction. docs/analyzers.md states them.
+const (
+	stepsPerRank  = 150_000 // in one run
+	programSteps  = 600_000 // for a package that holds a program or a test
+	librarySteps  = 150_000 // for any other
+	stepsPerInstr = 25      // for each instruction that may communicate, if that is more
+	overdraft     = 3       // times its budget, after which a package's entries get one short run each
+	maxRuns       = 200     // of one entry
+	maxDeviations = 4       // from the preferred guesses, in one run
+	maxQueued     = 1000
+	maxSize       = 33
+	maxReruns     = 16
+)
+
+// An explorer replays the entries of one package.
+type explorer struct {
+	*interp.Machine
+	monitor *model.Monitor
+	budget  int
+	spent   int
+}
+
+// A Check is a check as replay knows it.
+type Check struct {
+	Name string
+	finding.Traits
+	// Observe returns the check's observer for one package.
+	Observe func() model.Observer
+}
+
+// A Result is what replay found in a package.
+type Result struct {
+	Findings []finding.Finding
+	// Keys name the findings, so that importers do not repeat them.
+	Keys []uint64
+	// Limits says where a budget ran out.
+	Limits []analysis.Diagnostic
+}
+
+// Package returns the faults in a package of the program. It leaves out those
+// whose keys are known, which the package's dependencies have reported.
+func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[uint64]bool) *Result {
+	byName := map[string]finding.Traits{}
+	var observers []model.Observer
+	for _, c := range checks {
+		byName[c.Name], observers = c.Traits, append(observers, c.Observe())
+	}
+	e := &explorer{Machine: interp.NewMachine(program, unit.Package, names{}), monitor: model.NewMonitor(finding.NewLedger(byName, known), observers)}
+	defer e.Close()
+	size := 0
+	for _, entry := range unit.Entries {
+		if size += entry.Size; entry.Whole {
+			e.budget = programSteps
+		}
+	}
+	e.budget = max(e.budget, librarySteps, stepsPerInstr*size)
+	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
+	entries := callersFirst(unit.Entries)
+	e.exploreAll(entries, isFirst, e.budget*3/4)
+	e.exploreAll(entries, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) }, max(e.budget, e.spent+e.budget/4))
+	result := new(Result)
+	result.Findings, result.Keys = e.monitor.Ledger.Findings(unit.Package)
+	for _, l := range e.Limits {
+		f := finding.Fault{At: l.At, Message: l.Reason}
+		if d := f.Diagnostic(unit.Package); d.Pos.IsValid() {
+			result.Limits = append(result.Limits, d)
+		}
+	}
+	return result
+}
+
+// unreached reports whether no run so far says how the function is used.
+func (e *explorer) unreached(entry *lower.Entry) bool {
+	fn := e.Function(entry.Func)
+	if entry.Exported && e.spent < e.budget {
+		for i, covered := range fn.Covered[:len(fn.Covered)-1] { // nothing runs in the exit
+			if !covered && fn.Blocks[i].Fate == code.GoesOn {
+				return true
+			}
+		}
+	}
+	return !fn.Covered[0]
+}
+
+// exploreAll explores the entries that are due when their turn comes, and shares among them the steps up to a total.
+func (e *explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) bool, total int) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry *lower.Entry) bool { return !due(entry) })
+	for i, entry := range entries {
+		if due(entry) {
+			share := (total - e.spent) / (len(entries) - i)
+			if entry.Whole {
+				share = max(share, (total-e.spent)/2)
+			}
+			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, planned: map[uint64]bool{}}
+			e.monitor.Explored(entry.Func, x.explore(e.spent+share))
+		}
+	}
+}
+
+// callersFirst orders the entries so that whole programs lead, and a function follows those that mention it.
+func callersFirst(entries []*lower.Entry) []*lower.Entry {
+	var order []*lower.Entry
+	seen := map[*lower.Entry]bool{}
+	var visit func(*lower.Entry)
+	visit = func(entry *lower.Entry) {
+		if !seen[entry] {
+			seen[entry] = true
+			for _, callee := range entry.Mentions {
+				visit(callee)
+			}
+			order = append(order, entry)
+		}
+	}
+	for _, whole := range []bool{false, true} {
+		for _, entry := range slices.Backward(entries) {
+			if entry.Whole == whole {
+				visit(entry)
+			}
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// An exploration is all runs of one entry.
+type exploration struct {
+	*explorer
+	entry   *lower.Entry
+	queue   []candidate
+	needs   int             // a size at which the entry has reached code that it does not at smaller ones
+	tried   map[uint64]int  // deviations, by site and size
+	planned map[uint64]bool // plans, by identity
+}
+
+// usualSizes are tried before anything else.
+var usualSizes = []int{2, 3, 4}
+
+// explore runs the entry until no plan is left, or the package has spent that many steps.
+func (x *exploration) explore(until int) (wholly bool) {
+	if x.spent > overdraft*x.budget { // a short look, so that one costly entry can't hide the rest
+		x.LimitHit(x.entryPlace(), "the package used all its steps")
+		x.try(interp.Plan{Size: usualSizes[0], Steps: 2 * stepsPerInstr * x.entry.Size})
+		return false
+	}
+	doubts := len(x.monitor.Ledger.Tentative)
+	for _, size := range usualSizes {
+		if size == usualSizes[0] || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
+			x.planned[uint64(size)] = true
+			x.try(interp.Plan{Size: size, ID: uint64(size)})
+		}
+	}
+	for _, size := range usualSizes {
+		x.addSize(size)
+	}
+	if x.entry.Whole {
+		x.addSize(5)
+		x.addSize(8)
+	}
+	for runs := 0; ; runs++ {
+		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
+			return true
+		}
+		if runs == maxRuns || x.spent >= until {
+			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
+			return false
+		}
+		x.try(x.nextPlan())
+	}
+}
+
+func (x *exploration) entryPlace() *code.Place {
+	return &code.Place{Func: x.entry.Func, Pos: x.entry.Func.Pos}
+}
+
+// try runs a plan, and queues those that differ from it by one choice.
+func (x *exploration) try(p interp.Plan) {
+	var j *model.Job
+	covered := x.Covered
+	for range maxReruns {
+		if j = x.runOnce(p, false); !j.Replay.Again && j.Mismatch != nil {
+			j = x.runOnce(p, true)
+		}
+		if !j.Replay.Again {
+			break
+		}
+	}
+	if len(p.Choices) == 0 && x.Covered > covered {
+		x.needs = p.Size
+	}
+	// As in fuzzing, only a run that has reached new code is worth varying.
+	if len(p.Choices) == maxDeviations || len(p.Choices) > 0 && x.Covered == covered {
+		return
+	}
+	for _, o := range j.Replay.Options {
+		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued {
+			x.planned[c.id()] = true
+			x.queue = append(x.queue, c)
+		}
+	}
+}
+
+func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
+	var j *model.Job
+	p.Steps = cmp.Or(p.Steps, stepsPerRank*p.Size)
+	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
+	r.Tracing, j = tracing, x.monitor.NewJob(r)
+	j.Play()
+	x.spent += r.Steps
+	for _, size := range r.Sizes {
+		x.addSize(int(size))
+	}
+	return j
+}

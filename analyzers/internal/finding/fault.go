@@ -1,0 +1,83 @@
+package finding
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// A Finding is a diagnostic of the named check.
+type Finding struct {
+	Check string
+	analysis.Diagnostic
+}
+
+// A Fault is a finding in terms of places.
+type Fault struct {
+	Check   string
+	At      *code.Place
+	Message string
+	Notes   []Note
+	// Keys are the places of the mistake. Two faults that share one are the same mistake.
+	Keys  []*code.Place
+	Cause uint64 // another key, or 0
+	// AnySize says that it might follow from a number of ranks that the code is not meant for.
+	AnySize bool
+	Size    int
+}
+
+type Note struct {
+	At   *code.Place
+	Text string
+}
+
+func (f *Fault) Note(at *code.Place, text string) {
+	if at != nil {
+		f.Notes = append(f.Notes, Note{at, text})
+	}
+}
+
+// NoteCalls adds the calls that lead from one place down to another.
+func (f *Fault) NoteCalls(from, to *code.Place) {
+	var chain []Note
+	for p := to; p != from && p.Caller != nil && p.Frame != from.Frame; p = p.Caller {
+		if p.Caller != from && p.Caller.Pos.Line != 0 {
+			chain = append(chain, Note{p.Caller, p.Func.Label + " is called here"})
+		}
+	}
+	slices.Reverse(chain)
+	const maxChain = 8
+	f.Notes = append(f.Notes, chain[:min(len(chain), maxChain)]...)
+}
+
+// Diagnostic returns f as the package home shows it.
+func (f *Fault) Diagnostic(home *code.Package) analysis.Diagnostic {
+	var d analysis.Diagnostic
+	d.Pos, d.End, d.Message = Note{f.At, f.Message}.anchor(home)
+	for _, n := range f.Notes {
+		var r analysis.RelatedInformation
+		if r.Pos, r.End, r.Message = n.anchor(home); r.Pos.IsValid() && !slices.Contains(d.Related, r) {
+			d.Related = append(d.Related, r)
+		}
+	}
+	return d
+}
+
+// anchor returns where to show a note. Positions in other packages do not
+// survive in facts, so such a note goes on the call that leads there, and names the line.
+func (n Note) anchor(home *code.Package) (pos, end token.Pos, text string) {
+	at := n.At.Visible()
+	if text = n.Text; at.Func.Pkg != home {
+		text = fmt.Sprintf("%s (in %s, at %s)", text, at.Func.Label, at)
+	}
+	for ; at != nil; at = at.Caller {
+		if pos, end = at.Pos.Range(); pos.IsValid() {
+			break
+		}
+	}
+	return pos, end, text
+}

@@ -1,0 +1,41 @@
+package interp
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Use is something that a program does with memory.
+type Use struct {
+	Verb   string
+	Writes bool
+}
+
+var (
+	Reading = Use{"read", false}
+	Writing = Use{"written", true}
+)
+
+// Access tells the host of a use of memory that it watches.
+func (t *Thread) Access(r value.Region, u Use) {
+	if o := r.Object(); o != nil && o.Watchers > 0 {
+		t.Host.Accessed(t, r, u)
+	}
+}
+
+// Release uses memory that the program gives up, with all that it points to.
+func (t *Thread) Release(v value.Value, verb string) {
+	u := Use{verb, true}
+	if v = v.Unboxed(); !t.Owes() {
+		return
+	}
+	if s, ok := v.P.(*value.Slice); ok && s.Array.Obj.Source == value.Made && !t.HoldsRefs(s) {
+		t.Access(value.Region{Span: s.Window(value.Value{}, s.Capacity)}, u)
+		return
+	}
+	var objects []*value.Object
+	w := walker{t: t, limit: 4, visit: func(value.Value) {}, enter: func(o *value.Object) { objects = append(objects, o) }}
+	w.walk(v)
+	for _, o := range objects {
+		t.Access(value.Region{At: &o.Self}, u)
+	}
+}

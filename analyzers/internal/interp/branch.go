@@ -1,0 +1,118 @@
+package interp
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// GuessedTrips is how often a loop with an unknown bound runs at first. Three
+// trips show what one leaves for the next, and what piles up.
+const GuessedTrips = 3
+
+// guessBranch returns the successor of the current block to take on an unknown condition.
+func (t *Thread) guessBranch(cond value.Value) int {
+	f := t.Frame
+	block := &f.Func.Blocks[f.block]
+	q, cond := t.pose(block, cond)
+	// Some faults need a whole loop to go the other way, such as one that never converges.
+	l := f.loop()
+	repeats := l != nil || f.caller != nil && f.caller.InLoop
+	endsAnyway := l != nil && l.Counter != nil && t.get(l.Counter.Bound).Kind == value.KindInt && !f.Func.EntersLoop(block)
+	if repeats && !q.Assumed && (!q.Loop || endsAnyway) && t.Deviates(^f.Site(), onAllTrips) {
+		if q.Prefer = !q.Prefer; q.Loop {
+			q.Prefer = l.Contains(block.Succs[0].To)
+		}
+	}
+	other := block.Succs[value.Bool(q.Prefer).N].To
+	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
+	succ := int(value.Bool(!t.Decide(cond, q)).N)
+	t.Took(succ, cond)
+	return succ
+}
+
+// pose returns the question that the block's branch asks, and the condition to decide.
+// It prefers the answer that reaches most code, and ends loops after a few trips.
+func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Value) {
+	f := t.Frame
+	q := Question{Prefer: !f.Func.ReturnsAtOnce(block.Succs[0].To) || f.Func.ReturnsAtOnce(block.Succs[1].To)}
+	l := f.loop()
+	fails := [2]bool{f.Func.Blocks[block.Succs[0].To].Fate != code.GoesOn, f.Func.Blocks[block.Succs[1].To].Fate != code.GoesOn}
+	switch {
+	case block.ErrSucc != 0:
+		q.Prefer, q.Assumed = block.ErrSucc == 2, true
+	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
+		q.Prefer = fails[1]
+	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
+		stay := l.Trips < GuessedTrips-min(1, len(f.loops)-1)
+		q.Prefer, q.Loop = l.Contains(block.Succs[0].To) == stay, true
+		if id := cond.Hash(); !stay && l.stayedOn == id {
+			// The condition must change somewhere that replay can't see.
+			cond = value.Derive(uint64(l.Trips), cond).With(value.Murky)
+		} else if stay && l.Counter == nil {
+			l.stayedOn = id
+		}
+	case f.Func.EntersLoop(block):
+		q.Loop = true
+	case f.recursion >= GuessedTrips:
+		q.Prefer = !q.Prefer
+	case f.Func.GoesOnSwitching(block):
+		q.Prefer = false // so that each case is one deviation away
+	case t.inOpenLoop(func(trips int) bool { return trips >= GuessedTrips && trips%2 == 1 }):
+		q.Prefer = !q.Prefer // the preferred way may be what keeps the loop going
+	}
+	return q, cond
+}
+
+// inOpenLoop reports whether the thread is in a loop with collectives and no counter, on a trip that passes the test.
+func (t *Thread) inOpenLoop(test func(trips int) bool) bool {
+	for f := t.Frame; f != nil; f = f.Parent {
+		for _, l := range f.loops {
+			if l.Counter == nil && t.Meetings != l.collectives && test(l.Trips) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
+	cond = t.get(block.Cond)
+	doomed := [2]bool{t.endsJob(block.Succs[0].To), t.endsJob(block.Succs[1].To)}
+	switch {
+	case cond.Kind == value.KindInt:
+		succ = int(value.Not(cond).N)
+		if doomed[succ] && !doomed[1-succ] {
+			t.Die()
+		}
+		t.Took(succ, cond)
+		if f := t.Frame; cond.Why != nil && f.OnlySomeRanks() == nil && f.Func.IsArm(f.block, succ) {
+			f.side = branchSide{cond.Why, block.Succs[succ].To}
+		}
+		return succ, cond
+	case doomed[0] == doomed[1]:
+		return undecided, cond
+	case t.Speculating == 0 && t.Assume(cond, doomed[1]) != doomed[1]:
+		t.Die()
+	}
+	return int(value.Bool(doomed[0]).N), cond
+}
+
+// endsJob reports whether all paths from a block of the current frame end the job.
+func (t *Thread) endsJob(block int32) bool {
+	fate := t.Frame.Func.Blocks[block].Fate
+	return fate == code.EndsProcess && !t.Frame.recovers || fate == code.ReturnsError && t.Frame.failsJob
+}
+
+// A branchSide is the blocks that only some ranks enter.
+type branchSide struct {
+	why   *value.Origin
+	first int32 // dominates the others
+}
+
+// OnlySomeRanks returns why only some ranks run the current block, or nil.
+func (f *Frame) OnlySomeRanks() *value.Origin {
+	if f.side.why != nil && f.Func.Dominates(f.side.first, f.block) {
+		return f.side.why
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package interp
+
+import (
+	"go/token"
+
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Question is why a condition must be decided.
+type Question struct {
+	Prefer  bool // the answer in a first run
+	Assumed bool // the other answer fails the job, or is an error
+	Final   bool // the other answer is not worth a run
+	Loop    bool
+	guard   bool   // the answer that is not preferred returns at once
+	sort    uint64 // tells apart the questions of one instruction
+	agreed  bool   // a collective gave all ranks the condition
+}
+
+// Decide returns the truth of cond in this run, and guesses it if need be.
+func (t *Thread) Decide(cond value.Value, q Question) bool {
+	if cond.Kind == value.KindInt {
+		return cond.N != 0
+	}
+	if e := cond.Expr(token.NOT); e != nil {
+		q.Prefer = !q.Prefer
+		return !t.Decide(e.X, q)
+	}
+	if e := cond.Expr(token.IF); e != nil {
+		q.agreed = q.agreed || cond.Is(value.Agreed)
+		inner := q
+		inner.Prefer, inner.sort = leadsTo(e, q.Prefer), q.sort|onPart
+		if t.Decide(e.X, inner) {
+			return t.Decide(e.Y, q)
+		}
+		return t.Decide(e.Z, q)
+	}
+	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
+		return t.Decide(simpler, q)
+	}
+	c := claimOf(cond)
+	f := t.FactAbout(c.about)
+	holds, known := f.implies(c)
+	guessed := f.Ranks != 0
+	if !known {
+		answer := t.guess(cond, q)
+		holds = answer != c.negated
+		f.learn(c, holds)
+		t.boundOperands(c.about, f)
+		t.reconcile(cond, answer, f)
+		guessed = !q.Assumed || answer != q.Prefer
+	}
+	if e := cond.Expr(token.EQL); e != nil && holds != c.negated && e.X.Kind == value.KindUnknown && e.Y.Kind == value.KindUnknown {
+		t.noteEqual(e.X, e.Y)
+	}
+	if guessed {
+		t.noteGuess(c.about, f, q, holds)
+	}
+	return holds != c.negated
+}
+
+// leadsTo returns the side of a choice between conditions that is likelier to give the answer.
+func leadsTo(e *value.Expr, answer bool) bool {
+	if e.Y.Kind == value.KindInt {
+		return (e.Y.N != 0) == answer
+	}
+	return e.Z.Kind != value.KindInt || (e.Z.N != 0) != answer
+}
+
+// Sorts of deviation, each of which gets its own share of the runs.
+const (
+	onAllRanks = iota + 1
+	onOneRank
+	onAllTrips
+	onPart   = 4 // of a condition that was merged
+	numSorts = 8
+)
+
+// guess answers as preferred, unless the run's plan says otherwise: for this
+// value alone, or for all ranks at this moment.
+func (t *Thread) guess(cond value.Value, q Question) bool {
+	answer := q.Prefer
+	if q.Final {
+		return answer
+	}
+	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
+		answer = answer != t.Deviates(t.Frame.Moment(), q.sort+onAllRanks)
+	}
+	if cond.Why != nil {
+		q.sort += onOneRank
+	}
+	if !cond.Is(value.Murky) {
+		answer = answer != t.Deviates(cond.Hash(), q.sort)
+	}
+	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && claimOf(cond).about.Is(value.Input) && !t.noted[key] {
+		t.noted[key] = true
+		t.Covered++ // a new setting is as good as new code
+	}
+	return answer
+}
+
+// Assume takes cond to have the answer that keeps the job alive, unless it is known not to.
+func (t *Thread) Assume(cond value.Value, answer bool) bool {
+	if e := cond.Expr(token.NOT); e != nil {
+		return !t.Assume(e.X, !answer)
+	}
+	e := cond.Expr(token.IF)
+	if e == nil {
+		return t.Decide(cond, Question{Prefer: answer, Assumed: true, Final: true})
+	}
+	wrong := value.Bool(!answer)
+	switch {
+	case value.Same(e.Y, wrong) && t.Assume(e.X, false), value.Same(e.Z, wrong) && !t.Assume(e.X, true):
+		return !answer
+	case value.Same(e.Y, wrong):
+		return t.Assume(e.Z, answer)
+	case value.Same(e.Z, wrong):
+		return t.Assume(e.Y, answer)
+	}
+	return answer // either side may give it, so both stay open
+}
+
+// Settle returns the case of a choice that holds in this run.
+func (t *Thread) Settle(v value.Value) value.Value {
+	for e := v.Expr(token.IF); e != nil; e = v.Expr(token.IF) {
+		arm := e.Z
+		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero()}) {
+			arm = e.Y
+		}
+		v = arm.Because(v.Why)
+	}
+	return v
+}

@@ -1,0 +1,66 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Host gives meaning to the calls by which processes affect each other. Its
+// methods run on the thread that they are given, and may block it or end it.
+type Host interface {
+	// Call carries out a call that the machine's library says is the host's.
+	Call(t *Thread, c *Invocation) value.Value
+	// Accessed hears of each use of an object that has watchers.
+	Accessed(t *Thread, r value.Region, u Use)
+	// Resliced hears of a slice that is cut to a length whose origin has a source.
+	Resliced(t *Thread, s *value.Slice, length value.Value)
+	// Guessing hears of a hunch before it counts.
+	Guessing(t *Thread, h *Hunch)
+	// Exiting hears that a process ends with success, without running its deferred calls.
+	Exiting(t *Thread)
+	// Obligations returns how many the process has open, and how many it has had in all.
+	Obligations(k *Process) (open, ever int)
+	// Abandon stops following those among the process's first n obligations that are open.
+	Abandon(t *Thread, n int)
+	// Stuck hears that no thread can move, and reports whether one now can.
+	Stuck() bool
+}
+
+// A Library says what names outside the program's code mean.
+type Library interface {
+	// Function returns the model of a function, or what the host knows of it, or neither.
+	// If the function has code, that is fn.
+	Function(name string, fn *code.Func) (m Model, hosted any)
+	// Foreign stands in for a function with neither code nor a meaning.
+	Foreign(t *Thread, c *Invocation) value.Value
+	// Variable returns what a variable holds whose initializer has not run, given an unknown for it.
+	Variable(t *Thread, name string, v value.Value) value.Value
+}
+
+// A Resource is a handle of the host's that the program is meant to keep.
+type Resource interface {
+	// Lose notes that replay can no longer say whether the program holds it.
+	Lose()
+}
+
+// An Obligation is a resource that the program must complete.
+type Obligation interface {
+	Resource
+	Obliges()
+}
+
+// A Proxy is a handle by which a model stands in for a value with methods.
+type Proxy interface {
+	CallMethod(t *Thread, name string, c *Invocation) value.Value
+	Held() []value.Value
+}
+
+// Owes reports whether the process has an open obligation.
+func (k *Process) Owes() bool {
+	open, _ := k.Host.Obligations(k)
+	return open > 0
+}
+
+func (t *Thread) AbandonAll() { t.Host.Abandon(t, math.MaxInt) }

@@ -1,0 +1,137 @@
+package interp
+
+import (
+	"go/token"
+	"math/bits"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Hunch is a guess that replay can't be sure is possible, given the run's other guesses.
+type Hunch struct {
+	Site    uint64
+	At      *code.Place
+	Fact    *Fact
+	Holds   bool
+	Why     *value.Origin // of the value that it is about
+	Outside bool          // this rank alone has the value, from beyond the program
+	Vague   bool          // it is about a summary
+	guard   bool          // the other way returns at once
+	agreed  bool          // it is about the result of a collective
+	Murky   bool
+	Loop    bool // it decided whether a loop goes on
+}
+
+func (t *Thread) noteGuess(about value.Value, f *Fact, q Question, holds bool) {
+	first := f.Ranks&(1<<t.ID) == 0
+	f.Ranks |= 1 << t.ID
+	if about.Is(value.Murky) {
+		t.Doubt()
+	}
+	if isFree(about) && !about.Is(value.Murky) || !first && !q.Loop {
+		return
+	}
+	h := &Hunch{
+		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
+		Murky: about.Is(value.Murky), Loop: q.Loop, agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
+		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about),
+	}
+	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
+	t.allHunches = append(t.allHunches, h)
+	t.note(Turn{Hunch: h})
+	// A loop may end on any trip if a collective's result decides, whatever else was guessed.
+	if first && !(h.Loop && h.agreed) {
+		t.Host.Guessing(t, h)
+		t.Hunches, t.Frame.hunch = append(t.Hunches, h), h
+	}
+}
+
+// isFree reports whether a guess about v can go either way: the user picks v, or it tests a random number.
+func isFree(v value.Value) bool {
+	isRandom := func(v value.Value) bool { return v.Is(value.Input) && v.Why != nil }
+	e := v.Expr(token.LSS)
+	return v.Is(value.Input) || e != nil && e.Float && (isRandom(e.X) || isRandom(e.Y))
+}
+
+// A moment in a rank's run, from which sure counts.
+type Since struct {
+	Hunches int
+	under   *Hunch // the last one made in a call that had not returned
+}
+
+func (t *Thread) Now() Since {
+	s := Since{Hunches: len(t.Hunches)}
+	for f := t.Frame; f != nil && s.under == nil; f = f.Parent {
+		s.under = f.hunch
+	}
+	return s
+}
+
+// Sure reports whether the rank's way from a moment to now is possible. One
+// hunch is; two may contradict each other in a way that replay can't see.
+func (t *Thread) Sure(s Since, next ...*Hunch) bool {
+	first := s.under
+	for _, h := range append(slices.Clip(t.Hunches[s.Hunches:]), next...) {
+		if first == nil {
+			first = h
+		}
+		if h.Site != first.Site || h.Murky {
+			return false
+		}
+	}
+	return first == nil || !first.Murky
+}
+
+// UnguardedSince reports whether the place is in a frame that has not returned, and
+// no call from there to here has made a hunch, which might be a test of a value's type.
+func (t *Thread) UnguardedSince(at *code.Place) bool {
+	f := t.Frame
+	for f != nil && f.Key != at.Frame && f.hunch == nil {
+		f = f.Parent
+	}
+	return f != nil && f.Key == at.Frame
+}
+
+// Certain reports whether the current call is reached, with its arguments, on no hunch
+// but how often loops run and what collectives gave.
+func (t *Thread) Certain() bool {
+	for f := t.Frame; f != nil; f = f.Parent {
+		if h := f.hunch; h != nil && (!h.Loop && !h.agreed || h.Murky) {
+			return false
+		}
+	}
+	return true
+}
+
+// Paired reports whether the run's hunches leave its messages paired as
+// in a real run. Two ranks that guess on their own may know the same thing in
+// different ways; one may guess about what it alone has read.
+func (r *Run) Paired() bool {
+	var loner uint64
+	return !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
+		if h.Murky || !r.Whole && !h.Loop && !h.guard {
+			return true // a library's argument may be what tells the ranks apart
+		}
+		if bits.OnesCount64(h.Fact.Ranks) > 1 {
+			return false
+		}
+		loner |= h.Fact.Ranks
+		return !h.Outside || bits.OnesCount64(loner) > 1
+	})
+}
+
+// Differ reports whether two ranks' values can be taken to be different.
+func (r *Run) Differ(x, y value.Value) bool {
+	switch {
+	case x.Hash() == y.Hash() || x.Is(value.Murky) || y.Is(value.Murky):
+		return false
+	case x.Kind != value.KindUnknown && y.Kind != value.KindUnknown:
+		return true
+	case x.Is(value.Decoded) != y.Is(value.Decoded):
+		return false
+	}
+	// Without an origin, unknowns differ only in how replay came by them.
+	return (x.Kind == value.KindUnknown && x.Why != nil || y.Kind == value.KindUnknown && y.Why != nil) && r.CanDiffer(x, y)
+}

@@ -1,0 +1,146 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A map is a ref to an object that holds zero while it is empty, an aggregate
+// with keys while all keys are known, and otherwise an unknown.
+
+const maxEntries = 64
+
+func MapLength(m value.Value) value.Value {
+	if m.Kind == value.KindUnknown {
+		return value.Derive(value.SaltLen, m).With(value.Natural)
+	}
+	return value.Int(int64(m.Parts()))
+}
+
+// MapOf returns what the map v holds.
+func (t *Thread) MapOf(v value.Value) value.Value {
+	if v = t.Settle(v); v.IsZero() {
+		return v
+	}
+	return t.Settle(t.Pointer(v).Obj.Val)
+}
+
+// find returns the index of key among a's keys, or -1. It is not sure if the key may equal another.
+func find(a *value.Aggregate, key value.Value) (index int, sure bool) {
+	sure = true
+	for i, k := range a.Keys {
+		eq := value.Equal(k, key)
+		if eq.Kind == value.KindInt && eq.N != 0 {
+			return i, true
+		}
+		sure = sure && eq.Kind == value.KindInt
+	}
+	return -1, sure
+}
+
+func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
+	held := t.MapOf(m)
+	a := value.Entries(held)
+	t.Steps += len(a.Keys) / 4
+	if key.Arms() > 1 && value.AnyPart(held, value.Value.Refers) {
+		key = t.Settle(key)
+	}
+	i, sure := find(a, key)
+	if !sure && isTable(held) && !key.Is(value.Summary) {
+		last := a.Keys[len(a.Keys)-1]
+		i, sure = slices.IndexFunc(a.Keys, func(k value.Value) bool {
+			return t.Decide(value.Equal(k, key), Question{Prefer: value.Same(k, last), sort: k.Hash()})
+		}), true
+	}
+	switch {
+	case i >= 0:
+		return a.Elems[i].Because(key.Why), value.Bool(true).Because(key.Why)
+	case sure && held.Kind != value.KindUnknown:
+		return value.Value{Why: key.Why}, value.Value{Why: key.Why}
+	case held.Kind == value.KindUnknown:
+		v = value.Derive(value.SaltPart, held, key)
+	default:
+		v = value.Vary(t.AnyElement(held), key)
+	}
+	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, MapLength(held))
+}
+
+// isTable reports whether v is a short array or map of functions or implementations,
+// among which an unknown key is worth a guess.
+func isTable(v value.Value) bool {
+	const maxCases = 16
+	elems := v.PartList()
+	return len(elems) > 1 && len(elems) <= maxCases &&
+		value.AnyPart(v, func(e value.Value) bool {
+			return e.Kind == value.KindFunc || e.Kind == value.KindIface && e.P.(*value.Iface).Type.Kind != code.KindBasic
+		})
+}
+
+func (t *Thread) update(m, key, v value.Value) {
+	o := t.Pointer(m).Obj
+	held := t.MapOf(m)
+	a := value.Entries(held)
+	t.Steps += len(a.Keys) / 2
+	i, sure := find(a, key)
+	if held.Kind == value.KindUnknown || !sure || i < 0 && len(a.Keys) == maxEntries {
+		t.set(o, t.summarize(held, v, key))
+		return
+	}
+	next := &value.Aggregate{Keys: a.Keys, Elems: slices.Clone(a.Elems)}
+	if i < 0 {
+		next.Keys, next.Elems = append(slices.Clip(a.Keys), key), append(next.Elems, v)
+	} else {
+		next.Elems[i] = v
+	}
+	t.set(o, value.Value{Kind: value.KindAggregate, P: next})
+}
+
+func (t *Thread) delete(m, key value.Value) {
+	held := t.MapOf(m)
+	a := value.Entries(held)
+	switch i, sure := find(a, key); {
+	case held.Kind == value.KindUnknown || !sure:
+		t.set(t.Pointer(m).Obj, t.summarize(held, value.Value{}, key))
+	case i >= 0:
+		next := &value.Aggregate{Keys: slices.Delete(slices.Clone(a.Keys), i, i+1), Elems: slices.Delete(slices.Clone(a.Elems), i, i+1)}
+		t.set(t.Pointer(m).Obj, value.Value{Kind: value.KindAggregate, P: next})
+	}
+}
+
+// An iterator is an object, so that its position is taken back with a speculation.
+// It holds the map or string, and the position.
+func (t *Thread) startRange(in *code.Instr, x value.Value) value.Value {
+	held := value.Derive(value.SaltPart, x)
+	if in.Num != code.String {
+		held = t.MapOf(x).Shared()
+	}
+	return t.NewObject(t.Frame.Moment(), value.Tuple(held, value.Value{}, value.Bool(in.Num != code.String))).Self.Value()
+}
+
+// next goes through a map in the order of insertion, and marks what it gives as
+// depending on an order that ranks do not share.
+func (t *Thread) next(iterator value.Value) value.Value {
+	r := t.Pointer(iterator)
+	held, at, isMap := r.Obj.Val.Part(0), r.Obj.Val.Part(1), r.Obj.Val.Part(2)
+	t.Poke(r.Field(1), value.Add(at, value.Int(1)))
+	more := value.Less(at, MapLength(held))
+	key, v := EntryAt(held, at)
+	if isMap.IsZero() || t.DeclaredUniform() {
+		return value.Tuple(more, key, v)
+	}
+	order := t.MapOrder()
+	return value.Tuple(more, key.Because(order), v.Because(order))
+}
+
+func EntryAt(m, at value.Value) (key, v value.Value) {
+	if a := value.Entries(m); at.Kind == value.KindInt && int(at.N) < len(a.Keys) {
+		return a.Keys[at.N], a.Elems[at.N]
+	}
+	return value.Derive(value.SaltFound, m, at), value.Derive(value.SaltPart, m, at)
+}
+
+func (t *Thread) MapOrder() *value.Origin {
+	return &value.Origin{What: "the order of a map, which differs between ranks", At: t.Here(), Order: t.Frame.traversal()}
+}

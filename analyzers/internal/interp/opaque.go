@@ -1,0 +1,177 @@
+package interp
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// isFarOff reports whether a library's call goes so far down that it is not worth following.
+// The package below has been checked with uniform arguments, and a chain of libraries
+// must not cost the square of its length.
+func (t *Thread) isFarOff(c *Invocation) bool {
+	f := t.Frame
+	if f.hops < maxHops || t.Whole || c.Pkg == f.Func.Pkg.Path || !t.Program.Communicates(c.Pkg) {
+		return false
+	}
+	return !slices.ContainsFunc(c.Args, func(v value.Value) bool { return v.Kind == value.KindFunc || v.Why != nil })
+}
+
+func (t *Thread) callFarOff(c *Invocation) value.Value {
+	if !t.Communicate() {
+		return value.Value{}
+	}
+	t.Doubt()
+	t.Loosen()
+	t.LoseTrack(value.Tuple(c.Args...))
+	t.Scramble(t.MurkyValue(), c.Args...)
+	return t.MurkyResults(c)
+}
+
+// callUnknown stands in for a function value that replay does not know, such as a library's callback.
+func (t *Thread) callUnknown(fn value.Value, c *Invocation) value.Value {
+	if fn.Is(value.Murky) && t.Owes() && t.Effect() {
+		t.AbandonAll()
+	}
+	if fn.Is(value.Murky) && t.Whole && t.Speculating == 0 {
+		t.Doubt() // it may be one of the program's own
+		t.Loosen()
+	}
+	return t.CallOpaque(c, append([]value.Value{fn}, c.Args...), value.SaltPart)
+}
+
+// CallOpaque takes a call to be a function of its arguments that may change all
+// that they point to. It can't tell which parts of a struct the function uses,
+// so what comes of one with differing parts is murky.
+func (t *Thread) CallOpaque(c *Invocation, args []value.Value, salt uint64) value.Value {
+	sum := t.Digest(salt, args...).Decode()
+	if sum.Why != nil && slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind > value.KindUnknown || v.Is(value.Murky) }) {
+		sum.Marks |= value.Murky
+	}
+	if t.Scramble(sum, args...) {
+		t.GoBlind()
+	}
+	t.MayCall(args, sum)
+	return t.UnknownResults(c, sum, true)
+}
+
+// Scramble makes all that the values point to depend on by, and reports whether they lead to a resource.
+func (t *Thread) Scramble(by value.Value, args ...value.Value) (holdsResource bool) {
+	var written []*value.Object
+	w := walker{t: t, limit: MaxWalked, enter: func(o *value.Object) { written = append(written, o) }}
+	w.visit = func(v value.Value) {
+		switch p := v.P.(type) {
+		case Resource:
+			holdsResource = true
+		case *channel:
+			t.Unsynced, p.shared = true, true
+		}
+	}
+	for _, v := range args {
+		if v = v.Unboxed(); v.Kind != value.KindFunc {
+			w.walk(v)
+		}
+	}
+	for _, o := range written {
+		o.Unordered = nil
+		t.set(o, value.MapParts(o.Val, func(v value.Value) value.Value {
+			if v.Refers() {
+				return v
+			}
+			return value.Derive(value.SaltBlur, v, by).With(value.Murky | value.Summary)
+		}))
+	}
+	return holdsResource
+}
+
+// UnknownResults returns results that depend on sum. If mixed, a struct among them
+// may have uniform fields although sum differs between ranks.
+func (t *Thread) UnknownResults(c *Invocation, sum value.Value, mixed bool) value.Value {
+	return c.Shape(func(letter byte, i int) value.Value {
+		v := value.Derive(uint64(i), sum)
+		if letter == code.ResultOther || letter == code.ResultRequest {
+			v = value.Derive(t.Frame.Moment(), v) // two calls give two objects
+			if mixed && v.Why != nil {
+				v.Marks |= value.Murky
+			}
+		}
+		return v
+	})
+}
+
+// MayCall accounts for the function values among the arguments of a call whose
+// code replay can't see, which may call them any number of times.
+func (t *Thread) MayCall(args []value.Value, by value.Value) {
+	for _, v := range args {
+		if !t.SummarizeCalls(v.Unboxed(), by) {
+			t.GoBlind()
+		}
+	}
+}
+
+// SummarizeCalls accounts for any number of calls of a function, with arguments that
+// depend on by. It reports false, and does nothing, if the function has an effect.
+func (t *Thread) SummarizeCalls(v, by value.Value) bool {
+	fn, ok := v.P.(*Closure)
+	if !ok || t.Resolve(fn.Target).Func == nil || t.Halt != Running {
+		return true
+	}
+	params := make([]value.Value, fn.Func.Params)
+	for i := range params {
+		params[i] = value.Derive(uint64(i), by)
+	}
+	if by.Why != nil {
+		by.Marks |= value.Murky // the function may use only the uniform parts
+	}
+	start, underIf := t.checkpoint(), t.UnderIf
+	t.Speculating, t.UnderIf = t.Speculating+1, true
+	t.Callback(v, "", params...)
+	t.Speculating, t.UnderIf = t.Speculating-1, underIf
+	quiet := t.Halt != Interrupted
+	switch t.Halt {
+	case Running:
+		t.generalize(start, func(old, now value.Value) value.Value { return t.blur(old, now, by) })
+	case Dead, Interrupted:
+		t.rollBack(start)
+		t.Halt = Running
+	}
+	return quiet
+}
+
+// MurkyValue returns an unknown about which nothing may be concluded.
+func (t *Thread) MurkyValue() value.Value {
+	t.counts[value.SaltMessage]++
+	return value.Unknown(ident.Mix(ident.Mix(value.SaltMessage, uint64(t.ID)), t.counts[value.SaltMessage])).With(value.Murky)
+}
+
+// MurkyResults returns the results of a call that succeeds in a way that replay does not follow.
+func (t *Thread) MurkyResults(c *Invocation) value.Value {
+	return c.Shape(func(letter byte, _ int) value.Value {
+		if letter == code.ResultError {
+			return value.Value{}
+		}
+		return t.MurkyValue()
+	})
+}
+
+// NewError returns an error that is not nil, and wraps those among from.
+func (t *Thread) NewError(from ...value.Value) value.Value {
+	v := value.Unknown(t.Frame.Site()).With(value.NonNil)
+	v.P = &value.Expr{Op: token.ELLIPSIS, X: value.Tuple(from...)}
+	return v
+}
+
+// Differing returns a new unknown that no other rank has, unless the user declares it uniform.
+func (t *Thread) Differing(what string) value.Value {
+	site := t.Frame.Site()
+	if t.DeclaredUniform() {
+		return value.Unknown(site)
+	}
+	t.counts[site]++
+	v := value.Unknown(ident.Mix(ident.Mix(site, uint64(t.ID)), t.counts[site]))
+	v.Why = &value.Origin{What: what, At: t.Here(), Outside: true}
+	return v
+}

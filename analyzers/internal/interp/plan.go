@@ -1,0 +1,70 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+)
+
+// A Plan says on how many ranks to run, and where not to guess as preferred.
+type Plan struct {
+	Size    int
+	Choices map[uint64]int64
+	ID      uint64
+	Steps   int  // that it may take
+	Odd     bool // a flag has a value that the program gives no sign of expecting
+}
+
+// An Option is a choice that a run could have made otherwise.
+type Option struct {
+	Key, Site uint64
+	Choice    int64
+	Odd       bool
+	IsFlag    bool
+}
+
+// Deviates reports whether the plan takes the other way at the choice with the key.
+// Choices at one instruction count as variations of each other if their sort is the same.
+func (t *Thread) Deviates(key, sort uint64) bool {
+	if _, chosen := t.Choices[key]; chosen {
+		return true
+	}
+	if f := t.Frame; f.hops <= 1 || t.Whole {
+		if f.caller != nil {
+			sort += f.caller.Site
+		}
+		t.Offer(Option{Key: key, Choice: 1, Site: f.Site() + sort})
+	}
+	return false
+}
+
+// Offer notes that a later run may take the option.
+func (r *Run) Offer(o Option) {
+	id := ident.Mix(o.Key, uint64(o.Choice)+1)
+	if _, chosen := r.Choices[o.Key]; !chosen && r.offered[id] == 0 && r.offered[o.Site] < maxOffers {
+		r.offered[id]++
+		r.offered[o.Site]++
+		r.Options = append(r.Options, o)
+	}
+}
+
+// Reversed is the key of the choice by which the last process runs first.
+const Reversed = 1
+
+// WantSize notes that a run with that many processes is worth a try.
+func (r *Run) WantSize(n int64) {
+	if !slices.Contains(r.Sizes, n) {
+		r.Sizes = append(r.Sizes, n)
+	}
+}
+
+// HintSize asks for the sizes at which a test of the size, or of a rank, against n goes the other way.
+func (r *Run) HintSize(n int64, isSize bool) {
+	if isSize {
+		r.WantSize(n)
+	}
+	r.WantSize(n + 1)
+}
+
+// maxOffers bounds the other guesses at one site, in one run.
+const maxOffers = 8

@@ -1,0 +1,152 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Run is one execution of an entry on some number of processes, under one plan.
+type Run struct {
+	*Machine
+	Plan
+	Scope
+	Host      Host
+	Procs     []*Process
+	all       []*Thread
+	Steps     int
+	stepLimit int
+	Tracing   bool // processes note their turns
+	over      bool
+	Again     bool // it must start over
+	Aborted   bool // a process has ended the job
+	Hung      bool // it is known to hang, whatever follows
+	Loose     bool // the host no longer pairs messages: each completes at once, with murky data
+	Blind     bool // code that replay can't see may have communicated
+	IdlePolls int
+
+	facts      map[uint64]*Fact
+	equals     map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
+	Extremes   map[uint64]Extremum // by the identity of the result
+	rulings    []ruling
+	allHunches []*Hunch
+	Options    []Option
+	offered    map[uint64]int // options by site
+	Sizes      []int64        // that are worth a run
+	flags      []*setting
+	merged     map[uint64]bool // sites at which a speculation has succeeded
+	loops      map[uint64]*sharedLoop
+	landmarks  []int64
+
+	CheckedSize bool // the program has tested the number of processes
+}
+
+// A Scope says how much of a program an entry holds.
+type Scope struct {
+	Whole  bool // a whole job: main or a test
+	IsMain bool
+}
+
+// A Process is one of the copies of the program in a run.
+type Process struct {
+	heap
+	*Run
+	ID       int
+	Threads  []*Thread
+	Met      int // meetings that the host has matched
+	Turns    []Turn
+	Hunches  []*Hunch
+	counts   map[uint64]uint64 // of the calls of each source of differing values
+	syncs    map[uint64]Knowledge
+	Alike    bool // all processes stand for one, and so compute the same
+	Midway   bool // the program had run for a while before the entry
+	Finished bool // it makes no more calls
+	Handled  bool // it has gone on from an error
+	Unsynced bool // its goroutines coordinate in a way that replay can't see
+}
+
+// maxThreads bounds the goroutines of a rank, and maxIdlePolls how often
+// threads may poll while nothing else happens.
+const (
+	maxThreads   = 256
+	maxIdlePolls = 64
+)
+
+// NewRun returns a run in which each process runs body. It needs a host before it is executed.
+func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
+	r := &Run{
+		Machine: m, Plan: p, Scope: s, stepLimit: p.Steps,
+		facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, Extremes: map[uint64]Extremum{},
+		offered: map[uint64]int{}, merged: map[uint64]bool{}, loops: map[uint64]*sharedLoop{},
+	}
+	for id := range p.Size {
+		k := &Process{
+			Run: r, ID: id, Alike: s.Whole && !s.IsMain,
+			heap:   heap{epoch: 1, Assumed: map[uint64]*value.Object{}, globals: map[string]*value.Object{}},
+			counts: map[uint64]uint64{}, syncs: map[uint64]Knowledge{},
+		}
+		r.Procs = append(r.Procs, k)
+		k.start(func(t *Thread) {
+			if t.boot(); t.Halt == Running {
+				body(t)
+			}
+			k.Finished = true
+		})
+	}
+	if p.Choices[Reversed] != 0 {
+		slices.Reverse(r.all)
+	}
+	return r
+}
+
+func (k *Process) start(body func(*Thread)) *Thread {
+	t := &Thread{Process: k, body: body, Born: k.Steps, active: map[*Function]*Frame{}, Knows: Knowledge{}}
+	k.Threads, k.all = append(k.Threads, t), append(k.all, t)
+	k.Steps += 50
+	return t
+}
+
+// Execute schedules the threads until the run is over. It calls conclude while they are still where they stopped.
+func (r *Run) Execute(conclude func()) {
+	for !r.over {
+		if !r.runReady() && !r.releaseOne() && !r.Host.Stuck() {
+			break
+		}
+	}
+	conclude()
+	r.dismiss()
+}
+
+// Live reports whether t can still do something. A rank's goroutines end with its first.
+func (t *Thread) Live() bool { return !t.ended && !t.Threads[0].ended }
+
+func (r *Run) runReady() (ran bool) {
+	for i := 0; i < len(r.all) && !r.over; i++ { // threads may start more
+		if t := r.all[i]; t.Live() && (t.Waiting == nil || t.Waiting.Ready()) {
+			t.switchTo()
+			ran = true
+		}
+	}
+	r.Steps += len(r.all) / 4
+	return ran
+}
+
+// releaseOne lets a patient thread go on, each in its turn.
+func (r *Run) releaseOne() bool {
+	for i := range r.all {
+		t := r.all[(i+r.IdlePolls)%len(r.all)]
+		if t.Live() && t.Waiting != nil && t.Waiting.Patient {
+			if r.IdlePolls++; r.IdlePolls > maxIdlePolls {
+				// The loop may end by means that replay can't see, so this is no deadlock.
+				r.over, r.IdlePolls = r.Loose, 0
+				r.Loosen()
+			}
+			t.switchTo()
+			return true
+		}
+	}
+	return false
+}
+
+// Loosen stops pairing messages, once replay can no longer do so faithfully.
+func (r *Run) Loosen() { r.Loose = true }

@@ -1,0 +1,72 @@
+package interp
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// CanDiffer reports whether two ranks' values may be unequal. Arithmetic on the
+// rank and uniform unknowns often cancels, as in (rank+1)*n - rank*n, so it asks
+// for an example. Any other unknown is taken to be free.
+func (r *Run) CanDiffer(x, y value.Value) bool {
+	for seed := range uint64(96) {
+		s := sample{seed: seed, equals: r.equals}
+		a, b := s.eval(x), s.eval(y)
+		if s.free || a.IsConstant() && b.IsConstant() && !value.Same(a, b) {
+			return true
+		}
+	}
+	return false
+}
+
+// A sample gives each uniform unknown a small value.
+type sample struct {
+	seed   uint64
+	equals map[uint64]uint64
+	steps  int
+	free   bool
+}
+
+func (s *sample) eval(v value.Value) value.Value {
+	const maxSteps = 1000
+	e, _ := v.P.(*value.Expr)
+	s.steps++
+	if id, isShared := s.equals[v.Hash()]; isShared {
+		v, e = value.Unknown(id), nil
+	}
+	switch {
+	case v.IsConstant():
+		return v
+	case s.steps > maxSteps || v.Kind != value.KindUnknown || e == nil && v.Why != nil || e != nil && (e.Float || e.Op == token.ELLIPSIS || e.Op == token.FLOAT):
+		s.free = true
+		return v
+	case e == nil:
+		return value.Int(int64(ident.Mix(s.seed, v.Hash()) % (4 << (s.seed % 6))))
+	case e.Op == token.NOT:
+		return value.Bool(s.eval(e.X).IsZero())
+	case e.Op != token.IF:
+		return value.Binary(e.Op, code.Int64, s.eval(e.X), s.eval(e.Y))
+	case s.eval(e.X).IsZero():
+		return s.eval(e.Z)
+	}
+	return s.eval(e.Y)
+}
+
+// noteEqual records what a run learns if two unknowns are equal: a rank's own value
+// is uniform if it equals a uniform one, or if its least over all ranks equals its greatest.
+func (r *Run) noteEqual(x, y value.Value) {
+	if x.Why == nil {
+		x, y = y, x
+	}
+	if x.Why != nil && y.Why == nil {
+		r.equals[x.Hash()], r.equals[y.Hash()] = y.Hash(), y.Hash()
+	} else if operands := r.Extremes[x.Hash()].Operands; operands != nil && slices.EqualFunc(operands, r.Extremes[y.Hash()].Operands, value.Same) {
+		for _, v := range operands {
+			r.equals[v.Hash()] = x.Hash()
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// A Mismatch is a collective that another rank meets with a different one, or never.
+type Mismatch struct {
+	Entry   *Entry
+	Other   *Rank
+	Against *Entry // nil if the other rank has none
+	Drifted bool   // against is the same call, in an earlier round
+}
+
+// What two entries may disagree on.
+const (
+	OnCall   = "call"
+	OnRoot   = "root"
+	OnOp     = "op"
+	OnTag    = "tag"
+	OnType   = "element type"
+	OnLength = "length"
+)
+
+// Disagreement returns what the runtime is sure to find different in two entries of a round, or "".
+func Disagreement(a, b *Entry) string {
+	x, y := a.Call, b.Call
+	switch {
+	case x.Kind != y.Kind || x.Nonblocking != y.Nonblocking || x.Field != y.Field || x.Uneven != y.Uneven:
+		return OnCall
+	case a.Thread.Differ(a.Root, b.Root):
+		return OnRoot
+	case a.Thread.Differ(a.Op, b.Op):
+		return OnOp
+	case a.Thread.Differ(a.Label, b.Label):
+		return OnTag
+	case code.Disagree(a.Block().Buffer, b.Block().Buffer):
+		return OnType
+	}
+	m, mKnown := a.BlockLength()
+	n, nKnown := b.BlockLength()
+	if mKnown && nKnown && m != n && !x.Uneven {
+		return OnLength
+	}
+	return ""
+}
+
+// Block returns the buffer that every rank has.
+func (e *Entry) Block() *Buffer {
+	if e.Call.Kind == calls.Scatter {
+		return e.Recv
+	}
+	return e.Send
+}
+
+// BlockLength returns a length that must be the same on all ranks, if it is known.
+func (e *Entry) BlockLength() (int64, bool) {
+	b := e.Block()
+	if e.Call.Kind == calls.Scatter || e.Call.Kind == calls.Bcast && !e.isRoot() {
+		return b.fixed()
+	}
+	return units(b.Length, b.per)
+}
+
+// drifted reports whether a call that another rank made in an earlier round got its data
+// from some other call of this rank's. The runtime can't tell if the two look alike.
+func (t Thread) drifted(first, e *Entry) bool {
+	partner := first.round.entries[e.Comm.Index]
+	return first.index < e.index && first.Comm.Member != e.Comm.Member && e.Call.Has(calls.Recv) &&
+		partner != nil && partner.At.Stack() != e.At.Stack()
+}
+
+// findMismatch looks for a collective that a rank will never reach, once no rank can move.
+func (j *Job) findMismatch() {
+	for _, g := range j.groupList {
+		i := slices.IndexFunc(g.rounds, func(round *round) bool { return !round.full() })
+		if i < 0 {
+			continue
+		}
+		entries := g.rounds[i].entries
+		first := entries[slices.IndexFunc(entries, func(e *Entry) bool { return e != nil })]
+		for k, m := range g.Members {
+			switch {
+			case entries[k] != nil:
+			case m.Left():
+				j.Mismatch = &Mismatch{Entry: first, Other: m.Owner}
+				return
+			case j.Mismatch == nil && m.Owner.BlockedOn() != nil:
+				j.Mismatch = &Mismatch{Entry: first, Other: m.Owner}
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package model
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Monitor holds what the jobs of one package share.
+type Monitor struct {
+	Ledger    *finding.Ledger
+	observers []Observer
+	muted     map[uint64]bool // blocks whose collectives have been reported
+}
+
+// NewMonitor returns a monitor whose observers report to the ledger.
+func NewMonitor(l *finding.Ledger, observers []Observer) *Monitor {
+	return &Monitor{l, observers, map[uint64]bool{}}
+}
+
+// A Job is the state of the runtime in one run.
+type Job struct {
+	*Monitor
+	Replay *interp.Run
+	Ranks  []*Rank
+
+	groups      map[uint64]*Group
+	groupList   []*Group
+	primary     uint64 // the unknown communicator that stands for the world in a library
+	Mismatch    *Mismatch
+	held        []provisional
+	sent, asked bool // some rank has sent, or has received
+}
+
+// A Rank is the state of the runtime in one process.
+type Rank struct {
+	*Job
+	Proc     *interp.Process
+	env      *Env
+	joined   uint64     // jobs so far
+	Pending  []*Request // that the program has yet to complete
+	launched int
+	waits    int
+	Log      []*Entry         // its collectives
+	MutedAt  int              // 1 plus the length of the log at the last muted collective
+	comms    map[uint64]*Comm // behind unknown values
+	Freed    map[*value.Object]*Event
+	Talked   bool // it has sent or received
+}
+
+// A Thread is a goroutine together with its rank.
+type Thread struct {
+	*interp.Thread
+	*Rank
+}
+
+// NewJob makes a job the host of a run.
+func (m *Monitor) NewJob(r *interp.Run) *Job {
+	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}}
+	for _, p := range r.Procs {
+		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
+	}
+	r.Host = host{j}
+	return j
+}
+
+func (j *Job) on(t *interp.Thread) Thread { return Thread{t, j.Ranks[t.ID]} }
+
+// Play runs the job, and tells the observers what happens.
+func (j *Job) Play() {
+	for _, o := range j.observers {
+		o.Started(j)
+	}
+	j.Replay.Execute(j.conclude)
+}
+
+// Returned notes that an entry has returned, after which its caller holds the values.
+func (j *Job) Returned(from *interp.Thread, held []value.Value) {
+	t := j.on(from)
+	if t.Whole {
+		t.endProcess()
+		return
+	}
+	reachable := t.Reachable(held...)
+	for _, o := range j.observers {
+		o.Leaving(t, reachable)
+	}
+}
+
+// Explored notes that an entry has been run in all the ways that came up.
+func (m *Monitor) Explored(entry *code.Func, whollyExplored bool) {
+	for _, o := range m.observers {
+		o.Explored(entry, whollyExplored)
+	}
+}
+
+// Mute takes the collectives below a block out of later runs, and runs the plan again to see what lies beyond them.
+func (j *Job) Mute(fn *code.Func, block int32) {
+	key := ident.Mix(fn.ID, uint64(block))
+	j.Replay.Again = j.Replay.Again || !j.muted[key]
+	j.muted[key] = true
+}
+
+// Meaning returns the description of a function of the runtime or of a generated wrapper, or nil.
+func Meaning(name string, fn *code.Func) *calls.Call {
+	if fn != nil {
+		return fn.Wraps
+	}
+	return calls.Lookup(name)
+}
+
+// Variable returns what a variable of the runtime holds.
+func Variable(qualified string) (value.Value, bool) {
+	path, name := code.SplitName(qualified)
+	return value.Handle(ident.Text(qualified), &Reduction{Name: name}), path == calls.Runtime
+}
+
+// A host is a job as the interpreter sees it.
+type host struct{ *Job }
+
+func (h host) Call(t *interp.Thread, c *interp.Invocation) value.Value {
+	return h.on(t).runtimeCall(&RuntimeCall{c, c.Hosted.(*calls.Call)})
+}
+
+func (h host) Accessed(t *interp.Thread, r value.Region, u interp.Use) {
+	for _, o := range h.observers {
+		o.Accessed(h.on(t), r, u)
+	}
+}
+
+func (h host) Resliced(t *interp.Thread, s *value.Slice, length value.Value) {
+	for _, o := range h.observers {
+		o.Resliced(h.on(t), s, length)
+	}
+}
+
+func (h host) Guessing(t *interp.Thread, next *interp.Hunch) {
+	for _, o := range h.observers {
+		o.Guessing(h.on(t), next)
+	}
+}
+
+func (h host) Exiting(t *interp.Thread) { h.on(t).endProcess() }
+
+func (h host) Obligations(k *interp.Process) (open, ever int) {
+	return len(h.Ranks[k.ID].Pending), h.Ranks[k.ID].launched
+}
+
+func (h host) Abandon(t *interp.Thread, n int) {
+	h.on(t).forgetRequests(func(q *Request) bool { return q.serial < n })
+}
+
+func (h host) Stuck() bool { return h.unstick() }

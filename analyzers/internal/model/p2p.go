@@ -1,0 +1,266 @@
+package model
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// An envelope is what matching looks at, and what it leaves for a receive.
+type envelope struct {
+	Sending   bool
+	Peer, Tag value.Value
+	data      Data
+	Partner   *Request // the send that a receive or a probe has met
+	expects   bool     // the code takes the call's error apart
+}
+
+func (q *Request) isNull() bool {
+	return q.Entry == nil && value.Same(q.Peer, value.Int(calls.ProcNull))
+}
+
+func (q *Request) FromAny() bool { return !q.Sending && value.Same(q.Peer, value.Int(calls.AnySource)) }
+
+func (t Thread) pointToPoint(o *Operation) value.Value {
+	t.Talked = true
+	t.checkOpen(o)
+	var reqs []*Request
+	if o.Call.Has(calls.Source) {
+		reqs = append(reqs, t.newTransfer(o, false))
+	}
+	if o.Call.Has(calls.Dest) {
+		reqs = append(reqs, t.newTransfer(o, true))
+	}
+	t.checkBuffers(o)
+	if t.lend(o); t.Halt != interp.Running {
+		return value.Value{}
+	}
+	if o.refused || o.Comm.alias {
+		t.Loosen()
+	}
+	if o.Call.Kind == calls.Probe {
+		return t.probe(o, reqs[0])
+	}
+	for _, q := range reqs {
+		t.post(q)
+	}
+	first := reqs[0]
+	if first.Refused = o.refused; o.Call.Nonblocking {
+		return t.launch(first)
+	}
+	err := t.waitFor(o.RuntimeCall, reqs, false)
+	if t.Halt != interp.Running {
+		return value.Value{}
+	}
+	if o.Call.Kind == calls.Take {
+		t.complete(first)
+		return value.Tuple(value.Handle(t.Frame.Moment(), first), first.status, err)
+	}
+	received := t.complete(first)
+	return o.returns(received, first.status, err)
+}
+
+func (t Thread) newTransfer(o *Operation, sending bool) *Request {
+	q := &Request{Call: o.Call, At: o.At, Comm: o.Comm, Started: t.Steps}
+	q.Sending, q.expects = sending, o.Expected()
+	b := o.Recv
+	if sending {
+		q.Peer, q.Tag = t.checkRank(o, calls.Dest), t.checkTag(o, calls.SendTag)
+		b, q.Send, t.sent = o.Send, o.Send, true
+	} else {
+		q.Peer, q.Tag = t.checkRank(o, calls.Source), t.checkTag(o, calls.RecvTag)
+		q.Recv, t.asked = o.Recv, true
+	}
+	switch {
+	case q.isNull():
+		q.done, b.Idle = true, true
+	case o.Comm.opaque():
+		q.done = true
+	case q.Peer.Kind != value.KindInt:
+		t.Loosen()
+	}
+	return q
+}
+
+// post matches a send or a receive, or queues it.
+func (t Thread) post(q *Request) {
+	if q.done || t.Loose {
+		return
+	}
+	receiver := q.Comm.Member
+	if q.Sending {
+		q.data, receiver = t.read(q.Send), q.Comm.Members[q.Peer.N]
+	} else if q.FromAny() {
+		t.Offer(interp.Option{Key: interp.Reversed, Choice: 1, Site: interp.Reversed})
+	}
+	for _, o := range t.observers {
+		o.Posted(t, q)
+	}
+	own, others := &receiver.recvs, &receiver.sends
+	if q.Sending {
+		own, others = others, own
+	}
+	i := t.findMatch(q, *others)
+	if i < 0 {
+		*own = append(*own, q)
+		return
+	}
+	send, recv := q, (*others)[i]
+	if *others = slices.Delete(*others, i, i+1); !q.Sending {
+		send, recv = recv, send
+	}
+	send.done, recv.done, recv.Partner = true, true, send
+	t.IdlePolls = 0
+	t.checkPair(send, recv)
+}
+
+// findMatch returns the index of the first of the others that q matches, or -1.
+func (j *Job) findMatch(q *Request, others []*Request) int {
+	j.Replay.Steps += len(others)
+	return slices.IndexFunc(others, func(other *Request) bool {
+		send, recv := q, other
+		if !q.Sending {
+			send, recv = other, q
+		}
+		if send.Call.Field != recv.Call.Field || !recv.FromAny() && recv.Peer.N != int64(send.Comm.Index) {
+			return false
+		}
+		if value.Same(recv.Tag, value.Int(calls.AnyTag)) {
+			return true
+		}
+		d, ok := value.Distance(send.Tag, recv.Tag)
+		if !ok {
+			j.Replay.Loosen()
+		}
+		return ok && d == 0
+	})
+}
+
+// withdraw takes back a send or a receive that nothing has matched.
+func (q *Request) withdraw() {
+	if q.ready() {
+		return
+	}
+	q.done, q.Cancelled = true, true
+	isThis := func(other *Request) bool { return other == q }
+	for _, m := range q.Comm.Members {
+		m.sends, m.recvs = slices.DeleteFunc(m.sends, isThis), slices.DeleteFunc(m.recvs, isThis)
+	}
+}
+
+// A Rejection is a message that is of another type than its receive, or too long for it.
+type Rejection struct {
+	Send, Recv *Request
+	WrongType  bool
+	Sent, Room int64 // in elements; both are 0 if replay knows only that more is sent
+}
+
+// checkPair compares the types and lengths of a send and its receive.
+func (t Thread) checkPair(send, recv *Request) {
+	r := Rejection{Send: send, Recv: recv}
+	sent, sentKnown := units(send.data.length, send.data.per)
+	room, roomKnown := recv.Recv.fixed()
+	if s, ok := send.data.Elems.Part(0).P.(*value.Slice); ok && recv.Recv.Span != nil { // of generated wrappers
+		sent, sentKnown = units(s.Length, 1)
+		room, roomKnown = units(recv.Recv.Span.Length, 1)
+	}
+	switch {
+	case code.Disagree(send.Send.Buffer, recv.Recv.Buffer):
+		r.WrongType = true
+	case sentKnown && roomKnown && sent > room:
+		r.Sent, r.Room = sent, room
+	case recv.Recv.Shape == code.ShapeSlice && send.data.per == recv.Recv.per && value.Before(recv.Recv.Length, send.data.length, 1):
+	default:
+		return
+	}
+	if t.Paired() && !recv.expects {
+		for _, o := range t.observers {
+			o.Rejected(t, r)
+		}
+	}
+	recv.Partner = nil
+	t.Loosen()
+}
+
+func (t Thread) deliverMessage(q *Request) value.Value {
+	switch {
+	case q.isNull():
+		q.status = value.Tuple(q.Peer, value.Int(calls.AnyTag))
+		return value.Value{}
+	case q.Partner == nil:
+		q.status = t.MurkyValue()
+		return t.spoil(q.Recv)
+	}
+	return t.write(q.Recv, q.Partner.data, t.received(q))
+}
+
+// deliverTaken is Message.Recv.
+func (t Thread) deliverTaken(c *RuntimeCall) value.Value {
+	o := &Operation{RuntimeCall: c, At: t.Here(), Send: t.buffer(c, calls.Send), Recv: t.buffer(c, calls.Recv)}
+	t.checkBuffers(o)
+	t.lend(o)
+	q := &Request{Call: c.Call, At: o.At, Recv: o.Recv}
+	if taken, ok := t.Settle(c.Args[0]).P.(*Request); ok && !o.refused {
+		q.Comm, q.envelope = taken.Comm, taken.envelope
+	}
+	if q.Partner != nil {
+		t.checkPair(q.Partner, q)
+	}
+	t.deliverMessage(q)
+	return value.Tuple(q.status)
+}
+
+// received sets the status of a receive or a probe, and returns what marks its data.
+// An unknown that a named rank sent keeps its origin: it may be the same on all ranks.
+func (t Thread) received(q *Request) func(value.Value) value.Value {
+	send := q.Partner
+	why := &value.Origin{What: "a message from another rank", At: q.At}
+	if q.FromAny() {
+		why.What, why.Source = "which rank's message came first", q
+	}
+	mark := func(v value.Value) value.Value {
+		if v.Marks &^= value.Counting; v.IsConstant() || why.Source != nil {
+			v.Why = why
+		}
+		return v
+	}
+	d := send.data
+	count := value.Binary(token.MUL, code.Int64, d.length, value.Int(d.per))
+	if d.per == 0 {
+		count = value.Derive(value.SaltLen, d.Elems).With(value.Natural | value.Murky)
+	}
+	q.status = value.Tuple(mark(value.Int(int64(send.Comm.Index))), mark(send.Tag), mark(count))
+	for _, o := range t.observers {
+		o.Received(t, q)
+	}
+	return mark
+}
+
+func (t Thread) probe(o *Operation, q *Request) value.Value {
+	arrived := func() bool {
+		if i := t.findMatch(q, q.Comm.sends); i >= 0 {
+			q.Partner = q.Comm.sends[i]
+		}
+		return q.Partner != nil || q.ready()
+	}
+	found := t.Await(&interp.Wait{Ready: arrived, Subject: []*Request{q}, Patient: o.Call.Nonblocking || o.Comm.Cancellable})
+	switch {
+	case t.Halt != interp.Running:
+		return value.Value{}
+	case !found && !o.Call.Nonblocking:
+		t.Loosen()
+		fallthrough
+	case found && q.Partner == nil:
+		return t.MurkyResults(o.Invocation)
+	case found:
+		t.received(q)
+	}
+	if o.Call.Nonblocking {
+		return value.Tuple(q.status, value.Bool(found).Because(&value.Origin{What: "whether a message has come yet", At: o.At}))
+	}
+	return value.Tuple(q.status)
+}

@@ -1,0 +1,135 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Reason is why the runtime refuses a call.
+type Reason uint8
+
+const (
+	BadRank     Reason = iota // value, in role
+	BadTag                    // value, in role
+	BadColor                  // value
+	BadOp                     // value
+	NilBuffer                 // in role
+	BadBuffer                 // in role: its type can't travel that way
+	Overlap                   // of the two buffers
+	PartOverlap               // where the same memory would do
+	TypesDiffer               // between the two buffers
+
+	// Lengths that do not fit.
+	Indivisible   // got elements into want blocks
+	WrongRoom     // got elements, want for the result
+	SameLengths   // where one buffer must hold a block for each rank
+	LengthsDiffer // where they must be the same
+	WrongCounts   // got counts, want ranks
+	NegativeCount // got
+	WrongCountSum // got in the counts, want in the buffer
+	WrongOwnCount // got in the counts, want in the buffer
+
+	Closed        // by the event end, a Free or a Finalize
+	NilComm       // value
+	FreedTwice    // first at the event end
+	ForeignMemory // is passed to Free
+)
+
+// A Refusal is an error that the runtime returns at once, or a panic. The comments on reason say which fields count.
+type Refusal struct {
+	*Operation
+	Reason    Reason
+	Role      calls.Role
+	Value     value.Value
+	Got, Want int64
+	End       *Event
+}
+
+// refuse makes the operation fail. Only its first refusal is an event.
+func (t Thread) refuse(r Refusal) {
+	if !r.refused {
+		for _, o := range t.observers {
+			o.Refused(t, r)
+		}
+	}
+	r.refused = true
+}
+
+// ReportRefusal reports a refusal's fault if that is sure to happen and the code does not expect it.
+// If plain, the call is wrong on whichever path it is reached.
+func (t Thread) ReportRefusal(r Refusal, f finding.Fault, plain bool) {
+	if !plain && !t.Certain() || r.Expected() {
+		return
+	}
+	f.At = cmp.Or(f.At, r.At)
+	if f.Keys = []*code.Place{f.At}; f.AnySize && !t.Whole {
+		t.Hold(f)
+	} else {
+		t.Report(f)
+	}
+}
+
+// checkRank returns the rank in a role, and refuses one that is out of range.
+func (t Thread) checkRank(o *Operation, role calls.Role) value.Value {
+	v := t.Number(o.Arg(role))
+	size := int64(len(o.Comm.Members))
+	switch {
+	case v.Kind != value.KindInt, v.N == calls.ProcNull && role != calls.Root, v.N == calls.AnySource && role == calls.Source:
+	case v.N >= 0 && (v.N < size || o.Comm.opaque()):
+	case v.Is(value.FromSetting) && (v.N >= 0 || len(t.Choices) > 0 || o.Arg(role).Kind != value.KindInt): // the user's mistake, not the program's
+		t.Die()
+	case v.N < 0, v.Is(value.FromRank), t.Whole && (t.CheckedSize || t.Midway):
+		t.refuse(Refusal{Operation: o, Reason: BadRank, Role: role, Value: v})
+	default: // the program is meant for more ranks
+		t.HintSize(v.N, false)
+		t.Die()
+	}
+	return v
+}
+
+func (t Thread) checkTag(o *Operation, role calls.Role) value.Value {
+	v := t.Number(o.Arg(role))
+	switch {
+	case v.Kind != value.KindInt, v.N >= 0 && v.N <= calls.MaxTag, v.N == calls.AnyTag && role == calls.RecvTag:
+	case v.Is(value.FromSetting):
+		t.Die()
+	default:
+		t.refuse(Refusal{Operation: o, Reason: BadTag, Role: role, Value: v})
+	}
+	return v
+}
+
+// checkBuffers refuses buffers that are nil, of a type that can't travel, or overlapping.
+func (t Thread) checkBuffers(o *Operation) {
+	for _, role := range [...]calls.Role{calls.Recv, calls.Send} {
+		switch b := o.Buffer(role); {
+		case b.Idle || b.typed:
+		case b.IsNil:
+			t.refuse(Refusal{Operation: o, Reason: NilBuffer, Role: role})
+		case b.Box != nil && (b.Problem != "" || role == calls.Recv && !b.Receivable()):
+			t.refuse(Refusal{Operation: o, Reason: BadBuffer, Role: role})
+		}
+	}
+	switch {
+	case o.Send.Idle || o.Recv.Idle || o.Send.typed || o.Call.Kind == calls.Bcast || !o.Send.Overlaps(o.Recv.Region):
+	case !o.Call.Has(calls.Op):
+		t.refuse(Refusal{Operation: o, Reason: Overlap})
+	case o.Send.StartsApart(o.Recv.Region):
+		t.refuse(Refusal{Operation: o, Reason: PartOverlap})
+	}
+}
+
+// checkOpen refuses an operation on a communicator that is gone.
+func (t Thread) checkOpen(o *Operation) {
+	end := o.Comm.Freed
+	if e := o.Comm.env; end == nil && e != nil {
+		end = e.finalized
+	}
+	if end != nil {
+		t.refuse(Refusal{Operation: o, Reason: Closed, End: end})
+	}
+}

@@ -1,0 +1,63 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+)
+
+// Report enters a fault that this job has shown.
+func (j *Job) Report(f finding.Fault) {
+	r := j.Replay
+	switch f.Size = r.Size; {
+	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
+	case f.AnySize && !r.Whole:
+		j.Ledger.EnterTentatively(f)
+	default:
+		j.Ledger.Enter(f)
+	}
+}
+
+// A provisional fault is reported when its job ends, unless it follows from another.
+type provisional struct {
+	finding.Fault
+	unlessAborted bool
+}
+
+// Hold reports a fault when the job ends, unless a mismatch or another check's held fault comes first.
+func (j *Job) Hold(f finding.Fault) { j.held = append(j.held, provisional{Fault: f}) }
+
+// HoldUnlessAborted is hold for a fault that does no harm if the job fails anyway.
+func (j *Job) HoldUnlessAborted(f finding.Fault) { j.held = append(j.held, provisional{f, true}) }
+
+// conclude reports what the job has held back.
+func (j *Job) conclude() {
+	r := j.Replay
+	explains := func(o Observer) bool { return o.Mismatched(j.Mismatch) }
+	if r.Again || j.Mismatch != nil && (!r.Tracing || slices.ContainsFunc(j.observers, explains) || !r.Hung) {
+		return
+	}
+	for _, o := range j.observers {
+		o.Ended(j)
+	}
+	for _, p := range j.held {
+		if p.Check == j.held[0].Check && !(p.unlessAborted && r.Aborted) && !j.mayBeOneSided(p) {
+			j.Report(p.Fault)
+		}
+	}
+}
+
+// mayBeOneSided reports whether the fault might go away if the entry were one
+// side of an exchange, which only some ranks call.
+func (j *Job) mayBeOneSided(p provisional) bool {
+	if j.Replay.Whole || !p.AnySize || j.sent && j.asked {
+		return false
+	}
+	ranks := 0
+	for _, other := range j.held {
+		if other.At.Site == p.At.Site {
+			ranks++
+		}
+	}
+	return j.Ledger.Checks[p.Check].Pairs || ranks < len(j.Ranks)
+}

@@ -1,0 +1,212 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Request is a send, a receive or a collective that has started.
+type Request struct {
+	Call       *calls.Call
+	At         *code.Place
+	Comm       *Comm
+	Since      interp.Since
+	Started    int     // the step of the run
+	serial     int     // among the nonblocking ones of its rank
+	Batch      int     // requests with no Wait between their starts have the same
+	Send, Recv *Buffer // those that it borrows
+	envelope           // of a send or a receive
+	Entry      *Entry  // of a collective
+
+	done      bool // it needs nothing more of other ranks
+	Cancelled bool
+	Tested    bool
+	completed bool // the program has waited for it
+	status    value.Value
+
+	Lost    bool // replay can't say whether the program still holds it
+	Refused bool
+}
+
+func (q *Request) Lose() { q.Lost = true }
+
+func (q *Request) Obliges() {}
+
+func (q *Request) ready() bool {
+	if q.Entry != nil {
+		return q.done || q.Entry.round.full()
+	}
+	return q.done || q.Comm.Owner.Replay.Loose
+}
+
+// launch returns the request of a nonblocking call.
+func (t Thread) launch(q *Request) value.Value {
+	q.Since, q.Batch, q.serial = t.Now(), t.waits, t.launched
+	t.launched++
+	t.Pending = append(t.Pending, q)
+	for _, o := range q.objects() {
+		o.Watchers++
+	}
+	return value.Handle(t.Frame.Moment(), q)
+}
+
+func (q *Request) objects() (objects []*value.Object) {
+	for _, b := range [...]*Buffer{q.Send, q.Recv} {
+		if b != nil && !b.Idle && b.Object() != nil {
+			objects = append(objects, b.Object())
+		}
+	}
+	return objects
+}
+
+// complete ends a request as Wait does, and returns what a typed call receives.
+func (t Thread) complete(q *Request) (received value.Value) {
+	if q.completed {
+		return value.Value{}
+	}
+	q.completed, t.IdlePolls = true, 0
+	if i := slices.Index(t.Pending, q); i >= 0 {
+		t.Pending = slices.Delete(t.Pending, i, i+1)
+		for _, o := range q.objects() {
+			o.Watchers--
+		}
+	}
+	for _, o := range t.observers {
+		o.Completed(t, q)
+	}
+	t.Steps += len(t.Pending) / 2
+	switch {
+	case q.Entry != nil:
+		return t.deliverResult(q.Entry)
+	case q.Recv != nil && !q.Cancelled:
+		return t.deliverMessage(q)
+	}
+	return value.Value{}
+}
+
+// waitFor blocks until all of the requests are ready, or any. It returns an error
+// if a context ends the wait, which it takes to happen once nothing else can.
+func (t Thread) waitFor(c *RuntimeCall, reqs []*Request, any bool) (err value.Value) {
+	w := &interp.Wait{Subject: reqs, Ready: func() bool {
+		t.Steps += len(reqs) / 2
+		if any {
+			return slices.ContainsFunc(reqs, (*Request).ready)
+		}
+		return !slices.ContainsFunc(reqs, func(q *Request) bool { return !q.ready() })
+	}}
+	w.Patient = !t.ErrorEndsJob(c.Invocation) && slices.ContainsFunc(reqs, func(q *Request) bool { return q.Comm.Cancellable })
+	if t.Await(w) || t.Halt != interp.Running {
+		return value.Value{}
+	}
+	for _, q := range reqs {
+		if q.Entry != nil && !q.ready() {
+			t.EndRun() // ranks have left a collective at different points
+		}
+		q.withdraw()
+	}
+	t.Doubt()
+	t.Loosen()
+	return t.MurkyValue().With(value.NonNil)
+}
+
+func (t Thread) requestCall(c *RuntimeCall) value.Value {
+	t.waits++
+	list := c.Args[:1]
+	known := true
+	if c.Call.Kind == calls.WaitAll || c.Call.Kind == calls.WaitAny {
+		if list, known = t.Elements(c.Args[0]); !known {
+			t.LoseTrack(c.Args[0])
+		}
+	}
+	var reqs []*Request
+	var indices []int
+	for i, v := range list {
+		v = t.Settle(v)
+		q, ok := v.P.(*Request)
+		if known = known && (ok || v.IsZero()); ok && !(q.completed && c.Call.Kind == calls.WaitAny) {
+			reqs, indices = append(reqs, q), append(indices, i)
+		}
+	}
+	switch {
+	case !known && c.Call.Kind != calls.WaitAll:
+		t.forgetRequests(func(q *Request) bool { return q.Lost || slices.Contains(reqs, q) })
+		return t.MurkyResults(c.Invocation)
+	case !known:
+		t.forgetRequests(func(q *Request) bool { return q.Lost })
+	case len(reqs) == 0 && c.Call.Kind == calls.WaitAny:
+		return value.Tuple(value.Int(calls.Undefined))
+	case len(reqs) == 0 && c.Call.Kind == calls.Test:
+		return value.Tuple(value.Value{}, value.Bool(true))
+	case len(reqs) == 0:
+		return value.Value{}
+	}
+	switch c.Call.Kind {
+	case calls.Test:
+		return t.test(reqs[0])
+	case calls.Cancel:
+		t.cancel(reqs[0])
+		return value.Value{}
+	}
+	err := t.waitFor(c, reqs, c.Call.Kind == calls.WaitAny)
+	if t.Halt != interp.Running {
+		return value.Value{}
+	}
+	if c.Call.Kind == calls.WaitAny {
+		i := slices.IndexFunc(reqs, (*Request).ready)
+		t.complete(reqs[i])
+		index := value.Int(int64(indices[i])).Because(&value.Origin{What: "which request finishes first", At: t.Here()})
+		return value.Tuple(index, reqs[i].status, err)
+	}
+	for _, q := range reqs {
+		if t.complete(q); q.Cancelled && err.IsZero() {
+			err = t.canceled()
+		}
+	}
+	if c.Call.Kind == calls.WaitAll {
+		return err
+	}
+	return value.Tuple(reqs[0].status, err)
+}
+
+// canceled returns context.Canceled.
+func (t Thread) canceled() value.Value {
+	return value.Unknown(ident.Text("context.Canceled")).With(value.NonNil)
+}
+
+// test says "not yet" at first, as a real one may, and later waits as long as others can make progress.
+func (t Thread) test(q *Request) value.Value {
+	why := &value.Origin{What: "whether a request has finished yet", At: t.Here()}
+	early := !q.Tested && !q.completed && !q.isNull() && !q.Cancelled && !t.Deviates(ident.Mix(t.Frame.Moment(), uint64(t.ID)), 0)
+	q.Tested = true
+	if early || !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {
+		return value.Tuple(value.Value{}, value.Bool(false).Because(why))
+	}
+	t.complete(q)
+	return value.Tuple(q.status, value.Bool(true).Because(why))
+}
+
+func (t Thread) cancel(q *Request) {
+	if q.Entry == nil && !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {
+		q.withdraw()
+	}
+}
+
+// forgetRequests stops following the pending requests that match.
+func (t Thread) forgetRequests(match func(*Request) bool) {
+	for _, q := range slices.Clone(t.Pending) {
+		if !match(q) {
+			continue
+		}
+		q.Lost = true
+		if q.ready() {
+			t.complete(q)
+		} else if q.Recv != nil {
+			t.spoil(q.Recv)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package model
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// deliverResult gives the rank its part of a collective, and returns it as a typed call does.
+func (t Thread) deliverResult(e *Entry) value.Value {
+	kind := e.Call.Kind
+	switch {
+	case kind == calls.Dup || kind == calls.Split:
+		return t.newComm(e)
+	case kind == calls.Barrier:
+		return value.Value{}
+	case e.round == nil && kind == calls.Agree:
+		return t.MurkyValue()
+	case e.Recv.Idle && !e.Recv.MayIdle && kind != calls.Agree, kind == calls.Exscan && e.Comm.Index == 0 && e.round != nil:
+		return value.Value{}
+	case e.round == nil || e.Recv.Idle && kind != calls.Agree:
+		e.Recv.Idle = false
+		return t.spoil(e.Recv)
+	}
+	d := t.resultOf(e)
+	mark := t.own(e)
+	switch kind {
+	case calls.Agree:
+		return value.Choice(t.sharedBy(e)(d.Elems.Part(0)), t.NewError(), value.Value{})
+	case calls.Bcast, calls.Allreduce, calls.Allgather:
+		mark = t.sharedBy(e)
+	}
+	if e.Call.Typed && (kind == calls.Gather || kind == calls.Allgather || kind == calls.Alltoall) {
+		d = single(t.NewSlice(0, d.Elems, d.length, d.length).Value())
+	}
+	return t.write(e.Recv, d, mark)
+}
+
+// sharedBy returns what marks a result that all ranks of e's communicator get.
+func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
+	var why *value.Origin
+	if len(e.Comm.Members) < t.Size {
+		why = &value.Origin{What: "the result of " + e.Call.Name + " on a communicator from Split, which only its ranks share", At: e.At}
+	}
+	return func(v value.Value) value.Value {
+		if v.Is(value.Murky) {
+			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil))
+		}
+		v.Why, v.Marks = why, v.Marks&^value.Counting|value.Agreed
+		if why != nil && v.Kind == value.KindUnknown {
+			v.Marks |= value.Murky // another team may get the same
+		}
+		return v
+	}
+}
+
+// own returns what marks a result that is not the same on all ranks.
+func (t Thread) own(e *Entry) func(value.Value) value.Value {
+	why := &value.Origin{What: "the result of " + e.Call.Name + ", which is not the same on all ranks", At: e.At}
+	return func(v value.Value) value.Value {
+		v.Why = why
+		return v
+	}
+}
+
+// id names e's round.
+func (e *Entry) id() uint64 { return ident.Mix(e.Comm.id, uint64(e.index)) }
+
+func (t Thread) resultOf(e *Entry) Data {
+	entries, me := e.round.entries, e.Comm.Index
+	switch e.Call.Kind {
+	case calls.Bcast, calls.Scatter:
+		i := slices.IndexFunc(entries, (*Entry).isRoot)
+		if i < 0 {
+			v := value.Unknown(e.id())
+			if e.Call.Kind == calls.Scatter {
+				v = t.MurkyValue()
+			}
+			return Data{v, value.Derive(value.SaltLen, v).With(value.Natural), e.Recv.per}
+		}
+		if e.Call.Kind == calls.Scatter {
+			return t.blockFor(entries[i], me)
+		}
+		return entries[i].Data
+	case calls.Scan:
+		return t.reduce(e, entries[:me+1])
+	case calls.Exscan:
+		return t.reduce(e, entries[:me])
+	case calls.ReduceScatter:
+		whole := *e
+		whole.Data = t.reduce(e, entries)
+		return t.blockFor(&whole, me)
+	case calls.Alltoall:
+		return t.gather(entries, func(from *Entry) Data { return t.blockFor(from, me) })
+	}
+	if e.round.result == nil {
+		var d Data
+		if e.Call.Kind == calls.Gather || e.Call.Kind == calls.Allgather {
+			d = t.gather(entries, func(from *Entry) Data { return from.Data })
+		} else {
+			d = t.reduce(e, entries)
+		}
+		e.round.result = &d
+	}
+	return *e.round.result
+}
+
+// blockFor returns the part of what an entry sends that goes to a member.
+func (t Thread) blockFor(from *Entry, member int) Data {
+	d, size, i := from.Data, len(from.Comm.Members), value.Int(int64(member))
+	if from.Call.Typed {
+		if s, ok := d.Elems.Part(0).P.(*value.Slice); ok {
+			return single(t.Peek(s.At(i)).Shared())
+		}
+		return single(value.Vary(d.Elems.Part(0), i))
+	}
+	length := value.Binary(token.QUO, code.Int64, d.length, value.Int(int64(size)))
+	offset := value.Binary(token.MUL, code.Int64, length, i)
+	if from.Call.Uneven {
+		if len(from.counts) != size || d.per != 1 {
+			v := value.Derive(value.SaltMessage, d.Elems, i).With(value.Murky)
+			return Data{v, value.Derive(value.SaltLen, v).With(value.Natural), d.per}
+		}
+		length, offset = from.counts[member], value.Value{}
+		for _, n := range from.counts[:member] {
+			offset = value.Add(offset, n)
+		}
+	}
+	block := t.NewSlice(0, d.Elems, d.length, d.length).Window(offset, value.Add(offset, length))
+	return Data{t.Content(block), length, d.per}
+}
+
+func (t Thread) gather(entries []*Entry, part func(*Entry) Data) Data {
+	all := part(entries[0])
+	for _, e := range entries[1:] {
+		d := part(e)
+		all.Elems, all.length = t.Concat(all.Elems, all.length, d.Elems, d.length), value.Add(all.length, d.length)
+		if d.per != all.per {
+			all.per = -1
+		}
+	}
+	return all
+}

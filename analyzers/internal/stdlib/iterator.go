@@ -1,0 +1,126 @@
+package stdlib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// iteratorModel covers the standard library's iterators.
+func iteratorModel(name string) interp.Model {
+	switch name {
+	case "slices.Values", "slices.All", "slices.Backward", "maps.Keys", "maps.Values", "maps.All":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return t.Native(iterate(name, c.Args[0]), c.Args[0])
+		}
+	case "strings.SplitSeq", "strings.FieldsSeq", "strings.Lines", "bytes.SplitSeq", "bytes.FieldsSeq", "bytes.Lines":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			list := t.Digest(ident.Text(name), c.Args...).With(c.Args[0].Marks & value.Input)
+			return t.Native(iterate("slices.Values", list), list)
+		}
+	case "slices.Collect", "slices.Sorted", "slices.SortedFunc", "slices.SortedStableFunc":
+		return collect
+	}
+	return nil
+}
+
+// A sequence is what an iterator goes through.
+type sequence struct {
+	length value.Value
+	at     func(i int) (key, elem value.Value)
+	loop   *value.Traversal // that the order of a map is tied to
+}
+
+func sequenceOf(t *interp.Thread, name string, over value.Value) sequence {
+	q := sequence{loop: new(value.Traversal)}
+	if strings.HasPrefix(name, "maps.") {
+		held, order := t.MapOf(over).Shared(), t.MapOrder()
+		if order.Order = q.loop; t.DeclaredUniform() {
+			order = nil
+		}
+		q.length = interp.MapLength(held)
+		q.at = func(i int) (key, elem value.Value) {
+			key, elem = interp.EntryAt(held, value.Int(int64(i)))
+			return key.Because(order), elem.Because(order)
+		}
+		return q
+	}
+	s := t.Slice(over)
+	q.length = s.Length
+	q.at = func(i int) (key, elem value.Value) {
+		if key = value.Int(int64(i)); name == "slices.Backward" {
+			key = value.Sub(s.Length, value.Int(int64(i+1)))
+		}
+		return key, t.Load(s.At(key).Value())
+	}
+	return q
+}
+
+// iterate returns the model of an iterator over a slice or a map.
+func iterate(name string, over value.Value) interp.Model {
+	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		q, f := sequenceOf(t, name, over), t.Frame
+		key := f.Key
+		defer func() { q.loop.Done, f.Key = true, key }()
+		isShort := q.length.Kind == value.KindInt && q.length.N <= interp.MaxCopied
+		if !isShort && (t.SummarizeCalls(c.Args[0], t.Digest(value.SaltPart, over)) || !t.Effect()) {
+			return value.Value{}
+		}
+		for i := 0; t.Halt == interp.Running; i++ {
+			f.Key, q.loop.Trips = ident.Mix(key, uint64(i)), i // each call is another trip
+			if !goesOn(t, value.Less(value.Int(int64(i)), q.length), i) {
+				break
+			}
+			k, elem := q.at(i)
+			args := []value.Value{k, elem}
+			if strings.HasSuffix(name, "Keys") {
+				args = args[:1]
+			} else if strings.HasSuffix(name, "Values") {
+				args = args[1:]
+			}
+			if !t.Decide(t.Callback(c.Args[0], string(code.ResultBool), args...), interp.Question{Prefer: true, Loop: true}) {
+				break
+			}
+		}
+		return value.Value{}
+	}
+}
+
+// goesOn decides whether a model's loop makes another trip.
+func goesOn(t *interp.Thread, cond value.Value, trips int) bool {
+	more := t.Decide(cond, interp.Question{Prefer: trips < interp.GuessedTrips, Loop: true})
+	t.Took(int(value.Bool(more).N), cond)
+	return more
+}
+
+func collect(t *interp.Thread, c *interp.Invocation) value.Value {
+	seq, ok := c.Args[0].P.(*interp.Closure)
+	if !ok {
+		return callStandard(t, c)
+	}
+	list := &t.NewObject(t.Frame.Moment(), value.Value{}).Self
+	if len(seq.Bindings) == 1 && seq.Model != nil && t.LengthOf(seq.Bindings[0]).Kind != value.KindInt {
+		n, content := t.LengthOf(seq.Bindings[0]), t.Digest(value.SaltPart, seq.Bindings[0])
+		if content.Why != nil {
+			content.Marks |= value.Murky // keys may be uniform where values are not
+		}
+		return t.NewSlice(t.Frame.Moment(), content, n, n).Value()
+	}
+	t.Callback(c.Args[0], "", t.Native(func(t *interp.Thread, yield *interp.Invocation) value.Value {
+		one := t.NewSlice(0, value.Array(yield.Args[0]), value.Int(1), value.Int(1))
+		t.Poke(list, t.Append(t.Peek(list), one.Value()))
+		return value.Bool(true)
+	}))
+	all := t.Peek(list)
+	switch {
+	case c.Short == "Sorted":
+		sortSlice(t, all, ascending)
+	case slices.Contains([]string{"SortedFunc", "SortedStableFunc"}, c.Short):
+		sortSlice(t, all, byFunc(t, c.Args[1]))
+	}
+	return all
+}

@@ -1,0 +1,192 @@
+package stdlib
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// Find returns the model of a function outside the runtime, or nil.
+func Find(pkg, name string) interp.Model {
+	switch {
+	case calls.Fatal(pkg + "." + name):
+		return func(t *interp.Thread, _ *interp.Invocation) value.Value { t.Die(); return value.Value{} }
+	case strings.HasPrefix(name, "_C") || strings.HasPrefix(name, "_cgo"):
+		return cgoModel(name)
+	}
+	switch pkg {
+	case "flag":
+		return flagModel(name)
+	case "sync", "sync/atomic", "golang.org/x/sync/errgroup":
+		return syncModel(pkg, name)
+	case "slices", "sort", "maps", "strings", "bytes", "cmp":
+		for _, find := range []func(string) interp.Model{sortModel, iteratorModel, sliceModel} {
+			if m := find(pkg + "." + name); m != nil {
+				return m
+			}
+		}
+	case "math", "math/bits":
+		return mathModel(name)
+	case "fmt", "log", "log/slog", "testing":
+		return printModel(name)
+	}
+	return otherModel(pkg + "." + name)
+}
+
+func nothing(*interp.Thread, *interp.Invocation) value.Value { return value.Value{} }
+
+func otherModel(name string) interp.Model {
+	switch name {
+	case "os.Exit":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value { t.Exit(c.Args[0]); return value.Value{} }
+	case "runtime.Goexit":
+		return func(t *interp.Thread, _ *interp.Invocation) value.Value { t.EndRun(); return value.Value{} }
+	case "os.Getenv", "os.LookupEnv":
+		return getenv
+	case "errors.New":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value { return t.NewError(c.Args[0]) }
+	case "errors.Join":
+		return joinErrors
+	case "errors.Is":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value { return errorIs(c.Args[0], c.Args[1]) }
+	case "errors.As", "errors.AsType", "os.IsNotExist", "os.IsExist":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			if c.Args[0].IsZero() {
+				return value.Value{}
+			}
+			v := callStandard(t, c)
+			if c.Results == string(code.ResultBool) {
+				return value.And(value.Not(value.Equal(c.Args[0], value.Value{})), v)
+			}
+			return v
+		}
+	case "strconv.Itoa":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			if n := c.Args[0]; n.Kind == value.KindInt {
+				return value.Text(strconv.FormatInt(n.N, 10)).From(n)
+			}
+			return callStandard(t, c)
+		}
+	case "strconv.Atoi", "strconv.ParseInt", "strconv.ParseBool", "strconv.ParseFloat":
+		return parseNumber
+	case "time.Sleep", "runtime.Gosched":
+		return sleep
+	case "time.AfterFunc", "context.AfterFunc":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			t.MayCall(c.Args, t.Differing(interp.OwnClock))
+			return value.Unknown(t.Frame.Moment())
+		}
+	case "context.Background", "context.TODO":
+		return func(*interp.Thread, *interp.Invocation) value.Value { return value.Background }
+	case "context.WithValue":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return value.Handle(t.Frame.Moment(), &valueContext{c.Args[0], c.Args[1], c.Args[2]})
+		}
+	case "context.WithTimeout", "context.WithDeadline", "os/signal.NotifyContext":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return value.Tuple(t.Differing("when each rank's own context ends").With(value.NonNil), t.Native(nothing))
+		}
+	case "os/signal.Notify":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return t.CallOpaque(c, c.Args, value.SaltPart)
+		}
+	case "syscall.Munmap", "golang.org/x/sys/unix.Munmap":
+		return releaseModel("unmapped")
+	case "syscall.Mmap", "golang.org/x/sys/unix.Mmap":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return c.First(t.NewSlice(t.Frame.Moment(), t.Differing("mapped memory"), c.Args[2], c.Args[2]).Value())
+		}
+	}
+	return nil
+}
+
+// A valueContext is what context.WithValue returns. Programs pass communicators in them.
+type valueContext struct{ parent, key, val value.Value }
+
+func (ctx *valueContext) Held() []value.Value { return []value.Value{ctx.val, ctx.parent} }
+
+func (ctx *valueContext) CallMethod(t *interp.Thread, method string, c *interp.Invocation) value.Value {
+	if method == "Value" && value.Same(c.Args[0], ctx.key) {
+		return ctx.val
+	}
+	return t.CallMethod(ctx.parent, method, c)
+}
+
+func releaseModel(how string) interp.Model {
+	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		t.Release(c.Args[len(c.Args)-1], how)
+		return value.Value{}
+	}
+}
+
+// cgoModel stands in for the functions that cgo adds to a package.
+func cgoModel(name string) interp.Model {
+	switch {
+	case name == "_Cfunc_free":
+		return releaseModel("freed")
+	case strings.HasSuffix(strings.ToLower(name), "alloc"):
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return c.First(value.Unknown(t.Frame.Moment()).With(value.NonNil))
+		}
+	case strings.Contains(name, "func_"):
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return t.CallOpaque(c, c.Args, ident.Text(name))
+		}
+	}
+	return nothing
+}
+
+func getenv(t *interp.Thread, c *interp.Invocation) value.Value {
+	v := value.Derive(ident.Text("os.Getenv"), c.Args[0]).With(value.Input)
+	for _, word := range []string{"RANK", "PROCID", "LOCALID", "NODEID", "HOSTNAME"} {
+		if strings.Contains(c.Args[0].Text(), word) {
+			v = t.Differing("a variable that launchers set for each rank")
+		}
+	}
+	return c.Shape(func(_ byte, i int) value.Value { return value.Derive(uint64(i), v).With(v.Marks & value.Input) })
+}
+
+func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
+	s := c.Args[0]
+	if n, err := strconv.ParseInt(s.Text(), 10, 64); err == nil && c.Short == "Atoi" {
+		return value.Tuple(value.Int(n).From(s), value.Value{})
+	}
+	return value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s))
+}
+
+var floatFuncs = map[string]func(float64) float64{
+	"Abs": math.Abs, "Sqrt": math.Sqrt, "Cbrt": math.Cbrt, "Floor": math.Floor, "Ceil": math.Ceil,
+	"Round": math.Round, "Trunc": math.Trunc, "Log2": math.Log2,
+	"Inf": func(sign float64) float64 { return math.Inf(int(sign)) },
+}
+
+var floatFuncs2 = map[string]func(x, y float64) float64{"Pow": math.Pow, "Mod": math.Mod}
+
+var bitFuncs = map[string]func(uint) int{"Len": bits.Len, "OnesCount": bits.OnesCount, "TrailingZeros": bits.TrailingZeros}
+
+// mathModel computes what grids and trees are laid out with.
+func mathModel(name string) interp.Model {
+	one, two, bit := floatFuncs[name], floatFuncs2[name], bitFuncs[name]
+	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		sum := value.Derive(ident.Text(name), c.Args...)
+		known := !value.AnyPart(value.Tuple(c.Args...), func(v value.Value) bool { return !v.IsConstant() })
+		switch {
+		case name == "Max" || name == "Min":
+			return value.Extreme(c.Args[0], c.Args[1], name == "Max")
+		case known && one != nil:
+			return value.Float(one(c.Args[0].Float())).From(sum)
+		case known && two != nil:
+			return value.Float(two(c.Args[0].Float(), c.Args[1].Float())).From(sum)
+		case known && bit != nil:
+			return value.Int(int64(bit(uint(c.Args[0].N)))).From(sum)
+		}
+		return sum
+	}
+}

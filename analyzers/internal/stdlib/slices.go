@@ -1,0 +1,130 @@
+package stdlib
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// sliceModel covers the functions of slices and maps that lists of
+// peers, keys and requests go through.
+func sliceModel(name string) interp.Model {
+	switch name {
+	case "slices.Clone":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value { return t.Append(value.Value{}, c.Args[0]) }
+	case "slices.Clip", "slices.Grow":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value { return c.Args[0] }
+	case "maps.Clone":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			return t.NewObject(t.Frame.Moment(), t.MapOf(c.Args[0])).Self.Value()
+		}
+	case "slices.Repeat":
+		return repeatSlice
+	case "slices.Concat":
+		return listed(func(t *interp.Thread, c *interp.Invocation, parts []value.Value) (all value.Value) {
+			for _, p := range parts {
+				all = t.Append(all, p)
+			}
+			return all
+		})
+	case "slices.Contains", "slices.Index", "slices.ContainsFunc", "slices.IndexFunc":
+		return listed(search)
+	case "slices.Max", "slices.Min":
+		return listed(func(t *interp.Thread, c *interp.Invocation, elems []value.Value) (v value.Value) {
+			for i, e := range elems {
+				if v = value.Extreme(v, e, name == "slices.Max"); i == 0 {
+					v = e
+				}
+			}
+			return v
+		})
+	case "slices.Delete":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			s := t.Slice(c.Args[0])
+			return t.Append(s.Window(value.Value{}, c.Args[1]).Value(), s.Window(c.Args[2], s.Length).Value())
+		}
+	case "slices.DeleteFunc":
+		return deleteFunc
+	case "slices.Reverse":
+		return listed(func(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
+			slices.Reverse(elems)
+			return rewrite(t, c.Args[0], elems)
+		})
+	}
+	return nil
+}
+
+// listed returns a model that applies f if the elements of the first argument are known one by one.
+func listed(f func(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value) interp.Model {
+	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		elems, ok := t.Elements(c.Args[0])
+		if !ok {
+			t.LoseTrack(c.Args[0])
+			return callStandard(t, c)
+		}
+		readAll(t, c.Args[0])
+		return f(t, c, elems)
+	}
+}
+
+func rewrite(t *interp.Thread, v value.Value, elems []value.Value) value.Value {
+	s := t.Slice(v).Window(value.Value{}, value.Int(int64(len(elems))))
+	t.Access(value.Region{Span: s}, interp.Writing)
+	t.Fill(s, value.Array(elems...))
+	return s.Value()
+}
+
+func repeatSlice(t *interp.Thread, c *interp.Invocation) value.Value {
+	s, count := t.Slice(c.Args[0]), c.Args[1]
+	n := value.Binary(token.MUL, code.Int64, s.Length, count)
+	content := value.UniformArray(t.AnyElement(t.Content(s)))
+	if value.Same(s.Length, value.Int(1)) {
+		content = value.UniformArray(t.Content(s).Part(0))
+	}
+	return t.NewSlice(t.Frame.Moment(), content, n, n).Value()
+}
+
+func search(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
+	index := value.Int(-1)
+	for i, e := range elems {
+		eq := value.Equal(e, c.Args[1])
+		if strings.HasSuffix(c.Short, "Func") {
+			eq = t.Callback(c.Args[1], string(code.ResultBool), e)
+		}
+		if eq.Kind != value.KindInt {
+			return callStandard(t, c)
+		}
+		if index = index.From(eq); eq.N != 0 {
+			index.N = int64(i)
+			break
+		}
+	}
+	if strings.HasPrefix(c.Short, "Contains") {
+		return value.Less(value.Int(-1), index)
+	}
+	return index
+}
+
+func deleteFunc(t *interp.Thread, c *interp.Invocation) value.Value {
+	drops := func(e value.Value) value.Value { return t.Callback(c.Args[1], string(code.ResultBool), e) }
+	elems, known := t.Elements(c.Args[0])
+	var kept []value.Value
+	for _, e := range elems {
+		drop := drops(e)
+		if known = known && drop.Kind == value.KindInt; drop.IsZero() {
+			kept = append(kept, e)
+		}
+	}
+	if known {
+		return rewrite(t, c.Args[0], kept)
+	}
+	s := t.Slice(c.Args[0])
+	t.Access(value.Region{Span: s}, interp.Writing)
+	each := t.AnyElement(t.Content(s))
+	n := value.Derive(value.SaltLen, s.Length, drops(each)).With(value.Natural)
+	return t.NewSlice(t.Frame.Moment(), value.UniformArray(each), n, n).Value()
+}

@@ -1,0 +1,234 @@
+package value
+
+import (
+	"math"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+)
+
+type Kind uint8
+
+const (
+	KindInt       Kind = iota // n; with n == 0, the zero value of every type
+	KindFloat                 // n holds the bits
+	KindString                // p is a string
+	KindUnknown               // n is the identity; p is an *expr, or nil
+	KindAggregate             // p is an *aggregate
+	KindRef                   // p is a *ref; a map is a ref to its entries
+	KindSlice                 // p is a *slice
+	KindIface                 // p is an *iface
+	KindFunc                  // n is the identity; p is the interpreter's closure
+	KindHandle                // n is the identity; p is a channel, a request or the like
+	KindLate                  // a constant that depends on the rank or frame; p is the *code.Const
+)
+
+// Marks say where a value came from and what is known of it.
+type Marks uint16
+
+const (
+	FromRank Marks = 1 << iota // computed from Rank or Size
+	FromSetting
+	Counting  // computed from the counter of a loop that may be shortened
+	Murky     // ranks may or may not agree on it, whatever its identity says
+	Agreed    // computed from a collective's result
+	Travelled // computed from what came in any message
+	Decoded   // computed from that by code that replay can't see
+
+	Input   // an unknown that the user picks, so that any value is possible
+	Natural // an unknown that is not negative
+	NonNil
+	Summary // an unknown that stands for many values
+
+	// An unknown whose identity is a total over its operands, so that their order does not count.
+	isSum
+	isLeast
+	isGreatest
+
+	Contagious = FromRank | FromSetting | Counting | Murky | Agreed | Travelled | Decoded
+)
+
+// A Value is what a register or a memory location holds on one rank.
+type Value struct {
+	Kind  Kind
+	Marks Marks
+	N     int64
+	P     any
+	Why   *Origin // why it may differ between ranks, or nil
+}
+
+// An Origin is a source of values that differ between ranks.
+type Origin struct {
+	What   string // completes "depends on"
+	At     *code.Place
+	Order  *Traversal // the loop in whose order a map's entries come
+	Source any        // what a model knows of it, such as the receive that gave the value
+	// Outside says that it is beyond the program, like a file or a clock.
+	Outside bool
+}
+
+// A Traversal is how far one execution of a loop has come.
+type Traversal struct {
+	Trips int // finished so far
+	Done  bool
+}
+
+// Ordering reports whether the value still depends on the order of a map.
+func (o *Origin) Ordering() bool { return o != nil && o.Order != nil && !o.Order.Done }
+
+// An Iface is a value with its dynamic type.
+type Iface struct {
+	Type *code.Type
+	Val  Value
+	At   *code.Place // where it was boxed
+}
+
+func Int(n int64) Value { return Value{N: n} }
+
+func Bool(b bool) Value {
+	if b {
+		return Value{N: 1}
+	}
+	return Value{}
+}
+
+func Float(f float64) Value {
+	if f == 0 {
+		return Value{}
+	}
+	return Value{Kind: KindFloat, N: int64(math.Float64bits(f))}
+}
+
+func Text(s string) Value {
+	if s == "" {
+		return Value{}
+	}
+	return Value{Kind: KindString, P: s}
+}
+
+func Unknown(id uint64) Value { return Value{Kind: KindUnknown, N: int64(id)} }
+
+func Handle(id uint64, p any) Value { return Value{Kind: KindHandle, N: int64(id), P: p} }
+
+func Tuple(vs ...Value) Value { return Value{Kind: KindAggregate, P: &Aggregate{Elems: vs}} }
+
+func Array(vs ...Value) Value {
+	return Value{Kind: KindAggregate, P: &Aggregate{Elems: vs, IsArray: true}}
+}
+
+// Derive returns an unknown function, named by salt, of the values.
+func Derive(salt uint64, vs ...Value) Value {
+	out := Value{Kind: KindUnknown}
+	for _, v := range vs {
+		salt = ident.Mix(salt, v.Hash())
+		out = out.From(v)
+	}
+	out.N = int64(salt)
+	return out
+}
+
+// From returns v as computed from source.
+func (v Value) From(source Value) Value {
+	v.Marks |= source.Marks & Contagious
+	return v.Because(source.Why)
+}
+
+// Because adds a reason for v to differ between ranks, and keeps the more telling one.
+func (v Value) Because(why *Origin) Value {
+	if why != nil && (v.Why == nil || why.Ordering() || v.Why.Order != nil && !v.Why.Ordering()) {
+		v.Why = why
+	}
+	return v
+}
+
+func (v Value) With(m Marks) Value {
+	v.Marks |= m
+	return v
+}
+
+func (v Value) Is(m Marks) bool { return v.Marks&m != 0 }
+
+func (v Value) IsZero() bool { return v.Kind == KindInt && v.N == 0 }
+
+// IsConstant reports whether v is a known number, bool or string.
+func (v Value) IsConstant() bool { return v.Kind <= KindString }
+
+// Refers reports whether v leads to memory or to state of the runtime.
+func (v Value) Refers() bool { return v.Kind >= KindRef }
+
+func (v Value) Float() float64 {
+	if v.Kind == KindFloat {
+		return math.Float64frombits(uint64(v.N))
+	}
+	return float64(v.N)
+}
+
+func (v Value) Text() string {
+	s, _ := v.P.(string)
+	return s
+}
+
+// Unboxed returns the value inside an interface, or v.
+func (v Value) Unboxed() Value {
+	if box, ok := v.P.(*Iface); ok {
+		return box.Val.Because(v.Why)
+	}
+	return v
+}
+
+// Hash returns v's identity, which ranks that computed v alike have in common.
+func (v Value) Hash() uint64 {
+	switch p := v.P.(type) {
+	case string:
+		return ident.Text(p)
+	case *Aggregate:
+		return p.hash()
+	case *Ref:
+		return p.Hash()
+	case *Slice:
+		return ident.Mix(ident.Mix(p.Array.Hash(), p.Offset.Hash()), p.Length.Hash())
+	case *Iface:
+		return ident.Mix(ident.Text(p.Type.ID()), p.Val.Hash())
+	}
+	if v.Kind == KindUnknown || v.Kind == KindHandle || v.Kind == KindFunc {
+		return uint64(v.N)
+	}
+	return ident.Mix(uint64(v.Kind), uint64(v.N))
+}
+
+// Same reports whether a and b are known to be equal.
+func Same(a, b Value) bool {
+	switch {
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == KindHandle:
+		return a.P == b.P
+	case a.Kind <= KindFloat || a.Kind == KindUnknown:
+		return a.N == b.N
+	}
+	return a.P == b.P || a.Hash() == b.Hash()
+}
+
+// Salts for unknowns that no instruction names.
+const (
+	SaltPart = iota + 1000
+	SaltBlur
+	SaltLen
+	SaltCap
+	SaltPointee
+	SaltFound
+	SaltMessage
+	SaltWorld
+	SaltBackground
+)
+
+// Decode returns v as it comes out of code that replay can't see.
+func (v Value) Decode() Value {
+	if v.Is(Travelled) {
+		v.Marks |= Decoded
+	}
+	return v
+}
+
+// Background is a context that never ends.
+var Background = Unknown(SaltBackground).With(NonNil)

@@ -1,0 +1,61 @@
+package analyzers_test
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mpivet/mpivet/internal/testenv"
+)
+
+const prefix = testenv.ModulePath + "/analyzers/"
+
+// imports returns the packages under analyzers that the one in dir imports.
+func imports(t *testing.T, dir string) (own []string) {
+	pkg, err := build.ImportDir(dir, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range pkg.Imports {
+		if rest, ok := strings.CutPrefix(path, prefix); ok {
+			own = append(own, rest)
+		}
+	}
+	return own
+}
+
+func TestLayers(t *testing.T) {
+	for pkg, allowed := range map[string]string{
+		"value":   "ident code",
+		"interp":  "ident code value",
+		"finding": "ident code",
+		"stdlib":  "ident code value interp calls",
+		"model":   "ident code value interp calls finding",
+	} {
+		for _, path := range imports(t, filepath.Join("internal", pkg)) {
+			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {
+				t.Errorf("%s imports %s", pkg, path)
+			}
+		}
+	}
+}
+
+func TestChecksStandAlone(t *testing.T) {
+	entries, err := os.ReadDir(".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range entries {
+		if !e.IsDir() || e.Name() == "internal" || e.Name() == "testdata" {
+			continue
+		}
+		for _, path := range imports(t, e.Name()) {
+			if !strings.HasPrefix(path, "internal/") {
+				t.Errorf("the check %s imports the check %s", e.Name(), path)
+			}
+		}
+	}
+}

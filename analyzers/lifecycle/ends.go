@@ -1,0 +1,115 @@
+package lifecycle
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// check follows communicators, jobs and allocated memory to their ends.
+type check struct {
+	model.Deaf
+	made map[birthplace][]*model.Member
+}
+
+// A birthplace is a call in a loop, on one rank.
+type birthplace struct {
+	rank  *model.Rank
+	stack uint64
+}
+
+func (c *check) Started(*model.Job) { c.made = map[birthplace][]*model.Member{} }
+
+func (c *check) Refused(t model.Thread, r model.Refusal) {
+	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.At}}
+	switch r.Reason {
+	case model.Closed:
+		reportClosed(t, r)
+		return
+	case model.NilComm:
+		why := r.Value.Why
+		if why == nil || why.What != model.LeftOut || !t.Certain() || r.Expected() {
+			return
+		}
+		f.Keys = []*code.Place{why.At}
+		f.Message = fmt.Sprintf("%s is called on a communicator that is nil on the ranks that passed Undefined to Split; "+
+			"test it for nil first", r.Call.Name)
+		f.Note(why.At, "Split returns nil here")
+	case model.FreedTwice:
+		f.Keys = append(f.Keys, r.End.At)
+		f.Message = fmt.Sprintf("this memory was already freed at %s, so Free panics; free it once", r.End.At)
+		f.Note(r.End.At, "it is first freed here")
+	case model.ForeignMemory:
+		f.Message = "this memory did not come from mpi.Alloc, so Free panics; leave it to the garbage collector"
+	default:
+		return
+	}
+	t.Report(f)
+}
+
+func reportClosed(t model.Thread, r model.Refusal) {
+	if !t.Sure(r.End.Since) || t.Unsynced || r.Expected() || r.Comm.Cancellable && t.Spawn != nil && r.End.Step > t.Born {
+		return
+	}
+	by, advice := "Free", "free the communicator after its last use"
+	if r.End != r.Comm.Freed {
+		by, advice = "Finalize", "finalize after the last call"
+	}
+	if r.End.At.Deferred() && r.At.Deferred() {
+		advice = "deferred calls run last to first, so defer " + by + " before it"
+	}
+	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.End.At}, Message: fmt.Sprintf(
+		"%s is called after %s at %s, so it fails with ErrClosed; %s", r.Call.Name, by, r.End.At, advice)}
+	f.Note(r.End.At, by+" is called here")
+	t.Report(f)
+}
+
+// Created reports a loop whose earlier communicators can no longer be freed.
+func (c *check) Created(t model.Thread, e *model.Entry, m *model.Member) {
+	if !e.At.InLoop {
+		return
+	}
+	at := birthplace{t.Rank, e.At.Stack()}
+	made := append(c.made[at], m)
+	c.made[at] = made
+	if len(made) != interp.GuessedTrips || t.Blind || slices.ContainsFunc(made, func(m *model.Member) bool { return m.Freed != nil || m.Lost }) {
+		return
+	}
+	for held := range t.Reachable() {
+		if cm, ok := held.(*model.Comm); ok && cm.Member == made[0] {
+			return
+		}
+	}
+	t.Report(finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: fmt.Sprintf(
+		"%s makes a communicator on each trip of a loop and nothing frees it, so they pile up until Finalize; "+
+			"call Free when the trip is done with it, or make it once before the loop", e.Call.Name)})
+}
+
+func (c *check) Accessed(t model.Thread, r value.Region, _ interp.Use) {
+	end := t.Freed[r.Object()]
+	if end == nil || r.Span != nil && r.Span.Length.IsZero() || !t.Sure(end.Since) || t.Unsynced || !t.Effect() {
+		return
+	}
+	f := finding.Fault{Check: name, At: t.Here(), Keys: []*code.Place{end.At}, Message: fmt.Sprintf(
+		"this memory is used after mpi.Free at %s, so it may be gone or hold other data; free it after its last use", end.At)}
+	f.Note(end.At, "it is freed here")
+	t.Report(f)
+}
+
+func (c *check) Quitting(t model.Thread, e *model.Env) {
+	// To give up after an error is to fail the job, and the runtime says so.
+	if t.Handled || t.Blind || !t.Whole || slices.ContainsFunc(t.Hunches, func(h *interp.Hunch) bool { return h.Murky }) {
+		return
+	}
+	f := finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: "a rank can end after Init without calling Finalize, " +
+		"which fails the whole job; defer Finalize, or use mpi.Main"}
+	if t.Frame.Parent != nil {
+		f.Note(t.Here(), "the process exits here, and deferred calls do not run")
+	}
+	t.Report(f)
+}
