@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -46,15 +45,15 @@ const (
 
 var order = binary.LittleEndian
 
-// An endpoint is a [transport.Streamer] over MPI's point-to-point calls.
+// An endpoint is a [transport.Streamer] and a [transport.Peeker] over MPI's point-to-point calls.
 type endpoint struct {
 	net  network
 	rank int
 	met  func(rank int) // if set, told of each new peer
 
 	mu        sync.Mutex // MPI takes one call at a time, and the watcher makes some
-	peers     map[int]*peer
-	busy      []*peer // those with unfinished transfers
+	peers     []*peer    // nil until first used
+	busy      []*peer    // those with unfinished transfers
 	spare     []*transfer
 	expected  map[uint64][]byte
 	streamed  []uint64  // streams that are complete and not yet reported
@@ -64,9 +63,8 @@ type endpoint struct {
 	abandoned bool      // MPI holds memory that it must not touch, so it gets no more calls
 	closed    bool
 
-	input   *transfer
-	receive request
-	state   inputState
+	receive *transfer   // the posted receive, if there is one
+	arrived []*transfer // frames that have been received and not delivered, oldest first
 
 	watcher
 }
@@ -76,14 +74,6 @@ type loss struct {
 	cause error
 }
 
-type inputState int
-
-const (
-	consumed inputState = iota
-	posted
-	arrived
-)
-
 // A peer has a queue of transfers for each thing that MPI keeps in order.
 type peer struct {
 	frames, out, in queue
@@ -91,53 +81,9 @@ type peer struct {
 	refused         bool
 }
 
-// A transfer is a pinned buffer and, while it is in a queue, its request.
-type transfer struct {
-	buf     []byte
-	pinner  runtime.Pinner
-	request request
-	stream  uint64 // the id to report, on a stream's last piece
-	next    *transfer
-}
-
-func pinned(buf []byte) *transfer {
-	t := &transfer{buf: buf}
-	t.pinner.Pin(&buf[0])
-	return t
-}
-
-type queue struct {
-	first, last *transfer
-	length      int
-}
-
-func (e *endpoint) enqueue(p *peer, q *queue, t *transfer, r request) {
-	t.request, t.next = r, nil
-	if q.length++; q.first == nil {
-		q.first = t
-	} else {
-		q.last.next = t
-	}
-	q.last = t
-	if !p.isBusy {
-		p.isBusy, e.busy = true, append(e.busy, p)
-	}
-}
-
-// finished removes and returns the oldest transfer if it is done.
-func (e *endpoint) finished(q *queue) *transfer {
-	t := q.first
-	if t == nil || !e.net.test(t.request) {
-		return nil
-	}
-	q.first = t.next
-	q.length--
-	return t
-}
-
 func newEndpoint(net network, cfg transport.Config) *endpoint {
 	return &endpoint{
-		net: net, rank: cfg.Job.Rank(), peers: map[int]*peer{}, expected: map[uint64][]byte{},
+		net: net, rank: cfg.Job.Rank(), peers: make([]*peer, cfg.Job.Size()), expected: map[uint64][]byte{},
 		watcher: watcher{wake: cfg.Wake, roused: make(chan struct{}, 1), timer: time.NewTimer(0)},
 	}
 }
@@ -147,7 +93,6 @@ var endpoints sync.Map
 
 func (e *endpoint) Connect(context.Context) error {
 	endpoints.Store(e, nil)
-	e.input = pinned(make([]byte, prefixSize+maxPayload))
 	go e.watch()
 	return nil
 }
@@ -184,12 +129,7 @@ func (e *endpoint) Send(rank int, h *transport.Header, payload []byte) bool {
 }
 
 func (e *endpoint) send(rank int, p *peer, kind int, h *transport.Header, payload []byte) {
-	var t *transfer
-	if n := len(e.spare); n > 0 {
-		t, e.spare = e.spare[n-1], e.spare[:n-1]
-	} else {
-		t = pinned(make([]byte, prefixSize+maxPayload))
-	}
+	t := e.newFrame()
 	order.PutUint32(t.buf, uint32(e.rank))
 	order.PutUint32(t.buf[4:], uint32(kind<<24|len(payload)))
 	copy(t.buf[8:], h[:])
@@ -260,10 +200,14 @@ func (e *endpoint) poll(sink transport.Sink) (moved bool) {
 	if e.abandoned {
 		return false
 	}
-	if moved = e.advance(); e.state == arrived {
-		e.deliver(sink)
-		moved = true
+	moved = e.advance() || len(e.arrived) > 0
+	for _, t := range e.arrived {
+		if !e.abandoned {
+			e.deliver(sink, t)
+		}
+		e.recycle(t)
 	}
+	e.arrived = e.arrived[:0]
 	for _, id := range e.streamed {
 		sink.Streamed(id)
 		moved = true
@@ -275,8 +219,9 @@ func (e *endpoint) poll(sink transport.Sink) (moved bool) {
 // advance lets MPI make progress, and reports whether a transfer has finished. The receive is
 // posted here and not in deliver, so that an answer to the last frame does not wait for it.
 func (e *endpoint) advance() (moved bool) {
-	if e.state == consumed {
-		e.receive, e.state = e.net.irecv(e.input.buf, anySource, frameTag), posted
+	if e.receive == nil && len(e.arrived) < window {
+		e.receive = e.newFrame()
+		e.receive.request = e.net.irecv(e.receive.buf, anySource, frameTag)
 	}
 	if len(e.busy) > 0 {
 		e.busy = slices.DeleteFunc(e.busy, func(p *peer) bool {
@@ -286,19 +231,16 @@ func (e *endpoint) advance() (moved bool) {
 			return !p.isBusy
 		})
 	}
-	if e.state == posted && e.net.test(e.receive) {
-		e.state = arrived
+	if e.receive != nil && e.net.test(e.receive.request) {
+		e.arrived, e.receive = append(e.arrived, e.receive), nil
 	}
 	return moved
 }
 
 func (e *endpoint) reapFrames(p *peer) (reaped bool) {
 	for t := e.finished(&p.frames); t != nil; t = e.finished(&p.frames) {
-		if reaped = true; len(e.spare) < maxSpare {
-			e.spare = append(e.spare, t)
-		} else {
-			t.pinner.Unpin()
-		}
+		reaped = true
+		e.recycle(t)
 	}
 	if reaped && p.refused {
 		p.refused = false
@@ -320,14 +262,12 @@ func (e *endpoint) reapStreams(q *queue) (reaped bool) {
 
 var errLost = errors.New("it ended without Finalize")
 
-func (e *endpoint) deliver(sink transport.Sink) {
-	e.state = consumed
-	frame := e.input.buf
-	rank, word := int(order.Uint32(frame)), order.Uint32(frame[4:])
-	p, payload := e.peer(rank), frame[prefixSize:][:word&(1<<24-1)]
-	switch word >> 24 {
+func (e *endpoint) deliver(sink transport.Sink, t *transfer) {
+	rank, payload := t.source(), t.payload()
+	p := e.peer(rank)
+	switch t.kind() {
 	case kindFrame:
-		sink.Frame(rank, (*transport.Header)(frame[8:]), payload)
+		sink.Frame(rank, t.header(), payload)
 	case kindStream:
 		id := order.Uint64(payload)
 		if dst, ok := e.expected[id]; ok {
@@ -341,6 +281,36 @@ func (e *endpoint) deliver(sink transport.Sink) {
 	}
 }
 
+// Peek receives other peers' frames too, and keeps them for Poll.
+func (e *endpoint) Peek(rank int) (h *transport.Header, payload []byte) {
+	e.mu.Lock()
+	if e.polled = true; !e.abandoned {
+		i := e.firstFrom(rank)
+		if i < 0 {
+			e.advance()
+			i = e.firstFrom(rank)
+		}
+		if i >= 0 && e.arrived[i].kind() == kindFrame {
+			h, payload = e.arrived[i].header(), e.arrived[i].payload()
+		}
+	}
+	e.mu.Unlock()
+	return h, payload
+}
+
+func (e *endpoint) Skip(rank int) {
+	e.mu.Lock()
+	i := e.firstFrom(rank)
+	e.peer(rank)
+	e.recycle(e.arrived[i])
+	e.arrived = slices.Delete(e.arrived, i, i+1)
+	e.mu.Unlock()
+}
+
+func (e *endpoint) firstFrom(rank int) int {
+	return slices.IndexFunc(e.arrived, func(t *transfer) bool { return t.source() == rank })
+}
+
 // Close leaves the watcher to finish the sends, and the library open until the job's Finalize,
 // because MPI_Finalize waits for all ranks.
 func (e *endpoint) Close(graceful bool) error {
@@ -348,7 +318,9 @@ func (e *endpoint) Close(graceful bool) error {
 	defer e.mu.Unlock()
 	if e.abandon(); !graceful && !e.closed && !e.abandoned {
 		for rank, p := range e.peers {
-			e.send(rank, p, kindLost, new(transport.Header), nil)
+			if p != nil {
+				e.send(rank, p, kindLost, new(transport.Header), nil)
+			}
 		}
 	}
 	e.closed = true

@@ -74,9 +74,9 @@ func (e *jobEndpoint) drain() error {
 	if e.lifelines != nil {
 		e.lifelines.close()
 	}
-	if e.state == posted {
-		e.lib.cancel(&e.receive)
-		for !e.lib.test(e.receive) {
+	if e.receive != nil {
+		e.lib.cancel(&e.receive.request)
+		for !e.lib.test(e.receive.request) {
 		}
 	}
 	return nil

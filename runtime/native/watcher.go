@@ -47,7 +47,7 @@ func (e *endpoint) Arm() bool {
 }
 
 func (e *endpoint) hasNews() bool {
-	return len(e.lost) > 0 || !e.abandoned && (e.state == arrived || len(e.streamed) > 0)
+	return len(e.lost) > 0 || !e.abandoned && (len(e.arrived) > 0 || len(e.streamed) > 0)
 }
 
 func (e *endpoint) stopWatching() {
