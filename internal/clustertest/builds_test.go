@@ -4,9 +4,12 @@ package clustertest
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/mpivet/mpivet/internal/testenv"
 )
 
 // build returns a path in one of the installations that scripts/try-mpi-builds makes.
@@ -14,11 +17,6 @@ func build(name, path string) string { return filepath.Join(os.Getenv("MPI_BUILD
 
 func launcherOf(name, program, flags string) launcher {
 	return launcher{name, "native", append([]string{build(name, "bin/"+program)}, strings.Fields(flags)...), nil}
-}
-
-// with returns the launcher with more variables for its ranks.
-func (l launcher) with(name string, env ...string) launcher {
-	return launcher{l.name + "+" + name, l.build, l.command, append(env, l.env...)}
 }
 
 var (
@@ -53,6 +51,28 @@ func TestMPICH5UnderOpenMPI(t *testing.T) {
 	each(t, []launcher{openMPI.over("native,tcp"), openMPI5.over("native,tcp")}, func(t *testing.T, s *site, l launcher) {
 		for _, library := range []string{"lib/libmpi.so.12", "lib/libmpi_abi.so.1"} {
 			s.launch(l, "MPIVET_LIBMPI="+build("mpich5", library), l.program("job"), "count").wantWarning("does not match the launcher")
+		}
+	})
+}
+
+func TestHDF5AndPETSc(t *testing.T) {
+	examples := filepath.Join(testenv.Root(), "examples", "clibraries")
+	each(t, []launcher{
+		launcherOf("libs-openmpi", "mpirun", "--oversubscribe -n 4"), launcherOf("libs-mpich", "mpiexec", "-n 4"),
+	}, func(t *testing.T, s *site, l launcher) {
+		dir := t.TempDir()
+		cmd := exec.Command("go", "build", "-o", dir+"/", "./...")
+		cmd.Dir, cmd.Env = examples, append(os.Environ(), "CC="+build(l.name, "bin/mpicc"), "OMPI_CC=gcc", "MPICH_CC=gcc")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		for _, over := range []launcher{l, l.over("native")} {
+			file := filepath.Join(t.TempDir(), "out.h5")
+			s.launch(over, filepath.Join(dir, "hdf5"), file).wantOutput("")
+			if dump := s.run("alpha", build(l.name, "bin/h5dump"), file); !strings.Contains(dump, "0, 1, 1, 2, 2, 2, 3, 3, 3, 3\n") {
+				t.Errorf("h5dump printed\n%s", dump)
+			}
+			s.launch(over, filepath.Join(dir, "petsc")).wantOutput("largest error: 0.000000\n")
 		}
 	})
 }

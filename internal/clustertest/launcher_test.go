@@ -25,9 +25,9 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(programs)
 	packages := []string{filepath.Join(testenv.Root(), "examples", "halo"), script("job")}
-	added := map[string]string{}
-	for _, dir := range packages {
-		added[filepath.Join(dir, "native.go")] = script("native.go")
+	added := map[string]string{
+		filepath.Join(packages[0], "native.go"): script("native.go"),
+		filepath.Join(packages[1], "native.go"): script("job_native.go"),
 	}
 	overlay, _ := json.Marshal(map[string]any{"Replace": added})
 	if err := os.WriteFile(filepath.Join(programs, "overlay"), overlay, 0o666); err != nil {
@@ -74,6 +74,11 @@ func (l launcher) over(transports string) launcher {
 	return launcher{l.name + "+" + transports, "native", l.command, []string{
 		"MPIVET_TRANSPORT=" + transports, "UCX_NET_DEVICES=data", "OMPI_MCA_btl_tcp_if_include=data",
 	}}
+}
+
+// with returns the launcher with more variables for its ranks.
+func (l launcher) with(name string, env ...string) launcher {
+	return launcher{l.name + "+" + name, l.build, l.command, append(env, l.env...)}
 }
 
 // program returns the path of halo or job.

@@ -81,6 +81,17 @@ func TestSecondInterruptKills(t *testing.T) {
 	c.end().wantReport(t, 130, "on signal 2")
 }
 
+func TestOthersFlushWhenARankFails(t *testing.T) {
+	t.Parallel()
+	r := finish(t, command(t, "-n", "3", "-grace", "4s", rankBinary, "flush"))
+	r.wantReport(t, 1, "rank 0 aborted", "no convergence")
+	for _, want := range []string{"rank 1 flushed after 0 signals", "rank 2 flushed on terminated"} {
+		if !strings.Contains(r.stdout, want) {
+			t.Errorf("the output lacks %q:\n%s", want, r.stdout)
+		}
+	}
+}
+
 func TestTimeoutWithAStalledReader(t *testing.T) {
 	t.Parallel()
 	unread, pipe, err := os.Pipe()

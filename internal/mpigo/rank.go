@@ -9,6 +9,7 @@ import (
 
 	"github.com/mpivet/mpivet/internal/control"
 	"github.com/mpivet/mpivet/internal/cores"
+	"github.com/mpivet/mpivet/internal/settings"
 	"golang.org/x/term"
 )
 
@@ -99,7 +100,7 @@ func (j *job) start(number int) error {
 		fmt.Sprint(control.SizeVar, "=", j.options.ranks),
 		fmt.Sprintf(control.PipesVar+"="+control.PipesFormat, control.Version, in, out))
 	if j.debugger != nil {
-		cmd.Env = append(cmd.Env, "MPIVET_INIT_TIMEOUT=0")
+		cmd.Env = append(cmd.Env, settings.InitTimeout.Name+"=0")
 	}
 	if j.options.bind {
 		err = cores.StartOn(cores.Share(j.cores, number, j.options.ranks), func() error { return j.group.start(cmd) })

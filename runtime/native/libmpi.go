@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"github.com/mpivet/mpivet/internal/settings"
 )
 
 // A request holds an MPI_Request, which is an int in MPICH and a pointer elsewhere.
@@ -27,8 +28,10 @@ type libmpi struct {
 
 	// These are set by init.
 	rank, size int
-	concurrent bool    // several threads may call it at once
-	own        uintptr // a copy of the world that no C code has
+	concurrent bool // several threads may call it at once
+	// Copies of the world that no C code has: for the transport, and to make others from.
+	// Open MPI sends messages on the latter that the transport's receive would match.
+	own, parent uintptr
 
 	initialized func(flag *int32) int32
 	initThread  func(argc, argv uintptr, required int32, provided *int32) int32
@@ -40,6 +43,13 @@ type libmpi struct {
 	cancel      func(r *request) int32
 	finalized   func(flag *int32) int32
 	finalize    func() int32
+
+	commGroup       func(comm uintptr, group *uintptr) int32
+	groupIncl       func(group uintptr, n int32, ranks *int32, part *uintptr) int32
+	groupFree       func(group *uintptr) int32
+	commCreateGroup func(comm, group uintptr, tag int32, made *uintptr) int32
+	commFree        func(comm *uintptr) int32
+	commToInt       func(comm uintptr) int32 // nil if the ABI needs none
 
 	// The calls on a message's path are several times as fast as bound functions.
 	// Their arguments and results are here, so that they allocate nothing.
@@ -55,29 +65,13 @@ type call struct {
 	args [7]uintptr
 }
 
-// withoutMemoryCaches are settings that keep the usual libraries from remembering which memory
-// they have registered with a network card. They learn that memory was released by hooking the C
-// library, which Go's collector goes around, so they would go on to use its old pages.
-var withoutMemoryCaches = map[string]string{
-	"UCX_MEM_EVENTS":            "no",
-	"FI_MR_CACHE_MAX_COUNT":     "0",
-	"OMPI_MCA_mpi_leave_pinned": "0",
-}
-
-// libmpiVar names the variable that names the MPI library.
-const libmpiVar = "MPIVET_LIBMPI"
-
 // loadMPI returns the library that the program is linked with, or else
 // loads the one that the user names, or the first of names.
 func loadMPI(what string, names []string) (_ *libmpi, err error) {
-	for name, value := range withoutMemoryCaches {
-		if _, set := os.LookupEnv(name); !set {
-			os.Setenv(name, value)
-		}
-	}
 	lib := linked()
+	disableMemoryCaches()
 	if lib == nil {
-		if lib, err = load(what, libmpiVar, names); err != nil {
+		if lib, err = load(what, settings.LibMPI.Entry, names); err != nil {
 			return nil, err
 		}
 	}
@@ -96,6 +90,14 @@ func loadMPI(what string, names []string) (_ *libmpi, err error) {
 	lib.bind(&m.cancel, "MPI_Cancel")
 	lib.bind(&m.finalized, "MPI_Finalized")
 	lib.bind(&m.finalize, "MPI_Finalize")
+	lib.bind(&m.commGroup, "MPI_Comm_group")
+	lib.bind(&m.groupIncl, "MPI_Group_incl")
+	lib.bind(&m.groupFree, "MPI_Group_free")
+	lib.bind(&m.commCreateGroup, "MPI_Comm_create_group")
+	lib.bind(&m.commFree, "MPI_Comm_free")
+	if m.toInt != "" {
+		lib.bind(&m.commToInt, m.toInt)
+	}
 	m.isendCall.fn, m.irecvCall.fn, m.testCall.fn = lib.need("MPI_Isend"), lib.need("MPI_Irecv"), lib.need("MPI_Test")
 	return m, lib.check("an MPI library")
 }
@@ -124,26 +126,22 @@ func flag(ask func(*int32) int32) bool {
 
 func (m *libmpi) isInitialised() bool { return flag(m.initialized) }
 
-// init initialises the library. C code may call a linked one while the transport
-// does, which is worth asking for only then, as it slows every call.
+// init initialises the library, for C code to call while the runtime does.
 func (m *libmpi) init() error {
 	defer saveSignals().restore()
-	required := m.serialized
-	if isLinked() {
-		required = m.multiple
-	}
 	var provided, rank, size int32
-	if code := m.initThread(0, 0, required, &provided); code != 0 {
+	if code := m.initThread(0, 0, m.multiple, &provided); code != 0 {
 		return fmt.Errorf("MPI_Init_thread of %s failed with code %d", m.file, code)
 	}
 	if provided < m.serialized {
 		return fmt.Errorf("the thread level of %s is too low: goroutines move between threads, so it must offer "+
-			"MPI_THREAD_SERIALIZED; set %s to a build with thread support", m.file, libmpiVar)
+			"MPI_THREAD_SERIALIZED; set %s to a build with thread support", m.file, settings.LibMPI.Name)
 	}
 	m.commRank(m.world, &rank)
 	m.commSize(m.world, &size)
 	m.commDup(m.world, &m.own)
-	m.rank, m.size, m.concurrent = int(rank), int(size), isLinked() && provided >= m.multiple
+	m.commDup(m.world, &m.parent)
+	m.rank, m.size, m.concurrent = int(rank), int(size), provided >= m.multiple
 	return nil
 }
 

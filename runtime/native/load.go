@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"github.com/mpivet/mpivet/internal/settings"
 	"golang.org/x/sys/unix"
 )
 
@@ -40,13 +41,13 @@ func loaded(symbol string) *library {
 	return &library{name: unix.BytePtrToString(info.file), handle: purego.RTLD_DEFAULT}
 }
 
-// load loads the library that the variable names, or else the first of names that loads,
+// load loads the library that the setting names, or else the first of names that loads,
 // looking beside the launcher before asking the system.
-func load(what, variable string, names []string) (*library, error) {
-	if name := os.Getenv(variable); name != "" {
+func load(what string, setting settings.Entry, names []string) (*library, error) {
+	if name := setting.Text(); name != "" {
 		lib, err := dlopen(name)
 		if err != nil {
-			return nil, fmt.Errorf("can't load %s, which %s names: %w", name, variable, err)
+			return nil, fmt.Errorf("can't load %s, which %s names: %w", name, setting.Name, err)
 		}
 		return lib, nil
 	}
@@ -67,7 +68,7 @@ func load(what, variable string, names []string) (*library, error) {
 		failures = append(failures, err.Error())
 	}
 	return nil, fmt.Errorf("can't find %s; install it, load its environment module, or set %s to its path:\n\t%s",
-		what, variable, strings.Join(failures, "\n\t"))
+		what, setting.Name, strings.Join(failures, "\n\t"))
 }
 
 func exists(path string) bool {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/internal/testenv"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/transporttest"
@@ -58,12 +59,12 @@ func (n selfNetwork) test(r request) bool {
 // TestConformance runs the suite over the library that MPIVET_LIBMPI names, or else over
 // each of Debian's. A process can load only one, so those run in processes of their own.
 func TestConformance(t *testing.T) {
-	if os.Getenv(libmpiVar) == "" {
+	if os.Getenv(settings.LibMPI.Name) == "" {
 		for launcher, library := range map[string]string{"mpiexec.mpich": "libmpich.so.12", "mpirun.openmpi": "libmpi.so.40"} {
 			t.Run(library, func(t *testing.T) {
 				testenv.Need(t, launcher)
 				cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestConformance$", "-test.timeout=5m")
-				cmd.Env = append(os.Environ(), libmpiVar+"="+library)
+				cmd.Env = append(os.Environ(), settings.LibMPI.Name+"="+library)
 				if out, err := cmd.CombinedOutput(); err != nil {
 					t.Errorf("%v\n%s", err, out)
 				}

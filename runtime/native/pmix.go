@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"structs"
 	"sync"
@@ -16,11 +15,9 @@ import (
 	"unsafe"
 
 	"github.com/mpivet/mpivet/internal/control"
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 )
-
-// pmixVar names the variable that names the PMIx library.
-const pmixVar = "MPIVET_LIBPMIX"
 
 // Constants and types of the PMIx standard's ABI, unchanged from version 2 to 6.
 const (
@@ -87,10 +84,10 @@ type pmixClient struct {
 // loadPMIx prefers the library that libmpi has brought along, since a process can have only one
 // connection. A build of Open MPI 4 with the PMIx that it bundles has that only inside a plugin.
 func loadPMIx() (*library, error) {
-	if lib := loaded("PMIx_server_init"); lib != nil && os.Getenv(pmixVar) == "" {
+	if lib := loaded("PMIx_server_init"); lib != nil && settings.LibPMIx.Text() == "" {
 		return lib, nil
 	}
-	return load("the PMIx library", pmixVar, []string{"openmpi/mca_pmix_pmix3x.so", sharedName("libpmix", 2)})
+	return load("the PMIx library", settings.LibPMIx.Entry, []string{"openmpi/mca_pmix_pmix3x.so", sharedName("libpmix", 2)})
 }
 
 func connectPMIx() (launch.Client, error) {
@@ -113,7 +110,7 @@ func connectPMIx() (launch.Client, error) {
 	}
 	defer saveSignals().restore()
 	if err := c.check("PMIx_Init", c.init(&c.self, nil, 0)); err != nil {
-		return nil, fmt.Errorf("%w; if %s is not the library that the launcher uses, set %s", err, lib.name, pmixVar)
+		return nil, fmt.Errorf("%w; if %s is not the library that the launcher uses, set %s", err, lib.name, settings.LibPMIx.Name)
 	}
 	size, err := c.fetch(pmixWildcard, "pmix.job.size", pmixUint32)
 	if err != nil {

@@ -10,17 +10,17 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/catalog"
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"golang.org/x/sys/unix"
 )
 
 // A session is the life of libmpi in this process, from loading it to MPI_Finalize. It begins
-// with the job if the program is linked with libmpi, or else when the transport is opened.
+// with the job if the program is linked with libmpi, or else when the transport or [Handle] needs it.
 type session struct {
 	job *launch.Job
 
@@ -37,11 +37,17 @@ type session struct {
 	joining sync.Once
 	joinErr error
 
-	drain func() error // set by the transport, to end its traffic
+	drain       func() error  // set by the transport, to end its traffic
+	sharedWithC chan struct{} // holds a value once C code may use the library
+
+	mu     sync.Mutex
+	closed bool
 }
 
 // process is the only session, since libmpi can be initialised only once.
-var process = &session{initialised: make(chan struct{}), leave: make(chan struct{}), left: make(chan error, 1)}
+var process = &session{
+	initialised: make(chan struct{}), leave: make(chan struct{}), left: make(chan error, 1), sharedWithC: make(chan struct{}, 1),
+}
 
 func init() { launch.RegisterLibrary(process) }
 
@@ -56,14 +62,15 @@ func (s *session) ConnectPMIx() (launch.Client, error) {
 }
 
 func transportIsNamed() bool {
-	names := strings.FieldsFunc(os.Getenv("MPIVET_TRANSPORT"), func(r rune) bool { return r == ',' || r == ' ' })
-	return slices.Contains(names, catalog.Native.Name) && !strings.HasPrefix(names[0], "^")
+	list, _ := settings.ParseList(settings.Transport.Text())
+	return slices.Contains(list.Names, catalog.Native.Name) && !list.Exclude
 }
 
 // Start readies a linked libmpi for the program's C code. The job can do without
 // one that does not fit, so [Handle] and the transport are left to say why.
 func (s *session) Start(ctx context.Context, job *launch.Job) error {
 	if s.job = job; isLinked() {
+		s.shareWithC()
 		if err := s.join(ctx); ctx.Err() != nil {
 			return err
 		}
@@ -99,7 +106,7 @@ func (s *session) load(launcher string) error {
 }
 
 func (s *session) mismatch(sign string) error {
-	cure := "set " + libmpiVar + " to the launcher's libmpi"
+	cure := "set " + settings.LibMPI.Name + " to the launcher's libmpi"
 	if isLinked() {
 		cure = "link the program with the launcher's libmpi"
 	}
@@ -118,7 +125,7 @@ func (s *session) join(ctx context.Context) error {
 		}
 		select {
 		case <-ctx.Done():
-			s.joinErr = fmt.Errorf("MPI_Init_thread of %s had not returned by the start-up deadline (%s)", s.lib.file, launch.TimeoutVar)
+			s.joinErr = fmt.Errorf("MPI_Init_thread of %s had not returned by the start-up deadline (%s)", s.lib.file, settings.InitTimeout.Name)
 		case <-s.initialise():
 			s.joinErr = s.initErr
 		}
@@ -147,22 +154,29 @@ func (s *session) initialise() <-chan struct{} {
 	return s.initialised
 }
 
-// progressTick is how often a linked library is called on behalf of the program's C code.
 const progressTick = 10 * time.Millisecond
+
+// shareWithC has the library called every progressTick. In C, a message that a rank has begun moves on
+// during its next blocking call. Here that may be a call of package mpi, and the peer would wait for ever.
+func (s *session) shareWithC() {
+	select {
+	case s.sharedWithC <- struct{}{}:
+	default:
+	}
+}
 
 // attend is the library's main thread, which MPI wants to both initialise and finalize it.
 func (s *session) attend() {
 	runtime.LockOSThread()
 	s.initErr = s.lib.init()
 	close(s.initialised)
-	// In C, a message that a rank has begun moves on during its next blocking call. Here that
-	// may be a call of package mpi, and the peer would wait for ever.
 	var ticks <-chan time.Time
-	if s.initErr == nil && s.lib.concurrent {
-		ticks = time.Tick(progressTick)
-	}
 	for {
 		select {
+		case <-s.sharedWithC:
+			if ticks == nil && s.initErr == nil && s.lib.concurrent {
+				ticks = time.Tick(progressTick)
+			}
 		case <-ticks:
 			s.lib.progress()
 		case <-s.leave:
@@ -172,13 +186,32 @@ func (s *session) attend() {
 	}
 }
 
-// Finalize finalizes the library, if it was initialised.
-func (s *session) Finalize() error {
+func (s *session) isInitialised() bool {
 	select {
 	case <-s.initialised:
+		return true
 	default:
+		return false
+	}
+}
+
+// whileOpen calls the library, unless it has been finalized.
+func (s *session) whileOpen(call func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed {
+		call()
+	}
+}
+
+// Finalize finalizes the library, if it was initialised.
+func (s *session) Finalize() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || !s.isInitialised() {
 		return nil
 	}
+	s.closed = true
 	if s.drain != nil {
 		if err := s.drain(); err != nil {
 			return err

@@ -2,9 +2,11 @@ package comm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -80,6 +82,8 @@ func (c *Comm) Fail(origin site.Call, err error) error {
 		return err // callers compare these with ==
 	case c.IsNil():
 		return fmt.Errorf("%v: %w", origin, err)
+	case errors.Is(err, errs.ErrPeerLost), errors.Is(err, errs.ErrAborted), errors.Is(err, errs.ErrDeadlock):
+		c.env.job.Told()
 	}
 	return fmt.Errorf("rank %d: %v: %w", c.env.job.Rank(), origin, err)
 }

@@ -39,6 +39,7 @@ type communicator struct {
 	members    coll.Members
 	freed      atomic.Pointer[site.Call]
 	group      *coll.Group
+	foreign    atomic.Pointer[Foreign]
 }
 
 // newComm returns a communicator of the given ranks of the job, or of all if members is nil.
@@ -119,5 +120,20 @@ func (c *Comm) Usable() error {
 func (call *Call) Free() {
 	if c := call.comm; !c.IsNil() {
 		c.freed.CompareAndSwap(nil, new(call.Origin()))
+		if f := c.foreign.Swap(nil); f != nil {
+			f.Free()
+		}
 	}
 }
+
+// A Foreign is libmpi's communicator of the same ranks.
+type Foreign struct {
+	Handle int32
+	Free   func()
+}
+
+// Foreign returns what SetForeign was given, or nil.
+func (c *Comm) Foreign() *Foreign { return c.foreign.Load() }
+
+// SetForeign has f freed with c.
+func (c *Comm) SetForeign(f *Foreign) { c.foreign.Store(f) }

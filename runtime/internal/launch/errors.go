@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mpivet/mpivet/internal/ranks"
+	"github.com/mpivet/mpivet/internal/settings"
 )
 
 // A MissingError says that start-up passed its deadline.
@@ -18,7 +19,7 @@ func (e *MissingError) Error() string {
 		who = ranks.Format(e.Ranks)
 	}
 	return fmt.Sprintf("%s never joined the job before the start-up deadline; every rank must call "+
-		"mpi.Init or mpi.Main, and %s sets how long to wait", who, TimeoutVar)
+		"mpi.Init or mpi.Main, and %s sets how long to wait", who, settings.InitTimeout.Name)
 }
 
 // Unwrap returns [context.DeadlineExceeded].

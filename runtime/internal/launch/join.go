@@ -3,17 +3,10 @@ package launch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync/atomic"
 	"time"
 )
-
-// TimeoutVar names the variable that sets the start-up deadline, as a duration; 0 means none.
-const TimeoutVar = "MPIVET_INIT_TIMEOUT"
-
-// DefaultTimeout is the start-up deadline when the user sets none.
-const DefaultTimeout = time.Minute
 
 // OutputDelay is how long a client waits between printing why it aborts and asking for it.
 // Launchers drop the output that they have not forwarded when they kill a job.
@@ -21,19 +14,6 @@ const OutputDelay = 100 * time.Millisecond
 
 // AbortPatience bounds how long Abort waits for a launcher that does not listen.
 const AbortPatience = 2 * time.Second
-
-// Timeout returns the start-up deadline that the environment asks for, or 0 for none.
-func Timeout() (time.Duration, error) {
-	text := os.Getenv(TimeoutVar)
-	if text == "" {
-		return DefaultTimeout, nil
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 {
-		return 0, fmt.Errorf("%s=%q is not a duration such as 90s or 5m (or 0, for no deadline)", TimeoutVar, text)
-	}
-	return d, nil
-}
 
 // joined is set once the process has taken its place in a launcher's job.
 var joined atomic.Bool

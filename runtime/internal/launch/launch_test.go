@@ -13,7 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 )
 
 func TestValuesOfAnyLength(t *testing.T) {
@@ -184,15 +183,6 @@ func TestRecognise(t *testing.T) {
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", env, got, want)
-		}
-	}
-}
-
-func TestTimeout(t *testing.T) {
-	for text, want := range map[string]time.Duration{"": DefaultTimeout, "0": 0, "90s": 90 * time.Second, "90": -1, "-1s": -1} {
-		t.Setenv(TimeoutVar, text)
-		if got, err := Timeout(); (err != nil) != (want < 0) || err == nil && got != want {
-			t.Errorf("%q gave %v, %v", text, got, err)
 		}
 	}
 }

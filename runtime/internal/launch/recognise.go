@@ -7,11 +7,8 @@ import (
 	"strconv"
 
 	"github.com/mpivet/mpivet/internal/control"
+	"github.com/mpivet/mpivet/internal/settings"
 )
-
-// LauncherVar names the variable that, set to "none", makes a process a job of one rank
-// whatever started it.
-const LauncherVar = "MPIVET_LAUNCHER"
 
 const (
 	importNative = `add import _ "github.com/mpivet/mpivet/runtime/native" to the program, which speaks PMIx`
@@ -44,9 +41,9 @@ var strangers = []struct {
 // recognise returns the way to join the launcher that set the variables, or nil if none did.
 // Launchers nest, as mpigo or mpiexec inside a Slurm step, so it tries the innermost first.
 func recognise(getenv func(string) string) (func(context.Context) (*Job, error), error) {
-	switch choice := getenv(LauncherVar); {
+	switch choice := getenv(settings.Launcher.Name); {
 	case choice != "" && choice != NoLauncher:
-		return nil, fmt.Errorf("%s=%q: the only valid value is %q", LauncherVar, choice, NoLauncher)
+		return nil, fmt.Errorf("%s=%q: the only valid value is %q", settings.Launcher.Name, choice, NoLauncher)
 	case getenv(control.PipesVar) != "":
 		return joinMpigo, nil
 	case choice == NoLauncher:
@@ -65,7 +62,7 @@ func recognise(getenv func(string) string) (func(context.Context) (*Job, error),
 		}
 		return nil, fmt.Errorf("this program was started by %s (%s is set) and can't talk to it, so every process "+
 			"would run as a job of its own; %s. If separate jobs of one rank are what you want, set %s=%s",
-			s.name, s.sign, s.advice, LauncherVar, NoLauncher)
+			s.name, s.sign, s.advice, settings.Launcher.Name, NoLauncher)
 	}
 	return nil, nil
 }

@@ -7,11 +7,9 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
-)
 
-// interfaceVar names the variable that picks interfaces: a list of names and
-// subnets in order of preference, or after ^ a list of those to leave out.
-const interfaceVar = "MPIVET_TCP_INTERFACE"
+	"github.com/mpivet/mpivet/internal/settings"
+)
 
 // An address is one of this host's.
 type address struct {
@@ -50,12 +48,15 @@ func hostAddresses() ([]address, error) {
 // choose returns the addresses that the setting allows. It takes loopback only if
 // the setting names it or there is nothing else.
 func choose(all []address, setting string) ([]address, error) {
-	list, exclude := strings.CutPrefix(strings.TrimSpace(setting), "^")
+	list, err := settings.ParseList(setting)
+	if err != nil {
+		return nil, fmt.Errorf("%s=%s: %w", settings.TCPInterface.Name, setting, err)
+	}
 	var named []address
-	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, item := range list.Names {
 		subnet, err := netip.ParsePrefix(item)
 		if err != nil && strings.Contains(item, "/") {
-			return nil, fmt.Errorf("%s=%s: %q is not a subnet such as 10.1.0.0/16", interfaceVar, setting, item)
+			return nil, fmt.Errorf("%s=%s: %q is not a subnet such as 10.1.0.0/16", settings.TCPInterface.Name, setting, item)
 		}
 		for _, a := range all {
 			matches := a.device == item || subnet.Contains(a.prefix.Addr()) || a.prefix.Addr().String() == item
@@ -65,7 +66,7 @@ func choose(all []address, setting string) ([]address, error) {
 		}
 	}
 	chosen := named
-	if exclude || list == "" {
+	if list.Exclude || list.Names == nil {
 		chosen = slices.DeleteFunc(slices.Clone(all), func(a address) bool { return slices.Contains(named, a) })
 		isLoopback := func(a address) bool { return a.prefix.Addr().IsLoopback() }
 		if outer := slices.DeleteFunc(slices.Clone(chosen), isLoopback); len(outer) > 0 {
@@ -73,7 +74,7 @@ func choose(all []address, setting string) ([]address, error) {
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("%s=%s leaves none of this host's addresses: %s", interfaceVar, setting, joined(all, ", "))
+		return nil, fmt.Errorf("%s=%s leaves none of this host's addresses: %s", settings.TCPInterface.Name, setting, joined(all, ", "))
 	}
 	return chosen, nil
 }

@@ -7,11 +7,12 @@ import (
 	"io"
 	"net"
 	"net/netip"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/mpivet/mpivet/internal/settings"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 // listen opens a port on each chosen address, and publishes them.
 func (e *endpoint) listen() error {
 	e.own = []address{loopback}
-	if setting := os.Getenv(interfaceVar); e.job.Hosts() > 1 || setting != "" {
+	if setting := settings.TCPInterface.Text(); e.job.Hosts() > 1 || setting != "" {
 		all, err := hostAddresses()
 		if err != nil {
 			return err
@@ -200,7 +201,7 @@ func (p *peer) hold(conn *net.TCPConn) {
 	}
 	if _, err := conn.Read(make([]byte, 1)); err != nil && !hungUp(err) && !errors.Is(err, net.ErrClosed) {
 		p.lose(fmt.Errorf("its host has not answered at %s for %v, so it is down or the link is cut (%s sets how long to wait)",
-			conn.RemoteAddr().(*net.TCPAddr).IP, e.timeout, timeoutVar))
+			conn.RemoteAddr().(*net.TCPAddr).IP, e.timeout, settings.TCPTimeout.Name))
 	}
 }
 
@@ -246,7 +247,7 @@ func (p *peer) connect() (conn *net.TCPConn, gone bool, err error) {
 	}
 	advice := ""
 	if !p.isLocal() {
-		advice = fmt.Sprintf("; if it is running, check the link and firewalls, or choose a network with %s", interfaceVar)
+		advice = fmt.Sprintf("; if it is running, check the link and firewalls, or choose a network with %s", settings.TCPInterface.Name)
 	}
 	return nil, gone, fmt.Errorf("can't connect to it (%s)%s", strings.Join(failures, "; "), advice)
 }

@@ -19,12 +19,12 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
@@ -39,24 +39,6 @@ var Component = transport.Component{
 }
 
 func init() { transport.Register(Component) }
-
-// timeoutVar names the variable that sets how long a host may be silent before its ranks are lost.
-const (
-	timeoutVar     = "MPIVET_TCP_TIMEOUT"
-	defaultTimeout = 15 * time.Second
-)
-
-func readTimeout() (time.Duration, error) {
-	text := os.Getenv(timeoutVar)
-	if text == "" {
-		return defaultTimeout, nil
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 2*time.Second || d > 24*time.Hour {
-		return 0, fmt.Errorf("%s=%q is not a duration from 2s to 24h", timeoutVar, text)
-	}
-	return d, nil
-}
 
 // An endpoint is one rank's end of the network.
 type endpoint struct {
@@ -91,7 +73,7 @@ type endpoint struct {
 func open(cfg transport.Config, newPoller func(wake func()) (poller, error)) (transport.Transport, error) {
 	e := &endpoint{job: cfg.Job, wake: cfg.Wake, peers: map[int]*peer{}, known: map[int]*peer{}, closing: make(chan struct{})}
 	var err error
-	if e.timeout, err = readTimeout(); err != nil {
+	if e.timeout, err = settings.TCPTimeout.Get(); err != nil {
 		return nil, err
 	}
 	if e.poller, err = newPoller(e.wake); err != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"github.com/mpivet/mpivet/runtime/transport/transporttest"
@@ -196,7 +197,7 @@ func TestPeerThatIsGoneBeforeFirstUse(t *testing.T) {
 }
 
 func TestBadSettings(t *testing.T) {
-	for variable, value := range map[string]string{timeoutVar: "15", interfaceVar: "nonesuch0"} {
+	for variable, value := range map[string]string{settings.TCPTimeout.Name: "15", settings.TCPInterface.Name: "nonesuch0"} {
 		t.Run(variable, func(t *testing.T) {
 			t.Setenv(variable, value)
 			_, err := Component.Open(t.Context(), transport.Config{Job: launch.Single()})

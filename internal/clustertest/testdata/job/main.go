@@ -12,6 +12,9 @@ import (
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
+// handle is native.Handle, in the build that imports that package.
+var handle func(*mpi.Comm) (int32, error)
+
 func main() {
 	act := os.Args[1]
 	if act == "absent" && os.Getenv("PMI_RANK")+os.Getenv("PMIX_RANK") == "2" {
@@ -37,6 +40,10 @@ func main() {
 			time.Sleep(time.Hour)
 		case "busy", "idle":
 			return exchange(world, act == "idle")
+		case "handle":
+			if _, err := handle(world); err != nil {
+				return err
+			}
 		case "signals":
 			return signals(world)
 		}

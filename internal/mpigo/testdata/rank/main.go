@@ -156,7 +156,7 @@ func flush(world *mpi.Comm, signals <-chan os.Signal) error {
 		return errors.New("no convergence")
 	case 1:
 		defer func() {
-			time.Sleep(1500 * time.Millisecond)
+			time.Sleep(2200 * time.Millisecond)
 			fmt.Println("rank 1 flushed after", len(signals), "signals")
 		}()
 		return world.Barrier()
