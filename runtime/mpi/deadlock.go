@@ -6,8 +6,7 @@ import (
 )
 
 // WithoutDeadlockAbort makes a deadlock print its report and leave the job running, as
-// MPIVET_DEADLOCK=print does. It is for programs in which only a timer will end a wait
-// of all ranks, since the runtime can't see timers.
+// MPIVET_DEADLOCK=print does. It is for attaching a debugger to the ranks.
 func WithoutDeadlockAbort() Option {
 	return Option{func(c *setup.Config) {
 		if c.Watch.Mode == watch.Abort {

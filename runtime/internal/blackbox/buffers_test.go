@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -275,14 +276,14 @@ func TestOverlappingReceives(t *testing.T) {
 }
 
 func TestAlloc(t *testing.T) {
-	matches(t, panicOf(func() { mpi.Alloc[string](1) }), "string")
-	matches(t, panicOf(func() { mpi.Alloc[int](-1) }), "Alloc")
-	matches(t, panicOf(func() { mpi.Free(make([]int, 4)) }), "Free")
+	matches(t, testkit.PanicOf(func() { mpi.Alloc[string](1) }), "string")
+	matches(t, testkit.PanicOf(func() { mpi.Alloc[int](-1) }), "Alloc")
+	matches(t, testkit.PanicOf(func() { mpi.Free(make([]int, 4)) }), "Free")
 	mpi.Free(mpi.Alloc[int](0))
 	twice := mpi.Alloc[int](4)
-	matches(t, panicOf(func() { mpi.Free(twice[1:]) }), "Free")
+	matches(t, testkit.PanicOf(func() { mpi.Free(twice[1:]) }), "Free")
 	mpi.Free(twice)
-	matches(t, panicOf(func() { mpi.Free(twice) }), "Free")
+	matches(t, testkit.PanicOf(func() { mpi.Free(twice) }), "Free")
 
 	everywhere(t, 2, func(t *testing.T, c *mpi.Comm) {
 		for _, n := range []int{1, 4095, 4096, 4097, large} {
@@ -290,9 +291,9 @@ func TestAlloc(t *testing.T) {
 			equal(t, slices.Max(in)|slices.Max(out), 0, "new memory")
 			copy(out, pattern(n, c.Rank()))
 			peer := 1 - c.Rank()
-			recv, send := c.Irecv(in, peer, 0), c.Isend(out, peer, 0)
-			matches(t, panicOf(func() { mpi.Free(in) }), "Irecv", line(-1))
-			matches(t, panicOf(func() { mpi.Free(out) }), "Isend", line(-2))
+			recv, send := c.Irecv(in, peer, 0), c.Isend(out, peer, 0) // @irecv isend
+			matches(t, testkit.PanicOf(func() { mpi.Free(in) }), "Irecv", testkit.Line("irecv"))
+			matches(t, testkit.PanicOf(func() { mpi.Free(out) }), "Isend", testkit.Line("isend"))
 			ok(t, mpi.WaitAll(recv, send))
 			equal(t, slices.Equal(in, pattern(n, peer)), true, "the data")
 			mpi.Free(in)

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 	"golang.org/x/sys/unix"
 )
@@ -82,5 +83,5 @@ func TestAllocRefusesWhatTheHeapWould(t *testing.T) {
 		unix.Munmap(memory)
 		t.Skip("this kernel overcommits without limit")
 	}
-	matches(t, panicOf(func() { mpi.Alloc[byte](int(size)) }), "mpi.Alloc at .*8796093022208 bytes: cannot allocate memory")
+	matches(t, testkit.PanicOf(func() { mpi.Alloc[byte](int(size)) }), "mpi.Alloc at .*8796093022208 bytes: cannot allocate memory")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,15 +11,15 @@ import (
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/inprocess"
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
-// hasty shortens the time for which a deadlock is watched. No verdict depends on that
-// time unless a goroutine waits on a timer's channel, which none in these tests does.
+// hasty shortens the time for which a deadlock is watched. No verdict depends on that time.
 func hasty(t *testing.T, test func(t *testing.T, config inprocess.Config)) {
 	eachConfig(t, func(t *testing.T, config inprocess.Config) {
 		t.Parallel()
-		config.Delay = 30 * time.Millisecond
+		config.Delay, config.Warn = 30*time.Millisecond, func(string) {}
 		test(t, config)
 	})
 }
@@ -32,37 +31,37 @@ func TestMismatches(t *testing.T) {
 		names     []string
 		lines     []string
 	}{{
-		func(c *mpi.Comm) error { return c.BarrierTag("step") },
-		func(c *mpi.Comm) error { return c.BarrierTag("dump") },
-		[]string{`BarrierTag\("step"\)`, `BarrierTag\("dump"\)`}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.BarrierTag("step") }, // @most
+		func(c *mpi.Comm) error { return c.BarrierTag("dump") }, // @odd
+		[]string{`BarrierTag\("step"\)`, `BarrierTag\("dump"\)`}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Barrier() },
-		func(c *mpi.Comm) error { return errOf(c.IbarrierTag("dump").Wait()) },
-		[]string{"Barrier", "dump"}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Barrier() },                         // @most
+		func(c *mpi.Comm) error { return errOf(c.IbarrierTag("dump").Wait()) }, // @odd
+		[]string{"Barrier", "dump"}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Barrier() },
-		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) },
-		[]string{"Barrier", "Bcast"}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Barrier() },          // @most
+		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) }, // @odd
+		[]string{"Barrier", "Bcast"}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Bcast(new(int), 0) },
-		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) },
-		[]string{"root 0", "root 2"}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Bcast(new(int), 0) }, // @most
+		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) }, // @odd
+		[]string{"root 0", "root 2"}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Reduce(1, new(int), mpi.Sum, 0) },
-		func(c *mpi.Comm) error { return c.Reduce(1, new(int), mpi.Max, 0) },
-		[]string{"Sum", "Max"}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Reduce(1, new(int), mpi.Sum, 0) }, // @most
+		func(c *mpi.Comm) error { return c.Reduce(1, new(int), mpi.Max, 0) }, // @odd
+		[]string{"Sum", "Max"}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Allreduce(1, new(int), mpi.Sum) },
-		func(c *mpi.Comm) error { return c.Allreduce(1.0, new(float64), mpi.Sum) },
-		[]string{"int", "float64"}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Allreduce(1, new(int), mpi.Sum) },       // @most
+		func(c *mpi.Comm) error { return c.Allreduce(1.0, new(float64), mpi.Sum) }, // @odd
+		[]string{"int", "float64"}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Bcast(make([]byte, 77), 0) },
-		func(c *mpi.Comm) error { return c.Bcast(make([]byte, large), 0) },
-		[]string{"77", fmt.Sprint(large)}, []string{line(-2), line(-1)},
+		func(c *mpi.Comm) error { return c.Bcast(make([]byte, 77), 0) },    // @most
+		func(c *mpi.Comm) error { return c.Bcast(make([]byte, large), 0) }, // @odd
+		[]string{"77", fmt.Sprint(large)}, []string{testkit.Line("most"), testkit.Line("odd")},
 	}, {
-		func(c *mpi.Comm) error { return c.Barrier() },
+		func(c *mpi.Comm) error { return c.Barrier() }, // @most
 		func(c *mpi.Comm) error { return nil },
-		[]string{"Barrier", "Finalize"}, []string{line(-2)},
+		[]string{"Barrier", "Finalize"}, []string{testkit.Line("most")},
 	}}
 	hasty(t, func(t *testing.T, config inprocess.Config) {
 		for i, test := range tests {
@@ -94,11 +93,11 @@ func TestTwoGoroutinesInCollectives(t *testing.T) {
 				return errOf(c.Recv(new(int), 0, 0))
 			}
 			for range 2 {
-				go func() { caught <- c.Barrier() }()
+				go func() { caught <- c.Barrier() }() // @barrier
 			}
 			return <-caught
 		})
-		matches(t, fmt.Sprint(out.Cause), "goroutine", line(-4))
+		matches(t, fmt.Sprint(out.Cause), "goroutine", testkit.Line("barrier"))
 	})
 }
 
@@ -111,13 +110,13 @@ func TestStrictModeCatchesChangedSendBuffer(t *testing.T) {
 				if c.Rank() == 1 {
 					return errors.Join(errOf(c.Recv(buf, 0, 0)), c.Barrier())
 				}
-				send := c.Isend(buf, 1, 0)
+				send := c.Isend(buf, 1, 0) // @isend
 				ok(t, c.Barrier())
 				buf[n/2]++
 				return errOf(send.Wait())
 			})
 			is(t, out.Cause, mpi.ErrBuffer, "Wait")
-			matches(t, fmt.Sprint(out.Cause), "Isend", line(-6))
+			matches(t, fmt.Sprint(out.Cause), "Isend", testkit.Line("isend"))
 		}
 	})
 }
@@ -126,12 +125,12 @@ func TestFinalizeListsWhatIsLeft(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config inprocess.Config) {
 		out := config.Run(2, func(c *mpi.Comm) error {
 			if c.Rank() == 0 {
-				c.Irecv(new(int), 1, 5)
+				c.Irecv(new(int), 1, 5) // @irecv
 				c.Isend(1, mpi.ProcNull, 6)
 			}
 			return nil
 		})
-		matches(t, fmt.Sprint(out.Cause), "Irecv", line(-5))
+		matches(t, fmt.Sprint(out.Cause), "Irecv", testkit.Line("irecv"))
 
 		// With 8 ranks, most senders do not meet rank 0 in a barrier's exchanges.
 		for sender := range 8 {
@@ -176,9 +175,9 @@ func TestFailureReachesBlockedRanks(t *testing.T) {
 	})
 }
 
-func recvFromNext(c *mpi.Comm) error { return errOf(c.Recv(new(int), (c.Rank()+1)%c.Size(), 0)) }
+func recvFromNext(c *mpi.Comm) error { return errOf(c.Recv(new(int), (c.Rank()+1)%c.Size(), 0)) } // @recv
 
-var recvLine = line(-2)
+func recvLine() string { return testkit.Line("recv") }
 
 func TestDeadlocks(t *testing.T) {
 	tests := map[string]struct {
@@ -186,17 +185,17 @@ func TestDeadlocks(t *testing.T) {
 		program func(c *mpi.Comm) error
 		want    []string
 	}{
-		"alone": {1, recvFromNext, []string{"rank 0: Recv at " + recvLine}},
-		"ring":  {20, recvFromNext, []string{"ranks 0-19: Recv at " + recvLine, `rank r\+1`}},
+		"alone": {1, recvFromNext, []string{"rank 0: Recv at " + recvLine()}},
+		"ring":  {20, recvFromNext, []string{"ranks 0-19: Recv at " + recvLine(), `rank r\+1`}},
 		"barrier": {6, func(c *mpi.Comm) error {
 			if c.Rank() == 3 {
 				return recvFromNext(c)
 			}
-			return c.BarrierTag("step")
-		}, []string{`ranks 0-2, 4-5: BarrierTag\("step"\) at ` + line(-1) + ", waiting for rank 3\n", "rank 3: Recv"}},
+			return c.BarrierTag("step") // @barriertag
+		}, []string{`ranks 0-2, 4-5: BarrierTag\("step"\) at ` + testkit.Line("barriertag") + ", waiting for rank 3\n", "rank 3: Recv"}},
 		"large sends": {2, func(c *mpi.Comm) error {
-			return c.Send(make([]byte, 8*large), 1-c.Rank(), 0)
-		}, []string{"ranks 0-1: Send at " + line(-1)}},
+			return c.Send(make([]byte, 8*large), 1-c.Rank(), 0) // @send
+		}, []string{"ranks 0-1: Send at " + testkit.Line("send")}},
 		"near miss": {2, func(c *mpi.Comm) error {
 			if c.Rank() == 1 {
 				return c.Send(1, 0, 8)
@@ -204,32 +203,32 @@ func TestDeadlocks(t *testing.T) {
 			return recvFromNext(c)
 		}, []string{"rank 1: Finalize", "near miss: rank 0 has a message from rank 1 with tag 8.* wants tag 0"}},
 		"requests": {2, func(c *mpi.Comm) error {
-			recv := c.Irecv(new(int), mpi.AnySource, 4)
-			return mpi.WaitAll(recv, c.Isend(1, mpi.ProcNull, 0))
-		}, []string{"WaitAll at " + line(-1), "Irecv at " + line(-2) + ".* any rank to send tag 4"}},
+			recv := c.Irecv(new(int), mpi.AnySource, 4)           // @irecv
+			return mpi.WaitAll(recv, c.Isend(1, mpi.ProcNull, 0)) // @waitall
+		}, []string{"WaitAll at " + testkit.Line("waitall"), "Irecv at " + testkit.Line("irecv") + ".* any rank to send tag 4"}},
 		"failed requests": {2, func(c *mpi.Comm) error {
 			var x int
-			first, second := c.Irecv(&x, 1-c.Rank(), 0), c.Irecv(&x, 1-c.Rank(), 1)
-			third := c.Irecv(0, 1-c.Rank(), 2)
+			first, second := c.Irecv(&x, 1-c.Rank(), 0), c.Irecv(&x, 1-c.Rank(), 1) // @irecv
+			third := c.Irecv(0, 1-c.Rank(), 2)                                      // @third
 			return errors.Join(c.Ssend(1, 1-c.Rank(), 2), mpi.WaitAll(first, second, third))
-		}, []string{"ranks 0-1: Irecv at " + line(-3) + " has failed.*overlaps", "Irecv at " + line(-2) + " has failed.*pass a pointer"}},
+		}, []string{"ranks 0-1: Irecv at " + testkit.Line("irecv") + " has failed.*overlaps", "Irecv at " + testkit.Line("third") + " has failed.*pass a pointer"}},
 		"probe": {2, func(c *mpi.Comm) error {
-			return errOf(c.Probe(0, mpi.AnyTag))
-		}, []string{"ranks 0-1: Probe at " + line(-1) + ", waiting for rank 0 to send any tag"}},
+			return errOf(c.Probe(0, mpi.AnyTag)) // @probe
+		}, []string{"ranks 0-1: Probe at " + testkit.Line("probe") + ", waiting for rank 0 to send any tag"}},
 		"nonblocking collective": {3, func(c *mpi.Comm) error {
 			if c.Rank() == 0 {
 				return recvFromNext(c)
 			}
-			r := c.Ibcast(new(int), 0)
-			return errOf(r.Wait())
-		}, []string{"ranks 1-2: Wait at " + line(-1), "Ibcast.* at " + line(-2)}},
+			r := c.Ibcast(new(int), 0) // @ibcast
+			return errOf(r.Wait())     // @wait
+		}, []string{"ranks 1-2: Wait at " + testkit.Line("wait"), "Ibcast.* at " + testkit.Line("ibcast")}},
 		"crossed communicators": {4, func(c *mpi.Comm) error {
-			half, err := c.Split(c.Rank()/2, 0)
+			half, err := c.Split(c.Rank()/2, 0) // @split
 			if err != nil || c.Rank()%2 == 0 {
 				return errors.Join(err, c.Barrier())
 			}
 			return half.Barrier()
-		}, []string{"ranks 0, 2: Barrier.* waiting for ranks 1, 3", "rank 1 waits for rank 0 on the communicator of Split at " + line(-5), "rank 3 waits for rank 2 on the comm"}},
+		}, []string{"ranks 0, 2: Barrier.* waiting for ranks 1, 3", "rank 1 waits for rank 0 on the communicator of Split at " + testkit.Line("split"), "rank 3 waits for rank 2 on the comm"}},
 		"through a wait group": {2, func(c *mpi.Comm) (err error) {
 			var wg sync.WaitGroup
 			wg.Go(func() { err = recvFromNext(c) })
@@ -244,6 +243,27 @@ func TestDeadlocks(t *testing.T) {
 		"after a nonblocking collective": {2, func(c *mpi.Comm) error {
 			return errors.Join(errOf(c.Ibarrier().Wait()), recvFromNext(c))
 		}, []string{"ranks 0-1: Recv"}},
+		"on a mutex": {2, func(c *mpi.Comm) error {
+			var mu sync.Mutex
+			mu.Lock()
+			go func() {
+				defer mu.Unlock()
+				c.Barrier()
+				recvFromNext(c)
+			}()
+			mu.Lock() // @lock
+			return c.Barrier()
+		}, []string{"ranks 0-1: the main goroutine waits too .sync.Mutex.Lock at " + testkit.Line("lock")}},
+		"beside timers that wake nobody": {2, func(c *mpi.Comm) error {
+			_, cancel := context.WithTimeout(context.Background(), time.Hour)
+			defer cancel()
+			defer time.NewTicker(time.Millisecond).Stop()
+			time.AfterFunc(time.Hour, cancel).Stop()
+			return recvFromNext(c)
+		}, []string{"ranks 0-1: Recv"}},
+		"in a wrapper": {2, func(c *mpi.Comm) error {
+			return recvFromNext(c) // @caller
+		}, []string{"ranks 0-1: Recv at " + recvLine() + ` \(called from ` + testkit.Line("caller") + `\)`}},
 		"context that never ends": {2, func(c *mpi.Comm) error {
 			return recvFromNext(c.WithContext(context.Background()))
 		}, []string{"ranks 0-1: Recv"}},
@@ -297,88 +317,6 @@ func TestStrictModeExposesBuffering(t *testing.T) {
 			return errors.Join(recvFromNext(c), c.Bcast(new(int), 0))
 		})
 		is(t, out.Cause, mpi.ErrDeadlock, "a Bcast that synchronizes")
-	})
-}
-
-// TestWaitsThatCanEndOnlyPrint keeps every rank blocked until the picture has been printed.
-func TestWaitsThatCanEndOnlyPrint(t *testing.T) {
-	beside := func(pause func()) func(context.Context, *mpi.Comm) error {
-		return func(shown context.Context, c *mpi.Comm) error {
-			var wg sync.WaitGroup
-			defer wg.Wait()
-			wg.Go(func() {
-				for c.Rank() == 1 && shown.Err() == nil {
-					pause()
-				}
-				c.Send(1, 1-c.Rank(), 1-c.Rank())
-			})
-			if c.Rank() == 1 {
-				return errors.Join(errOf(c.Recv(new(int), 0, 1)), errOf(c.Recv(new(int), 0, 2)))
-			}
-			return errors.Join(recvFromNext(c), c.Send(1, 1, 2))
-		}
-	}
-	for want, program := range map[string]func(shown context.Context, c *mpi.Comm) error{
-		"may yet act .running": beside(func() {}),
-		"may yet act":          beside(func() { time.Sleep(time.Millisecond) }),
-		"until its context ends": func(shown context.Context, c *mpi.Comm) error {
-			if c.Rank() == 1 {
-				is(t, recvFromNext(c.WithContext(shown)), context.Canceled, "Recv")
-			}
-			return c.Barrier()
-		},
-	} {
-		eachConfig(t, func(t *testing.T, config inprocess.Config) {
-			shown, show := context.WithCancel(t.Context())
-			defer show()
-			config.Delay = 30 * time.Millisecond
-			config.Warn = func(picture string) {
-				if regexp.MustCompile(want).MatchString(picture) {
-					time.AfterFunc(5*config.Delay, show)
-				}
-			}
-			config.Test(t, 2, func(c *mpi.Comm) error { return program(shown, c) })
-		})
-	}
-}
-
-// A goroutine that has been seen at work gets the whole delay for its next wait.
-func TestTimerAfterWorkEndsNoJob(t *testing.T) {
-	const delay = 3 * time.Second
-	t.Parallel()
-	shown := make(chan struct{})
-	config := inprocess.Config{Delay: delay, Warn: func(string) { close(shown) }}
-	config.Test(t, 1, func(c *mpi.Comm) error {
-		var wg sync.WaitGroup
-		defer wg.Wait()
-		wg.Go(func() {
-			for working := true; working; time.Sleep(time.Millisecond) {
-				select {
-				case <-shown:
-					working = false
-				default:
-				}
-			}
-			<-time.After(delay / 2)
-			c.Send(1, 0, 0)
-		})
-		return recvFromNext(c)
-	})
-}
-
-func TestSlowRankIsLeftInPeace(t *testing.T) {
-	hasty(t, func(t *testing.T, config inprocess.Config) {
-		config.Warn = func(picture string) { t.Errorf("printed:\n%s", picture) }
-		config.Test(t, 3, func(c *mpi.Comm) error {
-			r := c.Ibarrier()
-			for _, slow := range []int{0, 2} {
-				if c.Rank() == slow {
-					time.Sleep(6 * config.Delay)
-				}
-				ok(t, c.Barrier())
-			}
-			return errOf(r.Wait())
-		})
 	})
 }
 

@@ -3,10 +3,8 @@ package blackbox_test
 import (
 	"errors"
 	"fmt"
-	"path"
 	"reflect"
 	"regexp"
-	"runtime"
 	"testing"
 
 	"github.com/mpivet/mpivet/runtime/internal/inprocess"
@@ -68,23 +66,6 @@ func matches(t *testing.T, text string, patterns ...string) {
 			t.Errorf("no match for %#q in:\n%s", pattern, text)
 		}
 	}
-}
-
-// panicOf returns the text of f's panic, or "" if it returns.
-func panicOf(f func()) (text string) {
-	defer func() {
-		if r := recover(); r != nil {
-			text = fmt.Sprint(r)
-		}
-	}()
-	f()
-	return ""
-}
-
-// line returns a pattern for the source line at an offset from the caller's.
-func line(offset int) string {
-	_, file, number, _ := runtime.Caller(1)
-	return fmt.Sprintf(`%s:%d\b`, regexp.QuoteMeta(path.Base(file)), number+offset)
 }
 
 // pattern returns n bytes that depend on their places and on the seed.

@@ -3,21 +3,19 @@
 package blackbox_test
 
 import (
-	"flag"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/mpivet/mpivet/internal/testenv"
 )
 
-var idle = flag.Bool("idle", false, "measure the processor time that waiting ranks use")
-
 func TestManyProcesses(t *testing.T) {
 	eachTransport(t, func(t *testing.T, transport string) {
 		startProgram(t, 64, "ring", transport).expect(0)
 	})
-	startProgram(t, 64, "deadlock").expect(1, `ranks 0-2, 4-63: BarrierTag\("step"\) at `+stepLine)
+	startProgram(t, 64, "deadlock").expect(1, `ranks 0-2, 4-63: BarrierTag\("step"\) at `+stepLine())
 }
 
 func TestIgnoredDeadlockEndsTheJob(t *testing.T) {
@@ -25,16 +23,29 @@ func TestIgnoredDeadlockEndsTheJob(t *testing.T) {
 	startProgram(t, 2, "ignore", shortDelay).expect(1, "aborted the job.*mpi: deadlock")
 }
 
+func TestStoppedRankIsNamed(t *testing.T) {
+	t.Parallel()
+	j := startProgram(t, 3, "input", shortDelay)
+	j.await("ready\n", 3)
+	stopped, _ := strconv.Atoi(j.await(`rank 2 is (\d+)`, 1)[0][1])
+	ok(t, syscall.Kill(stopped, syscall.SIGSTOP))
+	j.await(`has not answered(.*\n)+  rank 2: no answer`, 1)
+	ok(t, syscall.Kill(stopped, syscall.SIGCONT))
+	ok(t, j.stdin.Close())
+	j.expect(0)
+}
+
 func TestIdleCost(t *testing.T) {
-	if !*idle {
-		t.Skip("needs -idle")
-	}
+	t.Parallel()
 	eachTransport(t, func(t *testing.T, transport string) {
+		t.Parallel()
 		j := startProgram(t, 8, "idle", transport)
 		j.expect(0)
 		share, err := strconv.ParseFloat(j.await(`share (\S+)`, 1)[0][1], 64)
 		ok(t, err)
-		t.Logf("the busiest rank used %.2f%% of a core", 100*share)
+		if share > 0.05 { // a rank that spins takes a quarter of a core or more
+			t.Errorf("the busiest rank used %.1f%% of a core", 100*share)
+		}
 	})
 }
 

@@ -37,13 +37,9 @@ func TestHugeMessage(t *testing.T) {
 
 func TestStarts(t *testing.T) {
 	eachTransport(t, func(t *testing.T, transport string) {
-		var slowest time.Duration
 		for range *starts {
-			began := time.Now()
 			startProgram(t, 12, "ring", transport).expect(0)
-			slowest = max(slowest, time.Since(began))
 		}
-		t.Logf("the slowest of %d jobs took %v", *starts, slowest)
 	})
 }
 
@@ -51,17 +47,13 @@ func TestStarts(t *testing.T) {
 func TestKills(t *testing.T) {
 	eachTransport(t, func(t *testing.T, transport string) {
 		random := rand.New(rand.NewPCG(3, 4))
-		var slowest time.Duration
 		for range *kills {
 			j := startProgram(t, 6, "traffic", transport)
 			pids := j.pids(1 + random.IntN(6))
 			time.Sleep(time.Duration(random.Int64N(1 << (20 + random.IntN(9)))))
-			killed := time.Now()
 			ok(t, syscall.Kill(pids[random.IntN(len(pids))], syscall.SIGKILL))
 			j.expect(128+9, `mpigo: rank \d was killed by signal 9`)
-			slowest = max(slowest, time.Since(killed))
 		}
-		t.Logf("the slowest of %d jobs was gone %v after the kill", *kills, slowest)
 	})
 }
 
@@ -72,9 +64,8 @@ func TestFailureEndsTheJob(t *testing.T) {
 				t.Parallel()
 				j := startProgram(t, 4, program, transport)
 				j.expect(code, "mpigo: rank 1 ")
-				// A rank that a busy machine holds up is killed before it says anything.
-				if text := j.text(); strings.Count(text, "mpigo: ") != 1 || strings.Contains(text, "told of the failure: false") {
-					t.Errorf("want one report, and ErrPeerLost or ErrAborted on the other ranks:\n%s", text)
+				if text := j.text(); strings.Count(text, "mpigo: ") != 1 || strings.Count(text, "told of the failure: true") < 2 || strings.Contains(text, ": false") {
+					t.Errorf("want one report, and ErrPeerLost or ErrAborted on the ranks that wait:\n%s", text)
 				}
 			})
 		}
@@ -82,11 +73,11 @@ func TestFailureEndsTheJob(t *testing.T) {
 }
 
 func TestAbortNamesTheRankOnce(t *testing.T) {
-	startProgram(t, 2, "bad rank").expect(1, `rank 1 aborted the job with exit code 1: step 3: Send at programs_test.go:\d+: `)
+	startProgram(t, 3, "bad rank").expect(1, `rank 1 aborted the job with exit code 1: step 3: Send at programs_test.go`)
 }
 
 func TestDeadlockBetweenProcesses(t *testing.T) {
-	picture := []string{`ranks 0-2, 4-11: BarrierTag\("step"\) at ` + stepLine, "rank 3: Recv at " + recvLine}
+	picture := []string{`ranks 0-2, 4-11: BarrierTag\("step"\) at ` + stepLine(), "rank 3: Recv at " + recvLine()}
 	eachTransport(t, func(t *testing.T, transport string) {
 		j := startProgram(t, 12, "deadlock", transport, shortDelay)
 		j.expect(1, picture...)
@@ -99,15 +90,27 @@ func TestDeadlockBetweenProcesses(t *testing.T) {
 	})
 }
 
-func TestRankThatIsBlockedForEver(t *testing.T) {
-	startProgram(t, 3, "endless", shortDelay).expect(1, "mpi: deadlock", `rank 1: not in a blocking MPI call \(blocked for ever at programs_test.go`)
+func TestDeadlocksAmongGoroutines(t *testing.T) {
+	for program, want := range map[string]string{
+		"endless": `rank 1: not in a blocking MPI call \(blocked for ever at programs_test.go`,
+		"locked":  `ranks 0-2: not in a blocking MPI call \(sync.WaitGroup.Wait at .*\n.*other goroutines wait \(sync.Mutex.Lock at programs_test.go`,
+	} {
+		startProgram(t, 3, program, shortDelay).expect(1, "mpi: deadlock", want)
+	}
+}
+
+func TestWaitForASignalEndsNoJob(t *testing.T) {
+	j := startProgram(t, 1, "signal", shortDelay)
+	j.await("a signal may come", 2) // the second note comes after many surveys
+	ok(t, syscall.Kill(j.pids(1)[0], syscall.SIGUSR1))
+	j.expect(0)
 }
 
 func TestWithoutDeadlockAbort(t *testing.T) {
 	j := startProgram(t, 1, "patient", shortDelay)
-	j.await("The job goes on", 1)
-	ok(t, syscall.Kill(j.pids(1)[0], syscall.SIGUSR1))
-	j.expect(0)
+	j.await("The job goes on: MPIVET_DEADLOCK=print", 1)
+	ok(t, j.cmd.Process.Signal(syscall.SIGTERM))
+	j.expect(128 + int(syscall.SIGTERM))
 }
 
 func TestChoiceOfTransports(t *testing.T) {

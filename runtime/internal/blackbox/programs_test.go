@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
@@ -32,7 +33,7 @@ func TestMain(m *testing.M) {
 			transport.Register(faulty)
 			mpi.Main(ringAndSum)
 		case "patient":
-			mpi.Main(endedBySignal, mpi.WithoutDeadlockAbort())
+			mpi.Main(recvFromNext, mpi.WithoutDeadlockAbort())
 		default:
 			mpi.Main(programs[name])
 		}
@@ -54,6 +55,8 @@ var programs = map[string]func(c *mpi.Comm) error{
 	"idle":       measureIdling,
 	"deadlock":   deadlockBesideSignals,
 	"endless":    endlessSelect,
+	"locked":     lockedAmongIdleWorkers,
+	"signal":     endedBySignal,
 	"input":      waitForInput,
 	"error":      failing(func(*mpi.Comm) error { return errors.New("trouble") }),
 	"bad rank":   failing(func(c *mpi.Comm) error { return fmt.Errorf("step 3: %w", c.Send(1, 99, 0)) }),
@@ -97,28 +100,40 @@ func told(err error) error {
 
 // deadlockBesideSignals has the goroutines that os/signal and sync add to many programs.
 func deadlockBesideSignals(c *mpi.Comm) (err error) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGUSR1)
-	go func() { <-signals }()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGUSR1)
 	var wg sync.WaitGroup
 	wg.Go(func() {
 		if c.Rank() == 3 {
 			err = recvFromNext(c)
 		} else {
-			err = c.BarrierTag("step")
+			err = c.BarrierTag("step") // @barriertag
 		}
 	})
 	wg.Wait()
 	return err
 }
 
-var stepLine = line(-7)
+func stepLine() string { return testkit.Line("barriertag") }
 
 func endlessSelect(c *mpi.Comm) error {
 	if c.Rank() == 1 {
 		select {}
 	}
 	return c.Barrier()
+}
+
+// lockedAmongIdleWorkers is in no MPI call on any rank.
+func lockedAmongIdleWorkers(*mpi.Comm) error {
+	var wg sync.WaitGroup
+	var mu sync.Mutex
+	jobs := make(chan int)
+	for range 2000 {
+		go func() { <-jobs }()
+	}
+	wg.Go(func() { mu.Lock() })
+	wg.Go(func() { mu.Lock() })
+	wg.Wait()
+	return nil
 }
 
 // ignoreDeadlock takes no notice of errors.
@@ -129,7 +144,7 @@ func ignoreDeadlock() {
 	}
 }
 
-// endedBySignal is deadlocked as far as the runtime can see, until it gets a signal.
+// endedBySignal waits until it gets a signal.
 func endedBySignal(c *mpi.Comm) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGUSR1)
@@ -145,7 +160,7 @@ func waitForInput(c *mpi.Comm) error {
 	if err := c.Barrier(); err != nil {
 		return err
 	}
-	fmt.Println("ready")
+	fmt.Println("rank", c.Rank(), "is", os.Getpid(), "and ready")
 	if c.Rank() == 0 {
 		io.ReadAll(os.Stdin)
 	}
@@ -185,7 +200,7 @@ func sendHuge(c *mpi.Comm) error {
 
 // measureIdling prints the largest share of a core that a rank uses while it waits for a slow one.
 func measureIdling(c *mpi.Comm) error {
-	const period = 10 * time.Second
+	const period = 2 * time.Second
 	used := func() time.Duration {
 		var usage syscall.Rusage
 		syscall.Getrusage(syscall.RUSAGE_SELF, &usage)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/inprocess"
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -326,8 +327,8 @@ func TestNilCommunicator(t *testing.T) {
 		is(t, call(), mpi.ErrArgument, name)
 	}
 	ok(t, c.Free())
-	matches(t, panicOf(func() { c.Rank() }), "Rank", "nil.* (?i:comm)")
-	matches(t, panicOf(func() { c.Size() }), "Size", "nil.* (?i:comm)")
+	matches(t, testkit.PanicOf(func() { c.Rank() }), "Rank", "nil.* (?i:comm)")
+	matches(t, testkit.PanicOf(func() { c.Size() }), "Size", "nil.* (?i:comm)")
 }
 
 func TestUseAfterFreeOrFinalize(t *testing.T) {

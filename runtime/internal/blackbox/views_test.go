@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 	"github.com/mpivet/mpivet/runtime/mpitest"
 )
@@ -78,7 +79,7 @@ func TestBadViews(t *testing.T) {
 			is(t, errOf(c.Recv(view, mpi.ProcNull, 0)), mpi.ErrBuffer, "receiving into a bad view")
 			is(t, c.Bcast(view, 0), mpi.ErrBuffer, "broadcasting a bad view")
 		}
-		twice, made := mpi.Indexed(data, []int{1, 5, 1}), line(0)
+		twice, made := mpi.Indexed(data, []int{1, 5, 1}), testkit.Line("indexed") // @indexed
 		matches(t, errOf(c.Recv(twice, 0, 0)).Error(), "Indexed at "+made+" would receive twice")
 		is(t, errOf(c.Recv(mpi.Strided(data, 2, 2, 1), 0, 0)), mpi.ErrBuffer, "receiving into overlapping runs")
 		return nil
@@ -108,7 +109,7 @@ func TestOnlyAViewsElementsAreInFlight(t *testing.T) {
 	everywhere(t, 1, func(t *testing.T, c *mpi.Comm) {
 		grid := counting(16, 0)
 		column := func(i int) *mpi.View[int] { return mpi.Strided(grid[i:], 4, 1, 4) }
-		recv, at := c.Irecv(column(0), 0, 0), line(0)
+		recv, at := c.Irecv(column(0), 0, 0), testkit.Line("irecv") // @irecv
 		matches(t, errOf(c.Irecv(grid[3:5], 0, 1).Wait()).Error(), "overlaps the receive buffer of Irecv at "+at)
 		is(t, c.Send(grid[8:9], 0, 1), mpi.ErrBuffer, "sending an element that is being received")
 		is(t, c.Bcast(mpi.Indexed(grid, []int{1, 12}), 0), mpi.ErrBuffer, "a collective on such an element")

@@ -64,11 +64,11 @@ func (j job) test(t *testing.T, fn func(c *mpi.Comm) error) {
 // expect returns an error unless err wraps sentinel and has all the texts.
 func expect(err, sentinel error, texts ...string) error {
 	if !errors.Is(err, sentinel) {
-		return fmt.Errorf("%s: got %v, want %v", line(1, 0), err, sentinel)
+		return fmt.Errorf("%s: got %v, want %v", caller(), err, sentinel)
 	}
 	for _, text := range texts {
 		if !strings.Contains(err.Error(), text) {
-			return fmt.Errorf("%s: got %v, want it to say %q", line(1, 0), err, text)
+			return fmt.Errorf("%s: got %v, want it to say %q", caller(), err, text)
 		}
 	}
 	return nil
@@ -77,15 +77,15 @@ func expect(err, sentinel error, texts ...string) error {
 // same returns an error unless got and want print alike.
 func same(got, want any) error {
 	if fmt.Sprint(got) != fmt.Sprint(want) {
-		return fmt.Errorf("%s: got %v, want %v", line(1, 0), got, want)
+		return fmt.Errorf("%s: got %v, want %v", caller(), got, want)
 	}
 	return nil
 }
 
-// line returns a line near that of a caller, as reports give it.
-func line(skip, offset int) string {
-	_, file, n, _ := runtime.Caller(skip + 1)
-	return fmt.Sprintf("%s:%d", filepath.Base(file), n+offset)
+// caller returns the line that called the calling function.
+func caller() string {
+	_, file, n, _ := runtime.Caller(2)
+	return fmt.Sprintf("%s:%d", filepath.Base(file), n)
 }
 
 func wait(r *mpi.Request) error {

@@ -1,14 +1,15 @@
 package coll_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/comm"
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -24,49 +25,49 @@ func TestMismatches(t *testing.T) {
 		about, sides, others string
 		also                 error
 	}{{
-		func(c *mpi.Comm) error { return c.BarrierTag("step") },
-		func(c *mpi.Comm) error { return c.BarrierTag("stép\n") },
-		line(0, -2), line(0, -1), "the barrier's tag", `BarrierTag("step")`, `BarrierTag("stép\n")`, nil,
+		func(c *mpi.Comm) error { return c.BarrierTag("step") },   // @most
+		func(c *mpi.Comm) error { return c.BarrierTag("stép\n") }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the barrier's tag", `BarrierTag("step")`, `BarrierTag("stép\n")`, nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Barrier() },
-		func(c *mpi.Comm) error { return wait(c.Ibarrier()) },
-		line(0, -2), line(0, -1), "which collective comes next", "Barrier", "Ibarrier", nil,
+		func(c *mpi.Comm) error { return c.Barrier() },        // @most
+		func(c *mpi.Comm) error { return wait(c.Ibarrier()) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "which collective comes next", "Barrier", "Ibarrier", nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Allreduce(make([]int, large), new([]int), mpi.Sum) },
-		func(c *mpi.Comm) error { return c.Barrier() },
-		line(0, -2), line(0, -1), "which collective comes next", "Allreduce(131072 x int, Sum)", "Barrier", nil,
+		func(c *mpi.Comm) error { return c.Allreduce(make([]int, large), new([]int), mpi.Sum) }, // @most
+		func(c *mpi.Comm) error { return c.Barrier() },                                          // @odd
+		testkit.Line("most"), testkit.Line("odd"), "which collective comes next", "Allreduce(131072 x int, Sum)", "Barrier", nil,
 	}, {
-		func(c *mpi.Comm) error { return errOf(c.Dup()) },
-		func(c *mpi.Comm) error { return c.Bcast(new(uint64), 0) },
-		line(0, -2), line(0, -1), "which collective comes next", "Dup", "Bcast(1 x uint64, root 0)", nil,
+		func(c *mpi.Comm) error { return errOf(c.Dup()) },          // @most
+		func(c *mpi.Comm) error { return c.Bcast(new(uint64), 0) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "which collective comes next", "Dup", "Bcast(1 x uint64, root 0)", nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Agree(nil) },
-		func(c *mpi.Comm) error { return errOf(mpi.AllreduceValue(c, 1, mpi.Min)) },
-		line(0, -2), line(0, -1), "which collective comes next", "Agree", "AllreduceValue(1 x int, Min)", nil,
+		func(c *mpi.Comm) error { return c.Agree(nil) },                             // @most
+		func(c *mpi.Comm) error { return errOf(mpi.AllreduceValue(c, 1, mpi.Min)) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "which collective comes next", "Agree", "AllreduceValue(1 x int, Min)", nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Bcast(new(int), 0) },
-		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) },
-		line(0, -2), line(0, -1), "the root", "Bcast(1 x int, root 0)", "Bcast(1 x int, root 2)", nil,
+		func(c *mpi.Comm) error { return c.Bcast(new(int), 0) }, // @most
+		func(c *mpi.Comm) error { return c.Bcast(new(int), 2) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the root", "Bcast(1 x int, root 0)", "Bcast(1 x int, root 2)", nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Scan(1, new(int), first) },
-		func(c *mpi.Comm) error { return c.Scan(1, new(int), second) },
-		line(0, -2), line(0, -1), "the operation", `Scan(1 x int, NewOp("first"))`, `Scan(1 x int, NewOp("second"))`, nil,
+		func(c *mpi.Comm) error { return c.Scan(1, new(int), first) },  // @most
+		func(c *mpi.Comm) error { return c.Scan(1, new(int), second) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the operation", `Scan(1 x int, NewOp("first"))`, `Scan(1 x int, NewOp("second"))`, nil,
 	}, {
-		func(c *mpi.Comm) error { return c.Allgatherv(1, new([]int), nil) },
-		func(c *mpi.Comm) error { return c.Allgatherv(int64(1), new([]int64), nil) },
-		line(0, -2), line(0, -1), "the element type", "Allgatherv(int)", "Allgatherv(int64)", mpi.ErrType,
+		func(c *mpi.Comm) error { return c.Allgatherv(1, new([]int), nil) },          // @most
+		func(c *mpi.Comm) error { return c.Allgatherv(int64(1), new([]int64), nil) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the element type", "Allgatherv(int)", "Allgatherv(int64)", mpi.ErrType,
 	}, {
-		func(c *mpi.Comm) error { return c.Bcast(make([]byte, large), 0) },
-		func(c *mpi.Comm) error { return c.Bcast(make([]byte, 7), 0) },
-		line(0, -2), line(0, -1), "the length", "Bcast(131072 x uint8, root 0)", "Bcast(7 x uint8, root 0)", mpi.ErrTruncated,
+		func(c *mpi.Comm) error { return c.Bcast(make([]byte, large), 0) }, // @most
+		func(c *mpi.Comm) error { return c.Bcast(make([]byte, 7), 0) },     // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the length", "Bcast(131072 x uint8, root 0)", "Bcast(7 x uint8, root 0)", mpi.ErrTruncated,
 	}, {
-		func(c *mpi.Comm) error { return errOf(c.Cart([]int{5, 1}, nil)) },
-		func(c *mpi.Comm) error { return errOf(c.Cart([]int{1, 5}, nil)) },
-		line(0, -2), line(0, -1), "the arguments", "Cart([5 1], [false false])", "Cart([1 5], [false false])", nil,
+		func(c *mpi.Comm) error { return errOf(c.Cart([]int{5, 1}, nil)) }, // @most
+		func(c *mpi.Comm) error { return errOf(c.Cart([]int{1, 5}, nil)) }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "the arguments", "Cart([5 1], [false false])", "Cart([1 5], [false false])", nil,
 	}, {
-		func(c *mpi.Comm) error { return wrapper(c, "Halo.Step") },
-		func(c *mpi.Comm) error { return wrapper(c, "Halo.Dump") },
-		line(0, -2), line(0, -1), "which scope's field comes next", "Halo.BarrierStep", "Halo.BarrierDump", nil,
+		func(c *mpi.Comm) error { return wrapper(c, "Halo.Step") }, // @most
+		func(c *mpi.Comm) error { return wrapper(c, "Halo.Dump") }, // @odd
+		testkit.Line("most"), testkit.Line("odd"), "which scope's field comes next", "Halo.BarrierStep", "Halo.BarrierDump", nil,
 	}} {
 		for _, j := range []job{
 			{hosts: make([]int, 5), algorithms: "barrier.doubling"},
@@ -78,13 +79,14 @@ func TestMismatches(t *testing.T) {
 				if c.Rank() == 2 {
 					do = test.odd
 				}
-				err := do(c)
+				err := do(c) // @do
 				if test.also != nil && !errors.Is(err, test.also) {
 					return expect(err, test.also)
 				}
-				report := fmt.Sprintf("ranks disagree on %s\n    ranks 0-1, 3-4: %s at %s\n    rank 2: %s at %s",
-					test.about, test.sides, test.mostLine, test.others, test.oddLine)
-				return errors.Join(expect(err, mpi.ErrMismatch, report), c.Barrier())
+				report := fmt.Sprintf("ranks disagree on %s\n    ranks 0-1, 3-4: %s at %s (called from %s",
+					test.about, test.sides, test.mostLine, testkit.Line("do"))
+				odd := fmt.Sprintf(")\n    rank 2: %s at %s", test.others, test.oddLine)
+				return errors.Join(expect(err, mpi.ErrMismatch, report, odd), c.Barrier())
 			})
 		}
 	}
@@ -93,10 +95,10 @@ func TestMismatches(t *testing.T) {
 func wrapper(c *mpi.Comm, name string) error { return c.Named(name).Barrier() }
 
 func TestMismatchWithFinalize(t *testing.T) {
-	at := line(0, 3)
+	at := testkit.Line("barrier")
 	results := ranks(3).run(func(c *mpi.Comm) error {
 		if c.Rank() == 1 {
-			return errors.Join(expect(c.Barrier(), mpi.ErrMismatch), expect(c.Barrier(), mpi.ErrMismatch))
+			return errors.Join(expect(c.Barrier(), mpi.ErrMismatch), expect(c.Barrier(), mpi.ErrMismatch)) // @barrier
 		}
 		return nil
 	})
@@ -166,8 +168,8 @@ func TestBadArgumentsFailAtOnce(t *testing.T) {
 		var none *mpi.Comm
 		x := new(int)
 		return errors.Join(freed.Free(),
-			expect(c.Bcast(x, 2), mpi.ErrArgument, "Bcast at "+line(0, 0), "root 2 is not one of the ranks 0 to 1"),
-			expect(wait(c.Igather(x, nil, -1)), mpi.ErrArgument, "Igather at "+line(0, 0), "root -1"),
+			expect(c.Bcast(x, 2), mpi.ErrArgument, "Bcast at "+testkit.Line("bcast"), "root 2 is not one of the ranks 0 to 1"), // @bcast
+			expect(wait(c.Igather(x, nil, -1)), mpi.ErrArgument, "Igather at "+testkit.Line("igather"), "root -1"),             // @igather
 			expect(c.Bcast(1, 0), mpi.ErrBuffer, "pass a pointer"),
 			expect(c.Bcast(&x, 0), mpi.ErrBuffer, "points to a pointer"),
 			expect(c.Bcast((*int)(nil), 0), mpi.ErrBuffer, "is nil"),
@@ -204,14 +206,14 @@ func TestFailedCallLeavesBuffersAlone(t *testing.T) {
 func TestBuffersInFlight(t *testing.T) {
 	ranks(2).test(t, func(c *mpi.Comm) error {
 		buf := mpi.Alloc[int](4)
-		r := c.Iallreduce(buf, buf, mpi.Sum)
-		started := "Iallreduce at " + line(0, -1)
+		r := c.Iallreduce(buf, buf, mpi.Sum) // @iallreduce
+		started := "Iallreduce at " + testkit.Line("iallreduce")
 		return errors.Join(
 			expect(c.Bcast(buf[3:], 0), mpi.ErrBuffer, started),
 			expect(c.Send(buf, c.Rank(), 0), mpi.ErrBuffer, started),
-			same(strings.Contains(panicOf(func() { mpi.Free(buf) }), started), true),
+			same(strings.Contains(testkit.PanicOf(func() { mpi.Free(buf) }), started), true),
 			wait(r),
-			same(panicOf(func() { mpi.Free(buf) }), "<nil>"),
+			same(testkit.PanicOf(func() { mpi.Free(buf) }), ""),
 		)
 	})
 }
@@ -220,34 +222,17 @@ func TestBlockingCallHoldsItsBufferWhileItWaits(t *testing.T) {
 	ranks(2).test(t, func(c *mpi.Comm) error {
 		buf := make([]int, 1)
 		if c.Rank() == 1 {
-			err := errOf(c.Recv(new(int), 0, 0))
-			_ = c.Bcast(buf, 0) // it fails if rank 0's does
-			return err
+			return errors.Join(errOf(c.Recv(new(int), 0, 0)), c.Bcast(buf, 0))
 		}
 		result := make(chan error)
-		go func() { result <- c.Bcast(buf, 0) }()
-		holder := "the send buffer of Bcast at " + line(0, -1)
-		// A receive that has nothing to match is refused once the Bcast waits. If the receive
-		// holds the buffer at that moment, the Bcast is refused instead.
-		for range 1000 {
-			time.Sleep(time.Millisecond)
-			r := c.Irecv(buf, 0, 0)
-			r.Cancel()
-			if err := wait(r); !errors.Is(err, context.Canceled) {
-				return errors.Join(expect(err, mpi.ErrBuffer, holder), c.Send(1, 1, 0), <-result)
-			}
+		go func() { result <- c.Bcast(buf, 0) }() // @bcast
+		holder := "the send buffer of Bcast at " + testkit.Line("bcast")
+		for parked := 0; parked == 0; runtime.Gosched() {
+			_, parked = (*comm.Comm)(c).Env().Engine().Counts()
 		}
-		if err := c.Send(1, 1, 0); err != nil {
-			return err
-		}
-		return expect(<-result, mpi.ErrBuffer, "Irecv")
+		refused := expect(wait(c.Irecv(buf, 0, 0)), mpi.ErrBuffer, holder)
+		return errors.Join(refused, c.Send(1, 1, 0), <-result)
 	})
-}
-
-func panicOf(f func()) (text string) {
-	defer func() { text = fmt.Sprint(recover()) }()
-	f()
-	return ""
 }
 
 func TestStrictModeCatchesChangedSendBuffer(t *testing.T) {

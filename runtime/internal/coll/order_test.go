@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -45,9 +46,9 @@ func TestTwoGoroutinesOnOneCommunicator(t *testing.T) {
 		}
 		results := make(chan error)
 		for range 2 {
-			go func() { results <- c.Barrier() }()
+			go func() { results <- c.Barrier() }() // @barrier
 		}
-		refused := expect(<-results, mpi.ErrMismatch, "another goroutine is in the collective at "+line(0, -2))
+		refused := expect(<-results, mpi.ErrMismatch, "another goroutine is in the collective at "+testkit.Line("barrier"))
 		return errors.Join(refused, c.Send(1, 1, 0), <-results)
 	})
 }
@@ -82,8 +83,8 @@ func TestInterruptionReachesEveryRank(t *testing.T) {
 				defer cancel()
 				view, want = c.WithContext(ctx), ""
 			}
-			return errors.Join(expect(view.Barrier(), context.DeadlineExceeded, want),
-				expect(c.Barrier(), mpi.ErrMismatch, "out of step since Barrier at "+line(0, -1)))
+			return errors.Join(expect(view.Barrier(), context.DeadlineExceeded, want), // @call
+				expect(c.Barrier(), mpi.ErrMismatch, "out of step since Barrier at "+testkit.Line("call")))
 		})
 	}
 }
@@ -135,9 +136,9 @@ func TestPanicInOperationEndsTheCommunicator(t *testing.T) {
 	op := mpi.NewOp("panic", func(a, b int) int { panic("oops") })
 	ranks(2).test(t, func(c *mpi.Comm) error {
 		buf := mpi.Alloc[int](1)
-		return errors.Join(same(panicOf(func() { c.Allreduce(buf, buf, op) }), "oops"),
-			expect(c.Barrier(), mpi.ErrMismatch, "Allreduce at "+line(0, -1), "panicked"),
-			same(panicOf(func() { mpi.Free(buf) }), "<nil>"))
+		return errors.Join(same(testkit.PanicOf(func() { c.Allreduce(buf, buf, op) }), "oops"), // @allreduce
+			expect(c.Barrier(), mpi.ErrMismatch, "Allreduce at "+testkit.Line("allreduce"), "panicked"),
+			same(testkit.PanicOf(func() { mpi.Free(buf) }), ""))
 	})
 }
 

@@ -118,7 +118,7 @@ func (g *Group) explain(c *Call) error {
 }
 
 func (c *Call) testify() testimony {
-	t := testimony{Call: fmt.Sprintf("%v at %v", c, c.origin().Site)}
+	t := testimony{Call: fmt.Sprintf("%v at %v", c, c.origin().Place())}
 	for i, aspect := range aspects {
 		if value := aspect.of(c); value != nil {
 			t.Aspects[i] = fmt.Sprintf("%#v", value)

@@ -171,7 +171,7 @@ func (r *Request) Test() (Status, bool, error) {
 	}
 	call := r.enter("Test")
 	op, _ := r.borrow()
-	complete := op == nil || r.comm.env.engine.Test(op)
+	complete := op == nil || r.comm.env.engine.Test(call.origin, op)
 	status, _, err := r.giveBack(&call, complete)
 	return status, complete, call.Leave(err)
 }

@@ -83,7 +83,7 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 		a.Flush(site.Call{})
 		complete := 0
 		for _, op := range sends {
-			if a.Test(op) {
+			if a.Test(site.Call{}, op) {
 				complete++
 			}
 		}

@@ -156,6 +156,7 @@ func (e *Engine) Try(op *Op) bool {
 	if !complete {
 		e.withdraw(op)
 		op.state = done
+		e.notePoll(&op.Call, op)
 	}
 	e.retire(op)
 	e.unlockAfterPoll(complete)
@@ -267,7 +268,9 @@ func (e *Engine) complete(op *Op, err error) {
 		delete(e.transfers, op.id)
 		op.id = 0
 	}
-	op.state, op.Err = done, err
+	if op.state, op.Err = done, err; len(e.loops) > 0 {
+		e.endLoop(op)
+	}
 	e.completions++
 	for _, w := range op.waiters {
 		e.signal(w)

@@ -41,6 +41,7 @@ type pacing struct {
 	spinners    int
 	parked      []*waiter
 	idleWaiters []*waiter
+	loops       []loop
 	active      bool          // a caller has polled since the background goroutine last looked
 	asleep      bool          // the background goroutine waits for the armed transports, with no tick
 	crowded     int           // above 0 while other threads want this core

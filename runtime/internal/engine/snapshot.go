@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -16,7 +17,7 @@ type Snapshot struct {
 	Sent, Received uint64
 	// Busy says that the rank has something left to send, or a goroutine that is polling.
 	Busy bool
-	// Waits has an entry for each parked goroutine.
+	// Waits has an entry for each parked goroutine, and for each call that is polled in a loop.
 	Waits []Wait
 	// Ops are the operations that were started and not yet reported, oldest first.
 	Ops []OpState
@@ -26,7 +27,9 @@ type Snapshot struct {
 
 // A Wait is a goroutine that is parked in a call.
 type Wait struct {
-	Call site.Call
+	Call   site.Call
+	Age    time.Duration
+	Polled bool // the goroutine is not parked, but makes the call again and again
 	// Cancelable says that a context can end the wait.
 	Cancelable bool
 	// Ops are the incomplete operations that it waits for.
@@ -68,7 +71,7 @@ var ParkFunction = runtime.FuncForPC(reflect.ValueOf((*Engine).park).Pointer()).
 func (e *Engine) snapshot() Snapshot {
 	s := e.counts()
 	for _, w := range e.parked {
-		wait := Wait{Call: w.call}
+		wait := Wait{Call: w.call, Age: now() - w.since}
 		for _, op := range w.ops {
 			if op.state != done {
 				wait.Ops = append(wait.Ops, OpState{Params: op.Params})
@@ -77,6 +80,7 @@ func (e *Engine) snapshot() Snapshot {
 		}
 		s.Waits = append(s.Waits, wait)
 	}
+	s.Waits = append(s.Waits, e.polling()...)
 	for op := e.live; op != nil; op = op.older {
 		state := OpState{Params: op.Params}
 		if op.state == done {

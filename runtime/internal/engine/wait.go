@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -24,7 +25,7 @@ func (e *Engine) WaitAny(call site.Call, ops ...*Op) int {
 }
 
 // Test makes some progress and reports whether op is complete.
-func (e *Engine) Test(op *Op) bool {
+func (e *Engine) Test(call site.Call, op *Op) bool {
 	e.lock()
 	if op.state != done {
 		e.poll()
@@ -33,6 +34,8 @@ func (e *Engine) Test(op *Op) bool {
 	complete := op.state == done
 	if complete {
 		e.retire(op)
+	} else {
+		e.notePoll(&call, op)
 	}
 	e.unlockAfterPoll(complete)
 	return complete
@@ -81,6 +84,7 @@ func (e *Engine) followContext(op *Op) {
 // A waiter is a parked goroutine.
 type waiter struct {
 	call  site.Call
+	since time.Duration
 	ops   []*Op
 	index int // in pacing.parked, or -1 once signaled
 	ready chan struct{}
@@ -98,7 +102,7 @@ func (e *Engine) park(call *site.Call, ops, later []*Op) {
 	w := e.newWaiter()
 	call.Locate()
 	w.call, w.ops = *call, append(append(w.ops, ops...), later[:min(len(later), maxLater)]...)
-	w.index = len(e.parked)
+	w.index, w.since = len(e.parked), now()
 	e.parked = append(e.parked, w)
 	var followed <-chan struct{}
 	for _, op := range ops {

@@ -1,120 +1,213 @@
 package goroutines
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/internal/timers"
 )
 
-// A Census sums up what the user's goroutines outside blocking MPI calls are doing.
-// Each field describes one such goroutine, as in "sleep at main.go:31", or is empty if there is none.
+// A Census sums up what a rank's goroutines are doing outside blocking MPI calls.
+// It describes a goroutine as in "sleep at main.go:31".
 type Census struct {
-	Active    string // computing, asleep, or waiting for the outside world
-	OnChannel string // waiting for another goroutine, or for a timer
-	OnLock    string // waiting for another goroutine
+	// Active describes something that may yet act. If it is empty, only a message can wake the rank.
+	Active string `json:",omitempty"`
+	// Main describes the goroutine that started the rank, and MainState classes it.
+	Main      string `json:",omitempty"`
+	MainState State  `json:",omitempty"`
+	// Locked describes the most common waits of the other goroutines for locks, or failing those for channels.
+	Locked []string `json:",omitempty"`
+	// Computing says that the program's code is running, or that the main goroutine does I/O.
+	Computing bool `json:",omitempty"`
 }
 
-// runtimePath starts the import paths of the MPI runtime.
-const runtimePath = "github.com/mpivet/mpivet/runtime/"
+// A State is a class of what a goroutine may be doing.
+type State int
 
-// Count takes a census of the scope. Goroutines that wait on a channel under the function
-// parked are in a blocking MPI call, and are left out, as is the caller.
-func (s *Scope) Count(parked string) Census {
+// The states.
+const (
+	Absent  State = iota // in a blocking MPI call, or ended
+	Busy                 // running, asleep or doing I/O
+	Timed                // waiting on a channel that a timer will serve
+	Blocked              // waiting for another goroutine, or a signal
+)
+
+// A Request says how to take a census.
+type Request struct {
+	// Parked is the function under which a goroutine waits in a blocking MPI call.
+	Parked string
+	// Mains holds the main goroutine of each rank in the scope.
+	Mains []ID
+	// Thorough asks for a census on which the job may be ended.
+	Thorough bool
+}
+
+const (
+	// crowd is the number of goroutines above which a dump would slow those that are at work.
+	crowd = 1000
+	// A dump and the list of timers can't be had at one instant, so a goroutine that alternates
+	// between work and a short timer may be missed by both. That has a chance of at most 1 in 4,
+	// whatever its rhythm. A thorough census looks maxLooks times, or in a crowd at least minLooks.
+	minLooks, maxLooks = 4, 24
+)
+
+// Count returns a census for each of the request's ranks. The caller is left out.
+func (s *Scope) Count(r Request) []Census {
+	n := runtime.NumGoroutine()
+	if s == nil && n > crowd && othersRun() {
+		return slices.Repeat([]Census{{Active: "running", Computing: true}}, len(r.Mains))
+	}
+	looks := 1
+	if r.Thorough {
+		looks = min(max(100*crowd/n, minLooks), maxLooks)
+	}
+	for ; ; looks-- {
+		if list := s.look(r); looks == 1 || list[0].Active != "" {
+			return list
+		}
+	}
+}
+
+// othersRun reports, without stopping the world, whether goroutines other than the caller keep running.
+func othersRun() bool {
+	counts := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
+	for range 4 {
+		if metrics.Read(counts); counts[0].Value.Uint64()+counts[1].Value.Uint64() <= 1 {
+			return false
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return true
+}
+
+// A tally is one look at the goroutines and the timers.
+type tally struct {
+	timed map[ID]bool
+	mains map[ID]Census
+
+	active, outsider string // a member that may act, and the same for others, which matter if a member is blocked
+	blocked          map[string]int
+	awaits, receives bool // some member is blocked; on a channel from which it may receive
+	signals          bool // the process relays signals
+	computing        bool
+}
+
+func (s *Scope) look(r Request) []Census {
+	t := tally{timed: map[ID]bool{}, mains: map[ID]Census{}, blocked: map[string]int{}}
+	for _, id := range r.Mains {
+		t.mains[id] = Census{}
+	}
+	before := t.readTimers()
 	all := All()
-	var c Census
-	var helper string
-	for g, relation := range s.relations(all) {
-		if g.ID == all[0].ID || relation == stranger || g.serves() || g.State == "chan receive" && g.calls(parked) {
-			continue
-		}
-		if relation == member {
-			c.add(g)
-		} else if g.State == "running" || g.State == "runnable" {
-			helper = g.String()
-		}
-	}
-	// A goroutine of the job may be waiting for the work of a bystander.
-	if c.Active == "" && c != (Census{}) {
-		c.Active = helper
-	}
-	return c
-}
-
-func (c *Census) add(g Goroutine) {
-	field := &c.Active
-	switch g.State {
-	case "chan receive", "chan send", "select":
-		field = &c.OnChannel
-	case "sync.WaitGroup.Wait", "sync.Cond.Wait", "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "coroutine", forever:
-		field = &c.OnLock
-	}
-	// Inside the runtime, a goroutine may be waiting for one of those that serve it.
-	if inRuntime(g.innermost(false).Function) {
-		field = &c.Active
-	}
-	if *field == "" {
-		*field = g.String()
-	}
-}
-
-func (g Goroutine) calls(function string) bool {
-	return slices.ContainsFunc(g.Stack, func(f Frame) bool { return f.Function == function })
-}
-
-// serves reports whether the goroutine never runs the user's code: it moves
-// the runtime's bytes, relays signals or writes a profile.
-func (g Goroutine) serves() bool {
-	starter := g.starter()
-	switch packageOf(starter) {
-	case "os/signal", "runtime/pprof", "runtime/trace":
-		return true
-	case runtimePath + "mpi", runtimePath + "mpitest", runtimePath + "internal/coll", runtimePath + "internal/inprocess":
-		return false // these start ranks and nonblocking collectives
-	}
-	return inRuntime(starter)
-}
-
-// starter returns the function that started the goroutine or, where
-// a WaitGroup or a timer did that for it, the one that it was given to run.
-func (g Goroutine) starter() string {
-	function := g.Creator
-	for _, f := range slices.Backward(g.Stack) {
-		if pkg := packageOf(function); pkg != "sync" && pkg != "time" {
-			break
-		}
-		function = f.Function
-	}
-	return function
-}
-
-// inRuntime reports whether a function is part of the MPI runtime, and not of its tests.
-func inRuntime(function string) bool {
-	pkg := packageOf(function)
-	return strings.HasPrefix(pkg, runtimePath) && !strings.HasSuffix(pkg, "_test")
-}
-
-// innermost returns the innermost frame outside the packages that make goroutines wait,
-// and outside the MPI runtime too if users is set.
-func (g Goroutine) innermost(users bool) Frame {
-	for _, f := range g.Stack {
-		switch pkg := packageOf(f.Function); {
-		case pkg == "runtime", pkg == "sync", pkg == "time", pkg == "syscall", pkg == "os", pkg == "net":
-		case strings.HasPrefix(pkg, "internal/"), strings.HasPrefix(pkg, "golang.org/x/sync/"), strings.HasPrefix(pkg, "golang.org/x/sys/"):
-		case users && inRuntime(f.Function):
+	timer := cmp.Or(t.readTimers(), before)
+	family := s.family(all)
+	for _, g := range all[1:] {
+		switch starter := g.starter(); {
+		case serves(starter):
+			t.signals = t.signals || g.calls("os/signal.loop")
+		case g.State == "chan receive" && g.calls(r.Parked):
+		case family.relation(g.ID) == member:
+			t.addMember(g)
 		default:
-			return f
+			t.addOutsider(g, family.relation(g.ID))
 		}
 	}
-	return Frame{}
+	active, locked := cmp.Or(t.active, timer, t.unseen()), t.commonWaits()
+	list := make([]Census, len(r.Mains))
+	for i, id := range r.Mains {
+		c := t.mains[id]
+		c.Active, c.Locked, c.Computing = cmp.Or(c.Active, active), locked, t.computing
+		list[i] = c
+	}
+	return list
 }
 
-// String says what the goroutine is doing and where.
-func (g Goroutine) String() string {
-	state := g.State
-	if state == "runnable" || state == "preempted" {
-		state = "running"
+// readTimers notes the goroutines that wait for timers, and describes a timer that may act by itself.
+func (t *tally) readTimers() (description string) {
+	pending, err := timers.Pending()
+	if err != nil {
+		return err.Error()
 	}
-	if site := g.innermost(true).Site; site != "" {
-		return state + " at " + site
+	for _, timer := range pending {
+		for _, id := range timer.Waiters {
+			t.timed[ID(id)] = true
+		}
+		switch pkg := packageOf(timer.Func); {
+		case timer.Func == "", pkg == "testing", serves(timer.Func):
+		case pkg == "context":
+			description = max(description, "a context has a deadline")
+		default:
+			description = max(description, "a timer will call "+strings.TrimSuffix(path.Base(timer.Func), "-fm"))
+		}
 	}
-	return state
+	return description
+}
+
+func (t *tally) addMember(g Goroutine) {
+	state, text := Busy, g.String()
+	if g.blocked() {
+		if state = Blocked; t.timed[g.ID] {
+			state, text = Timed, g.doing("waiting for a timer")
+		}
+		t.awaits, t.receives = true, t.receives || g.receives()
+	}
+	main := Census{Main: text, MainState: state}
+	if state != Blocked {
+		main.Active, t.active = text, max(t.active, text)
+	}
+	_, isMain := t.mains[g.ID]
+	if isMain {
+		t.mains[g.ID] = main
+	} else if state == Blocked {
+		t.blocked[text]++
+	}
+	t.computing = t.computing || g.computes() || isMain && (g.State == "IO wait" || g.State == "syscall") && !g.insideRuntime()
+}
+
+// addOutsider notes a goroutine of a test binary that is not the job's.
+func (t *tally) addOutsider(g Goroutine, r relation) {
+	switch {
+	case r == bystander && g.computes(): // as a shared pool may, for a rank
+		t.active = cmp.Or(t.active, g.String())
+	case !g.blocked() && !g.insideRuntime():
+		t.outsider = max(t.outsider, g.String())
+	case r == bystander && t.timed[g.ID]: // a test's timer is likely to be a limit on this very job
+		t.outsider = max(t.outsider, g.doing("waiting for a timer"))
+	}
+}
+
+// unseen describes what may wake a member although none is active.
+func (t *tally) unseen() string {
+	switch {
+	case t.awaits && t.outsider != "":
+		return t.outsider + ", outside the job"
+	case t.receives && t.signals:
+		return "a signal may come, since the program called signal.Notify"
+	case exported() != "":
+		return "C may call the exported function " + exported()
+	}
+	return ""
+}
+
+func (t *tally) commonWaits() (list []string) {
+	const shown = 4
+	onChannel := func(text string) bool { return !strings.HasPrefix(text, "sync.") }
+	texts := slices.SortedFunc(maps.Keys(t.blocked), func(a, b string) int { return cmp.Or(t.blocked[b]-t.blocked[a], cmp.Compare(a, b)) })
+	if locks := slices.DeleteFunc(slices.Clone(texts), onChannel); len(locks) > 0 {
+		texts = locks
+	}
+	for _, text := range texts[:min(len(texts), shown)] {
+		if n := t.blocked[text]; n > 1 {
+			text = fmt.Sprintf("%d times %s", n, text)
+		}
+		list = append(list, text)
+	}
+	return list
 }

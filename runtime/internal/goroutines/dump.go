@@ -1,9 +1,12 @@
-// Package goroutines tells, from a dump of all stacks, whether a program's own goroutines can
-// still make progress without a message from another rank.
+// Package goroutines tells whether a program's own goroutines can still make progress without
+// a message from another rank.
 //
-// The dump is the only view of other goroutines that Go offers. It stops the world, so it is
-// consistent: of goroutines that hand work to one another, one always shows as runnable.
-// It does not show timers, so a wait on a timer's channel looks like any other.
+// It applies the rule of Go's own deadlock detector to them alone. A goroutine that waits on a
+// channel or a lock is woken only by one that runs, by a timer, by a signal that is relayed to a
+// channel, or by a thread of C that calls Go. If there is none of those, nothing will wake it.
+// A dump of all stacks shows the first. It stops the world, so of goroutines that hand work to one
+// another, one always shows as runnable. Package timers shows the second.
+//
 // Whatever this package does not recognise counts as able to make progress.
 package goroutines
 
@@ -41,6 +44,13 @@ func All() []Goroutine {
 			return parse(string(buf[:n]))
 		}
 	}
+}
+
+// Self returns the calling goroutine's number.
+func Self() ID {
+	var buf [64]byte
+	g, _ := parseHeader(string(buf[:runtime.Stack(buf[:], false)]))
+	return g.ID
 }
 
 func parse(dump string) []Goroutine {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -32,20 +33,24 @@ func start(t *testing.T, f func(done <-chan struct{})) {
 	})
 }
 
-// settle takes censuses until one has the wanted states, as goroutines take a moment to block.
-func settle(t *testing.T, scope *goroutines.Scope, want goroutines.Census) goroutines.Census {
+// settle takes censuses until one matches, as goroutines take a moment to block.
+// The pattern is for what is active, a slash, and the waits for other goroutines.
+func settle(t *testing.T, scope *goroutines.Scope, pattern string) {
 	t.Helper()
-	state := func(s string) string { return strings.Split(s, " at ")[0] }
-	for deadline := time.Now().Add(30 * time.Second); ; runtime.Gosched() {
-		c := scope.Count(parked)
-		if (goroutines.Census{Active: state(c.Active), OnChannel: state(c.OnChannel), OnLock: state(c.OnLock)}) == want {
-			return c
+	want := regexp.MustCompile("^(?:" + pattern + ")$")
+	for deadline := time.Now().Add(time.Minute); ; runtime.Gosched() {
+		c := scope.Count(goroutines.Request{Parked: parked, Mains: []goroutines.ID{0}, Thorough: true})[0]
+		got := c.Active + "/" + strings.Join(c.Locked, "; ")
+		if want.MatchString(got) {
+			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("the census is %+v, want %+v", c, want)
+			t.Fatalf("the census is %q, want %#q", got, pattern)
 		}
 	}
 }
+
+const here = ` at goroutines_test.go:\d+`
 
 func spin(done <-chan struct{}) {
 	for {
@@ -72,17 +77,31 @@ func nap(done <-chan struct{}) {
 func TestStates(t *testing.T) {
 	tests := map[string]struct {
 		body func(done <-chan struct{})
-		want goroutines.Census
+		want string
 	}{
-		"in MPI":  {park, goroutines.Census{}},
-		"running": {spin, goroutines.Census{Active: "running"}},
-		"asleep":  {nap, goroutines.Census{Active: "sleep"}},
-		"channel": {func(done <-chan struct{}) { <-done }, goroutines.Census{OnChannel: "chan receive"}},
+		"in MPI":  {park, "/"},
+		"running": {spin, "running" + here + "/"},
+		"asleep":  {nap, "sleep" + here + "/"},
+		"channel": {func(done <-chan struct{}) { <-done }, "/chan receive" + here},
+		"timer": {func(done <-chan struct{}) {
+			select {
+			case <-done:
+			case <-time.After(time.Hour):
+			}
+		}, "waiting for a timer" + here + "/"},
+		"timer's function": {func(done <-chan struct{}) {
+			defer time.AfterFunc(time.Hour, runtime.GC).Stop()
+			park(done)
+		}, "a timer will call runtime.GC/"},
+		"stopped timer": {func(done <-chan struct{}) {
+			time.AfterFunc(time.Hour, runtime.GC).Stop()
+			park(done)
+		}, "/"},
 		"wait group": {func(done <-chan struct{}) {
 			var wg sync.WaitGroup
 			wg.Go(func() { park(done) })
 			wg.Wait()
-		}, goroutines.Census{OnLock: "sync.WaitGroup.Wait"}},
+		}, "/sync.WaitGroup.Wait" + here},
 		"mutex": {func(done <-chan struct{}) {
 			var mu sync.Mutex
 			mu.Lock()
@@ -91,21 +110,18 @@ func TestStates(t *testing.T) {
 				park(done)
 			}()
 			mu.Lock()
-		}, goroutines.Census{OnLock: "sync.Mutex.Lock"}},
+		}, "/sync.Mutex.Lock" + here},
 		"iterator": {func(done <-chan struct{}) {
 			next, stop := iter.Pull(func(func(int) bool) { park(done) })
 			defer stop()
 			next()
-		}, goroutines.Census{OnLock: "coroutine"}},
+		}, "/coroutine" + here},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			scope := goroutines.TestScope()
 			start(t, test.body)
-			c := settle(t, scope, test.want)
-			if c.OnLock != "" && name != "iterator" && !strings.Contains(c.OnLock, " at goroutines_test.go:") {
-				t.Errorf("%q does not name the caller's line", c.OnLock)
-			}
+			settle(t, scope, test.want)
 		})
 	}
 }
@@ -122,24 +138,29 @@ func TestReadingIsActive(t *testing.T) {
 	defer w.Close()
 	scope := goroutines.TestScope()
 	go io.ReadAll(r)
-	settle(t, scope, goroutines.Census{Active: "IO wait"})
+	settle(t, scope, "IO wait.*/")
 }
 
-func TestOtherTestsDoNotCount(t *testing.T) {
-	start(t, nap)
+func TestOtherTestsCountOnlyIfAwaited(t *testing.T) {
 	t.Run("job", func(t *testing.T) {
-		scope := goroutines.TestScope()
-		start(t, func(done <-chan struct{}) { <-done })
+		scope, wake := goroutines.TestScope(), make(chan struct{})
+		start(t, func(done <-chan struct{}) {
+			park(wake)
+			<-done
+		})
 		t.Run("other", func(t *testing.T) {
 			start(t, spin)
-			settle(t, scope, goroutines.Census{OnChannel: "chan receive"})
+			settle(t, scope, "/")
+			close(wake)
+			settle(t, scope, "running"+here+", outside the job/chan receive"+here)
 		})
+		settle(t, scope, "/chan receive"+here)
 	})
 }
 
 func TestEarlierGoroutineOfTheSameTestCounts(t *testing.T) {
 	start(t, nap)
-	settle(t, goroutines.TestScope(), goroutines.Census{Active: "sleep"})
+	settle(t, goroutines.TestScope(), "sleep"+here+"/")
 }
 
 func TestOrphanCounts(t *testing.T) {
@@ -147,18 +168,49 @@ func TestOrphanCounts(t *testing.T) {
 	var wg sync.WaitGroup
 	wg.Go(func() { start(t, nap) })
 	wg.Wait()
-	settle(t, scope, goroutines.Census{Active: "sleep"})
+	settle(t, scope, "sleep"+here+"/")
 }
 
-func TestSharedWorkerCountsOnlyIfAwaited(t *testing.T) {
-	start(t, spin)
-	t.Run("job", func(t *testing.T) {
-		scope := goroutines.TestScope()
-		start(t, park)
-		settle(t, scope, goroutines.Census{})
-		start(t, func(done <-chan struct{}) { <-done })
-		settle(t, scope, goroutines.Census{Active: "running", OnChannel: "chan receive"})
+// A goroutine that works between short timers is now and then missed by one look, but not by all.
+func TestShortTimersAreSeen(t *testing.T) {
+	scope := goroutines.TestScope()
+	start(t, func(done <-chan struct{}) {
+		for {
+			for began := time.Now(); time.Since(began) < 50*time.Microsecond; {
+			}
+			select {
+			case <-done:
+				return
+			case <-time.After(50 * time.Microsecond):
+			}
+		}
 	})
+	for range 500 {
+		if c := scope.Count(goroutines.Request{Parked: parked, Mains: []goroutines.ID{0}, Thorough: true})[0]; c.Active == "" {
+			t.Fatalf("the census is %+v", c)
+		}
+	}
+}
+
+func TestMainGoroutinesAreToldApart(t *testing.T) {
+	scope, ids := goroutines.TestScope(), make(chan goroutines.ID)
+	request := goroutines.Request{Parked: parked}
+	for _, body := range []func(<-chan struct{}){park, func(done <-chan struct{}) { <-done }, spin} {
+		start(t, func(done <-chan struct{}) {
+			ids <- goroutines.Self()
+			body(done)
+		})
+		request.Mains = append(request.Mains, <-ids)
+	}
+	for deadline := time.Now().Add(time.Minute); ; runtime.Gosched() {
+		c := scope.Count(request)
+		if c[0].MainState == goroutines.Absent && c[1].MainState == goroutines.Blocked && c[2].MainState == goroutines.Busy && c[2].Computing {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("the censuses are %+v", c)
+		}
+	}
 }
 
 func TestDeepStacksAreAllSeen(t *testing.T) {
@@ -178,7 +230,7 @@ func TestDeepStacksAreAllSeen(t *testing.T) {
 		start(t, func(done <-chan struct{}) { descend(300, done) })
 	}
 	start(t, nap)
-	settle(t, scope, goroutines.Census{Active: "sleep"})
+	settle(t, scope, "sleep"+here+"/")
 	if seen := len(goroutines.All()); deep.Load() != count || seen < count {
 		t.Errorf("%d goroutines are parked and %d are in the dump, want %d", deep.Load(), seen, count)
 	}

@@ -1,9 +1,6 @@
 package goroutines
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // A Scope picks out the goroutines that belong to a job. The nil Scope is the whole process.
 type Scope struct {
@@ -31,26 +28,19 @@ const (
 	stranger                  // another test's, or the root itself, which only waits for the job
 )
 
-// relations pairs each goroutine with its relation to the job.
-func (s *Scope) relations(all []Goroutine) iter.Seq2[Goroutine, relation] {
-	return func(yield func(Goroutine, relation) bool) {
-		family := family{Scope: s, live: map[ID]Goroutine{}, known: map[ID]relation{}}
-		for _, g := range all {
-			family.live[g.ID] = g
-		}
-		for _, g := range all {
-			if !yield(g, family.relation(g.ID)) {
-				return
-			}
-		}
-	}
-}
-
 // A family traces goroutines to their ancestors, as far as those are alive.
 type family struct {
 	*Scope
 	live  map[ID]Goroutine
 	known map[ID]relation
+}
+
+func (s *Scope) family(all []Goroutine) family {
+	f := family{Scope: s, live: make(map[ID]Goroutine, len(all)), known: map[ID]relation{}}
+	for _, g := range all {
+		f.live[g.ID] = g
+	}
+	return f
 }
 
 func (f family) relation(id ID) relation {

@@ -2,6 +2,7 @@ package site
 
 import (
 	"hash/fnv"
+	"slices"
 	"strings"
 	"unique"
 )
@@ -9,16 +10,50 @@ import (
 // A Call is a call of the runtime by the user's program.
 type Call struct {
 	Name    string
-	Wrapper Wrapper // that made the call for the user, if any
-	Site    Site    // zero until it is needed
+	Wrapper Wrapper          // that made the call for the user, if any
+	Site    Site             // zero until it is needed
+	callers [maxCallers]Site // the calls that led to Site, innermost first
 }
+
+// maxCallers is how many of the calls that led to a site are shown. A function of
+// the user's own that wraps a call is seldom where the mistake is.
+const maxCallers = 2
 
 // Locate finds the call's site if that is not yet known. Only the goroutine
 // that made the call can, while it is in the call.
 func (c *Call) Locate() {
 	if c.Site == 0 {
-		c.Site = Caller(c.Wrapper.Exists())
+		c.locate()
 	}
+}
+
+func (c *Call) locate() {
+	var sites [1 + maxCallers]Site
+	capture(c.Wrapper.Exists(), sites[:])
+	c.Site, c.callers = sites[0], [maxCallers]Site(sites[1:])
+}
+
+// Place returns the site with its callers, as "sum.go:12 (called from main.go:31)".
+func (c Call) Place() string {
+	frames := c.Site.frames()
+	for _, s := range c.callers {
+		frames = append(frames, s.frames()...)
+	}
+	var callers []string
+	for i := 1; i < len(frames) && i <= maxCallers && !onlyCallsBack(frames[i].Function); i++ {
+		callers = append(callers, format(frames[i]))
+	}
+	if callers == nil {
+		return c.Site.String()
+	}
+	return c.Site.String() + " (called from " + strings.Join(callers, ", ") + ")"
+}
+
+// onlyCallsBack reports whether a function is a library's that runs the user's.
+func onlyCallsBack(function string) bool {
+	pkg, _, _ := strings.Cut(function, ".")
+	return slices.Contains([]string{"testing", "sync", "iter", "slices", "maps", "reflect"}, pkg) ||
+		strings.HasPrefix(function, "golang.org/x/sync/")
 }
 
 // Title returns the method that the user called, as "Recv" or "Halo.RecvFace".
@@ -34,7 +69,7 @@ func (c Call) Title() string {
 }
 
 // String returns the call as "Recv at main.go:31".
-func (c Call) String() string { return c.Title() + " at " + c.Site.String() }
+func (c Call) String() string { return c.Title() + " at " + c.Place() }
 
 // A Wrapper is code between the user and the runtime, such as a generated scope's.
 // Equal wrappers compare equal. The zero Wrapper is none.

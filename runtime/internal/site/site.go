@@ -24,9 +24,17 @@ var origin = reflect.ValueOf(anchor).Pointer()
 
 // Caller returns the innermost call on this goroutine's stack that is not made by the runtime.
 // wrapped says that the runtime was called by a generated wrapper, whose caller is wanted.
+func Caller(wrapped bool) Site {
+	var sites [1]Site
+	capture(wrapped, sites[:])
+	return sites[0]
+}
+
+// capture sets sites to the Caller and the user's calls that led to it, as far as there are any.
 //
 //go:noinline
-func Caller(wrapped bool) Site {
+func capture(wrapped bool, sites []Site) {
+	found := 0
 	for f := ownFrame(); f != nil; f = f.up() {
 		pc := f.pc()
 		entry := cache[home(pc)].Load()
@@ -34,15 +42,22 @@ func Caller(wrapped bool) Site {
 		if entry>>2 != uint64(pc) {
 			n = userFrames(pc)
 		}
-		if n > 1 || n == 1 && !wrapped {
-			if wrapped {
-				return Site(pc-origin)<<1 | 1
-			}
-			return Site(pc-origin) << 1
+		switch {
+		case n == 0 && found > 0:
+			return
+		case n == 0:
+			continue
+		case !wrapped:
+			sites[found] = Site(pc-origin) << 1
+		case n > 1:
+			sites[found] = Site(pc-origin)<<1 | 1
+		default:
+			found--
 		}
-		wrapped = wrapped && n == 0
+		if found, wrapped = found+1, false; found == len(sites) {
+			return
+		}
 	}
-	return 0
 }
 
 const (
@@ -102,21 +117,30 @@ func isUsers(f runtime.Frame) bool {
 	return true
 }
 
-// Position returns the site's file and line, or "" and 0 if they are unknown.
-func (s Site) Position() (file string, line int) {
+// frames returns the user's calls at the site, of which all but the last were inlined.
+func (s Site) frames() []runtime.Frame {
+	if s == 0 {
+		return nil
+	}
 	frames := framesAt(origin + uintptr(s>>1))
 	// The lowest bit says that the wrapper was inlined into its caller.
-	if skip := int(s & 1); s != 0 && skip < len(frames) {
-		return frames[skip].File, frames[skip].Line
+	return frames[min(int(s&1), len(frames)):]
+}
+
+// Position returns the site's file and line, or "" and 0 if they are unknown.
+func (s Site) Position() (file string, line int) {
+	if frames := s.frames(); len(frames) > 0 {
+		return frames[0].File, frames[0].Line
 	}
 	return "", 0
 }
 
 // String returns the site as "main.go:31".
 func (s Site) String() string {
-	file, line := s.Position()
-	if file == "" {
-		return "an unknown line"
+	if frames := s.frames(); len(frames) > 0 {
+		return format(frames[0])
 	}
-	return fmt.Sprintf("%s:%d", path.Base(file), line)
+	return "an unknown line"
 }
+
+func format(f runtime.Frame) string { return fmt.Sprintf("%s:%d", path.Base(f.File), f.Line) }

@@ -48,3 +48,38 @@ func BenchmarkCaller(b *testing.B) {
 		note(false)
 	}
 }
+
+// locate stands for a function of the runtime too.
+//
+//go:noinline
+func locate() (c Call) {
+//line runtime.go:1
+	c.Locate()
+//line user_test.go:1
+	return c
+}
+
+//line user_test.go:10
+func inlinedHelper() Call { return locate() }
+
+//line user_test.go:20
+//go:noinline
+func helper() Call { return inlinedHelper() }
+
+//line user_test.go:30
+//go:noinline
+func outerHelper() Call { return helper() }
+
+//line user_test.go:40
+func TestPlaceNamesCallers(t *testing.T) {
+	direct, once, twice := locate(), inlinedHelper(), outerHelper()
+	for call, want := range map[Call]string{
+		direct: "user_test.go:41",
+		once:   "user_test.go:10 (called from user_test.go:41)",
+		twice:  "user_test.go:10 (called from user_test.go:21, user_test.go:31)",
+	} {
+		if got := call.Place(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

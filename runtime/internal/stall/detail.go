@@ -39,13 +39,16 @@ type edge struct {
 func (p *Picture) details(waiters []waiter) []detail {
 	type origin struct {
 		Call
-		kind Kind
-		on   string
+		kind     Kind
+		what, on string
 	}
 	var origins groups[origin, edge]
 	for _, w := range waiters {
 		for _, op := range w.Ops {
 			o := origin{Call: op.Call, kind: op.Kind}
+			if op.Kind == Other {
+				o.what = op.What
+			}
 			if op.Field == "" {
 				o.on = p.on(op.Comm)
 			}
@@ -92,7 +95,7 @@ func (p *Picture) describe(edges []edge) []detail {
 
 // shift returns the distance from each edge's rank to its peer, if all have the same, as on a ring.
 func (p *Picture) shift(edges []edge) (int, bool) {
-	if slices.ContainsFunc(edges, func(e edge) bool { return e.Kind == Collective || e.Peer == Any }) {
+	if slices.ContainsFunc(edges, func(e edge) bool { return e.Kind >= Collective || e.Peer == Any }) {
 		return 0, false
 	}
 	shifts := distinct(edges, func(e edge) int { return (e.Peer - e.rank + p.size) % p.size })
@@ -106,6 +109,16 @@ func (p *Picture) shift(edges []edge) (int, bool) {
 func (p *Picture) target(edges []edge) string {
 	if edges[0].Kind == Collective {
 		return p.absentees(edges[0].Op)
+	}
+	if edges[0].Kind == Other {
+		var peers []int
+		for _, e := range edges {
+			peers = append(peers, e.Peers...)
+		}
+		if len(peers) == 0 {
+			return edges[0].What
+		}
+		return ranks.Format(distinct(peers, func(rank int) int { return rank })) + " to " + edges[0].What
 	}
 	peers := distinct(edges, func(e edge) int { return e.Peer })
 	if peers[0] == Any {
@@ -146,15 +159,18 @@ func formatTags(noun string, tags []int) string {
 
 // absentees names the members of a collective's communicator that wait for no collective on it.
 func (p *Picture) absentees(op Op) string {
+	if absent := p.absent(op); len(absent) > 0 {
+		return ranks.Format(absent)
+	}
+	return "the others"
+}
+
+func (p *Picture) absent(op Op) []int {
 	members := slices.Clone(op.Members)
 	if members == nil {
 		members = p.everyone()
 	}
-	absent := slices.DeleteFunc(members, func(rank int) bool { return p.entered[op.Comm][rank] })
-	if len(absent) == 0 {
-		return "the others"
-	}
-	return ranks.Format(absent)
+	return slices.DeleteFunc(members, func(rank int) bool { return p.entered[op.Comm][rank] })
 }
 
 // A nearMiss is a message that a receive would match but for one part of its envelope.

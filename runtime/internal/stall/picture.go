@@ -6,8 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mpivet/mpivet/internal/ranks"
+	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 )
 
 // Limits that keep the picture of a large job short.
@@ -24,6 +26,7 @@ type Picture struct {
 	// entered holds the ranks that wait for a collective on each communicator.
 	entered map[Comm]map[int]bool
 	origins map[Comm]Call
+	aged    bool
 }
 
 // Draw returns the picture of a job of the given size. States may be missing, and in any order.
@@ -45,13 +48,34 @@ func Draw(size int, states []State) *Picture {
 	return p
 }
 
+// WithAges makes the picture say how long each wait has lasted.
+func (p *Picture) WithAges() *Picture {
+	p.aged = true
+	return p
+}
+
+// FormatAge returns a duration with no more digits than a reader wants.
+func FormatAge(d time.Duration) string {
+	if d >= time.Second {
+		return d.Truncate(time.Second).String()
+	}
+	return d.Truncate(time.Millisecond).String()
+}
+
+func (p *Picture) soFar(age time.Duration) string {
+	if !p.aged || age == 0 {
+		return ""
+	}
+	return " (" + FormatAge(age) + " so far)"
+}
+
 // String returns the picture as indented lines, to go under a headline.
 func (p *Picture) String() string {
 	var entries []string
 	for call, waiters := range p.calls().all() {
 		entries = append(entries, p.entry(call, waiters))
 	}
-	entries = slices.Concat(shorten(entries, maxGroups), shorten(p.outside(), maxDetails), p.silent(),
+	entries = slices.Concat(shorten(entries, maxGroups), shorten(p.outside(), maxGroups), p.silent(),
 		shorten(p.failures(), maxDetails), shorten(p.nearMisses(), maxDetails))
 	return "  " + strings.Join(entries, "\n  ") + "\n"
 }
@@ -61,6 +85,15 @@ func (p *Picture) Summary() string {
 	var parts []string
 	for call, waiters := range p.calls().all() {
 		parts = append(parts, fmt.Sprintf("%s: %v", formatWaiters(waiters), call.Call))
+	}
+	var mains groups[string, int]
+	for _, s := range p.states {
+		if !s.InCall() && s.Others.Main != "" {
+			mains.add(s.Others.Main, s.Rank)
+		}
+	}
+	for main, who := range mains.all() {
+		parts = append(parts, ranks.Format(who)+": "+main)
 	}
 	return strings.Join(shorten(parts, maxSummary), "; ")
 }
@@ -78,7 +111,7 @@ func formatWaiters(waiters []waiter) string {
 // A callKey is what like waits have in common.
 type callKey struct {
 	Call
-	cancellable bool
+	cancellable, polled bool
 }
 
 func (p *Picture) calls() *groups[callKey, waiter] {
@@ -88,7 +121,7 @@ func (p *Picture) calls() *groups[callKey, waiter] {
 		for _, w := range slices.SortedStableFunc(slices.Values(s.Waits), func(a, b Wait) int {
 			return cmp.Or(cmp.Compare(a.Site, b.Site), cmp.Compare(a.Name, b.Name))
 		}) {
-			calls.add(callKey{w.Call, w.Cancellable}, waiter{s.Rank, w})
+			calls.add(callKey{w.Call, w.Cancellable, w.Polled}, waiter{s.Rank, w})
 		}
 	}
 	return calls
@@ -101,9 +134,13 @@ func (p *Picture) entry(call callKey, waiters []waiter) string {
 	if call.cancellable {
 		head += " (until its context ends)"
 	}
+	if call.polled {
+		head += " in a loop"
+	}
+	age := p.soFar(slices.MaxFunc(waiters, func(a, b waiter) int { return cmp.Compare(a.Age, b.Age) }).Age)
 	details := p.details(waiters)
 	if len(details) == 1 && details[0].who == who && details[0].call == call.Call {
-		return head + ", waiting for " + details[0].what
+		return head + ", waiting for " + details[0].what + age
 	}
 	var lines []string
 	for _, d := range details {
@@ -113,7 +150,7 @@ func (p *Picture) entry(call callKey, waiters []waiter) string {
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(append([]string{head}, shorten(lines, maxDetails)...), "\n      ")
+	return strings.Join(append([]string{head + age}, shorten(lines, maxDetails)...), "\n      ")
 }
 
 func verb(who string) string {
@@ -123,22 +160,39 @@ func verb(who string) string {
 	return "waits"
 }
 
-// outside describes the ranks that are in no blocking call, and goroutines that are active beside one.
+// outside describes what the ranks' goroutines do outside MPI calls.
 func (p *Picture) outside() []string {
-	var doing groups[string, int]
+	var mains, others, actors groups[string, State]
 	for _, s := range p.states {
-		switch other := cmp.Or(s.Others.Active, s.Others.OnChannel, s.Others.OnLock); {
-		case !s.inCall() && other == "":
-			doing.add("not in a blocking MPI call", s.Rank)
-		case !s.inCall():
-			doing.add("not in a blocking MPI call ("+other+")", s.Rank)
-		case s.Others.Active != "":
-			doing.add("another goroutine may yet act ("+other+")", s.Rank)
+		c := s.Others
+		switch {
+		case len(s.Waits) == 0 && cmp.Or(c.Main, c.Active) == "":
+			mains.add("not in a blocking MPI call", s)
+		case len(s.Waits) == 0:
+			c.Main = cmp.Or(c.Main, c.Active)
+			mains.add("not in a blocking MPI call ("+c.Main+")", s)
+		case c.MainState == goroutines.Blocked:
+			mains.add("the main goroutine waits too ("+c.Main+")", s)
+		case !s.InCall() && c.Active == c.Main:
+			continue // the polling loop itself
+		default:
+			c.Main = ""
+		}
+		if c.MainState == goroutines.Blocked && len(c.Locked) > 0 {
+			others.add("other goroutines wait ("+strings.Join(c.Locked, "; ")+")", s)
+		}
+		if c.Active != "" && c.Active != c.Main {
+			actors.add("something may yet act ("+c.Active+")", s)
 		}
 	}
 	var lines []string
-	for what, who := range doing.all() {
-		lines = append(lines, ranks.Format(who)+": "+what)
+	for i, group := range []groups[string, State]{mains, others, actors} {
+		for what, states := range group.all() {
+			if i == 0 {
+				what += p.soFar(slices.MaxFunc(states, func(a, b State) int { return cmp.Compare(a.MainAge, b.MainAge) }).MainAge)
+			}
+			lines = append(lines, ranks.Format(distinct(states, func(s State) int { return s.Rank }))+": "+what)
+		}
 	}
 	return lines
 }

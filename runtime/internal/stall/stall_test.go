@@ -77,6 +77,16 @@ func TestPicture(t *testing.T) {
   near miss: rank 0 has a message from rank 2 with tag 7 (sent at a.go:1), but Recv at main.go:20 wants another source; likewise ranks 1-2
   near miss: rank 0 has a message from rank 0 with tag 7 on the communicator of Dup at a.go:9 (sent at a.go:2), but Recv at main.go:20 is on the world communicator; likewise ranks 1-2
 `},
+		"waits that describe themselves": {3, []State{
+			{Rank: 0, Waits: blocking(Op{Call: Call{"Lock", "a.go:3"}, Kind: Other, Peers: []int{2, 1}, What: "unlock the window"})},
+			{Rank: 1, Waits: blocking(Op{Call: Call{"Close", "a.go:4"}, Kind: Other, What: "the disk"})},
+			{Rank: 2, Others: goroutines.Census{Main: "sync.WaitGroup.Wait at a.go:5", MainState: goroutines.Blocked, Locked: []string{"sync.Mutex.Lock at a.go:6"}}},
+		}, `
+  rank 0: Lock at a.go:3, waiting for ranks 1-2 to unlock the window
+  rank 1: Close at a.go:4, waiting for the disk
+  rank 2: not in a blocking MPI call (sync.WaitGroup.Wait at a.go:5)
+  rank 2: other goroutines wait (sync.Mutex.Lock at a.go:6)
+`},
 		"requests, subgroups and silence": {5, []State{
 			{Rank: 0, Waits: []Wait{{Call: Call{"WaitAll", "main.go:40"}, Cancellable: true, Ops: []Op{recv(1, 1), recv(2, 2), send(1, 3)}}}},
 			{Rank: 1, Origins: map[Comm]Call{2: {"Split", "a.go:9"}}, Waits: blocking(Op{Call: step.Call, Kind: Collective, Comm: 2, Members: []int{1, 2}}),
@@ -87,8 +97,8 @@ func TestPicture(t *testing.T) {
       Recv at main.go:20: rank 0 waits for ranks 1-2 to send tags 1, 2
       Send at main.go:12: rank 0 waits for rank 1 to receive tag 3
   rank 1: BarrierTag("step") at main.go:31, waiting for rank 2 on the communicator of Split at a.go:9
-  rank 1: another goroutine may yet act (sleep at main.go:50)
   rank 2: not in a blocking MPI call (running at main.go:60)
+  rank 1: something may yet act (sleep at main.go:50)
   ranks 3-4: no answer (stopped, overloaded or finished)
 `},
 	}
@@ -96,34 +106,5 @@ func TestPicture(t *testing.T) {
 		if got := Draw(test.size, test.states).String(); got != strings.TrimPrefix(test.want, "\n") {
 			t.Errorf("%s: got\n%swant%s", name, got, test.want)
 		}
-	}
-}
-
-func TestJudge(t *testing.T) {
-	waits := blocking(recv(0, 0))
-	active := goroutines.Census{Active: "running"}
-	channel := goroutines.Census{OnChannel: "select"}
-	lock := goroutines.Census{OnLock: "sync.Mutex.Lock"}
-	tests := map[string]struct {
-		other State
-		want  Verdict
-	}{
-		"in a call":             {State{Waits: waits}, Deadlocked},
-		"awaited on a channel":  {State{Waits: waits, Others: channel}, Deadlocked},
-		"awaited with a lock":   {State{Waits: waits, Others: lock}, Deadlocked},
-		"stuck on a lock":       {State{Others: lock}, Deadlocked},
-		"only on a channel":     {State{Others: channel}, Outside},
-		"with a context":        {State{Waits: []Wait{{}, {Cancellable: true}}}, Blocked},
-		"computing beside MPI":  {State{Waits: waits, Others: active}, Blocked},
-		"computing":             {State{Others: active}, Working},
-		"not looked at closely": {State{}, Working},
-	}
-	for name, test := range tests {
-		if got := Judge([]State{{Waits: waits}, test.other}); got != test.want {
-			t.Errorf("%s: verdict %d, want %d", name, got, test.want)
-		}
-	}
-	if got := Judge([]State{{Others: lock}}); got != Working {
-		t.Errorf("with no rank in a call: verdict %d, want %d", got, Working)
 	}
 }

@@ -6,6 +6,7 @@ package stall
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 )
@@ -13,11 +14,15 @@ import (
 // A State is what one rank is doing. All ranks in it are ranks of the world.
 type State struct {
 	Rank     int
-	Waits    []Wait    // one for each goroutine in a blocking call
-	Unwanted []Message // arrived, but matched by no receive
-	Failed   []Failure // requests whose errors no Wait has returned yet
+	Frames   uint64        // sent and received so far
+	Waits    []Wait        `json:",omitempty"` // one for each goroutine in a blocking call, and each polling loop
+	Unwanted []Message     `json:",omitempty"` // arrived, but matched by no receive
+	Failed   []Failure     `json:",omitempty"` // requests whose errors no Wait has returned yet
+	Origins  map[Comm]Call `json:",omitempty"` // the calls that made the communicators
+	Main     goroutines.ID // the goroutine that started the rank
 	Others   goroutines.Census
-	Origins  map[Comm]Call // the calls that made the communicators
+	// MainAge is how long that goroutine has been seen blocked outside MPI. Rank 0 keeps count.
+	MainAge time.Duration `json:"-"`
 }
 
 // Comms yields the communicator of each operation and message in s.
@@ -42,9 +47,11 @@ type Failure struct {
 	Error string
 }
 
-// A Wait is a blocking call in progress.
+// A Wait is a blocking call in progress, or a call that polls in vain again and again.
 type Wait struct {
 	Call
+	Age         time.Duration
+	Polled      bool
 	Cancellable bool // a context can end it
 	Ops         []Op // what it still waits for
 }
@@ -74,7 +81,21 @@ type Op struct {
 	// For a Keyed field the tag is the user's key.
 	Field string
 	Keyed bool
+	// An operation of the kind Other waits for Peers to do What, as in "unlock the window".
+	// With no peers, What is the thing awaited, as in "the disk".
+	Peers []int  `json:",omitempty"`
+	What  string `json:",omitempty"`
+	// Unaided says that it can end although no message comes and no goroutine of its rank acts,
+	// as when another process writes to shared memory. No job is ended while it is awaited.
+	Unaided bool `json:",omitempty"`
+	// Background says that a goroutine of the runtime waits for it, on behalf of a request.
+	Background bool `json:"-"`
 }
+
+// A Describer is the note of an operation that is no plain send or receive. Describe gets the
+// operation as the engine sees it, and sets what it knows better. It runs with the engine locked.
+// An operation that completes with no message and has no such note counts as Unaided.
+type Describer interface{ Describe(op *Op) }
 
 // A Kind is a kind of operation. A probe counts as a receive.
 type Kind int
@@ -84,6 +105,7 @@ const (
 	Receive Kind = iota
 	Send
 	Collective
+	Other
 )
 
 // Any stands for any source or any tag.
@@ -103,48 +125,17 @@ type Message struct {
 	Site   string // where it was sent
 }
 
-// A Verdict says what may still end a standstill: a time in which no message is in transit.
-type Verdict int
-
-const (
-	// Working means that some rank is in no blocking call and is getting on with something else.
-	Working Verdict = iota
-	// Blocked means that all ranks wait, but a context or a goroutine may yet end a wait.
-	Blocked
-	// Outside means that only a timer could end a wait, but some rank is in no blocking call
-	// and waits on a channel. That is also how a slow rank that uses time.After looks.
-	Outside
-	// Deadlocked means that every rank waits in a blocking call or for a lock,
-	// and that only a timer could end a wait.
-	Deadlocked
-)
-
-// Judge gives the verdict on the states of all ranks at a standstill.
-func Judge(states []State) Verdict {
-	if !slices.ContainsFunc(states, State.inCall) {
-		return Working
-	}
-	verdict := Deadlocked
-	for _, s := range states {
-		verdict = min(verdict, s.verdict())
-	}
-	return verdict
+// InCall reports whether a goroutine of the rank is in a blocking call.
+func (s State) InCall() bool {
+	return slices.ContainsFunc(s.Waits, func(w Wait) bool { return !w.Polled })
 }
 
-func (s State) verdict() Verdict {
-	switch {
-	case !s.inCall() && (s.Others.Active != "" || s.Others == goroutines.Census{}):
-		return Working
-	case s.Others.Active != "" || s.cancellable():
-		return Blocked
-	case !s.inCall() && s.Others.OnChannel != "":
-		return Outside
+// Stuck reports whether nothing but a message can wake the rank.
+func (s State) Stuck() bool {
+	for op := range s.ops() {
+		if op.Unaided {
+			return false
+		}
 	}
-	return Deadlocked
-}
-
-func (s State) inCall() bool { return len(s.Waits) > 0 }
-
-func (s State) cancellable() bool {
-	return slices.ContainsFunc(s.Waits, func(w Wait) bool { return w.Cancellable })
+	return s.Others.Active == "" && !slices.ContainsFunc(s.Waits, func(w Wait) bool { return w.Cancellable })
 }

@@ -1,17 +1,13 @@
 package watch
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"time"
 
+	"github.com/mpivet/mpivet/internal/settings"
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
-)
-
-// The variables that set a [Config]. Rank 0's values hold for the job.
-const (
-	ModeVar  = "MPIVET_DEADLOCK"
-	DelayVar = "MPIVET_DEADLOCK_DELAY"
 )
 
 // A Mode says what to do about a deadlock.
@@ -24,10 +20,7 @@ const (
 	Off   Mode = "off"   // do not look
 )
 
-// DefaultDelay gives timers, which can't be seen, as long as a report within 5 s allows.
-const DefaultDelay = 3 * time.Second
-
-// A Config holds a Watcher's settings.
+// A Config holds a Watcher's settings. Rank 0's hold for the job.
 type Config struct {
 	Mode Mode
 	// Delay is how long a standstill lasts before it is reported.
@@ -40,28 +33,19 @@ type Config struct {
 
 // FromEnvironment returns the settings that the user asks for, with reports going to standard error.
 func FromEnvironment() (Config, error) {
-	c := Config{Mode: Abort, Delay: DefaultDelay, Report: func(picture string, _ bool) { fmt.Fprint(os.Stderr, picture) }}
-	switch mode := Mode(os.Getenv(ModeVar)); mode {
-	case "":
-	case Abort, Print, Off:
-		c.Mode = mode
-	default:
-		return c, fmt.Errorf("%s=%q is not %s, %s or %s", ModeVar, mode, Abort, Print, Off)
-	}
-	if text := os.Getenv(DelayVar); text != "" {
-		var err error
-		if c.Delay, err = time.ParseDuration(text); err != nil || c.Delay <= 0 {
-			return c, fmt.Errorf("%s=%q is not a positive duration such as 500ms or 1m", DelayVar, text)
-		}
-	}
-	return c, nil
+	mode, modeErr := settings.Deadlock.Get()
+	delay, delayErr := settings.DeadlockDelay.Get()
+	report := func(picture string, _ bool) { fmt.Fprint(os.Stderr, picture) }
+	return Config{Mode: Mode(mode), Delay: delay, Report: report}, cmp.Or(modeErr, delayErr)
 }
 
 // tick is the time between rank 0's looks at the job.
-func (c Config) tick() time.Duration {
-	tick := c.Delay / 12
+func (c Config) tick() time.Duration { return max(c.deadlockDelay()/12, time.Millisecond) }
+
+// deadlockDelay is how long a standstill lasts before a proven deadlock ends it.
+func (c Config) deadlockDelay() time.Duration {
 	if c.Test != nil {
-		tick /= 3
+		return c.Delay / 3
 	}
-	return max(tick, time.Millisecond)
+	return c.Delay
 }

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
@@ -15,28 +14,20 @@ const maxListed = 64
 
 // describe turns an engine's snapshot into a state, but for the rank's other goroutines.
 func (w *Watcher) describe(s engine.Snapshot) stall.State {
-	var state stall.State
-	// A worker that runs a nonblocking collective holds up nobody but those who wait for a task.
-	var waits []engine.Wait
-	interruptible := map[uint64]bool{}
+	state := stall.State{Frames: s.Sent + s.Received}
 	for _, parked := range s.Waits {
-		if isWorker(parked, s.Ops) {
-			interruptible[parked.Ops[0].Context] = parked.Cancelable
-		} else {
-			waits = append(waits, parked)
-		}
-	}
-	for _, parked := range waits {
-		wait := stall.Wait{Call: call(parked.Call), Cancellable: parked.Cancelable}
+		wait := stall.Wait{Call: call(parked.Call), Age: parked.Age, Polled: parked.Polled, Cancellable: parked.Cancelable}
 		for _, op := range parked.Ops {
 			described := w.operation(op.Params)
 			if op.Call == parked.Call {
 				wait.Call = described.Call
 			}
 			wait.Ops = append(wait.Ops, described)
-			wait.Cancellable = wait.Cancellable || op.Kind == engine.Task && interruptible[op.Context]
 		}
-		state.Waits = append(state.Waits, wait)
+		// A goroutine of the runtime holds up nobody but those who wait for its task.
+		if !slices.ContainsFunc(wait.Ops, func(op stall.Op) bool { return op.Background }) {
+			state.Waits = append(state.Waits, wait)
+		}
 	}
 	state.Unwanted, state.Failed = unwanted(s.Messages), failures(s.Ops)
 	state.Origins = map[stall.Comm]stall.Call{}
@@ -80,19 +71,11 @@ func unwanted(messages []engine.Unreceived) (list []stall.Message) {
 	return list
 }
 
-// isWorker reports whether a wait is for the messages of a pending task.
-func isWorker(w engine.Wait, ops []engine.OpState) bool {
-	return len(w.Ops) > 0 && w.Ops[0].Class == engine.Collective && w.Ops[0].Kind != engine.Task &&
-		slices.ContainsFunc(ops, func(op engine.OpState) bool {
-			return op.Kind == engine.Task && !op.Complete && op.Call == w.Call && op.Context == w.Ops[0].Context
-		})
-}
-
 func call(c site.Call) stall.Call {
 	if c.Site == 0 { // as for the Finalize that ends a rank of a test
 		return stall.Call{Name: c.Title()}
 	}
-	return stall.Call{Name: c.Title(), Site: c.Site.String()}
+	return stall.Call{Name: c.Title(), Site: c.Place()}
 }
 
 func (w *Watcher) operation(p engine.Params) stall.Op {
@@ -101,19 +84,20 @@ func (w *Watcher) operation(p engine.Params) stall.Op {
 		origin, _ := w.origin(p.Context)
 		op.Field, op.Keyed = wrapper.Scope()+"."+wrapper.Field(), origin.Wrapper == wrapper
 	}
-	if p.Class != engine.PointToPoint || p.Kind == engine.Task {
-		op.Kind = stall.Collective
-		if note, ok := p.Note.(interface{ Members() []int }); ok {
-			op.Members = note.Members()
-		}
-		if note, ok := p.Note.(fmt.Stringer); ok {
-			op.Name = note.String()
-		}
-		return op
-	}
 	op.Peer, op.Tag = max(p.Peer, stall.Any), max(p.Tag, stall.Any)
-	if p.Kind == engine.Send {
+	task := p.Kind == engine.Task || p.Kind == engine.Await
+	note, described := p.Note.(stall.Describer)
+	switch {
+	case task:
+		op.Kind, op.What, op.Unaided = stall.Other, "it to complete", !described
+	case p.Class == engine.Collective || p.Kind == engine.Flush:
+		op.Kind = stall.Collective
+	case p.Kind == engine.Send:
 		op.Kind = stall.Send
+	}
+	if described {
+		note.Describe(&op)
+		op.Background = op.Background && !task
 	}
 	return op
 }

@@ -3,41 +3,45 @@ package watch
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
-// crowd is the number of goroutines above which a rank that is in no blocking call
-// is taken to be at work, since a dump of so many would slow that work.
-const crowd = 1000
-
 // state describes this rank. The ranks of an in-process job get their census later, all at once.
-func (w *Watcher) state(onDemand bool) stall.State {
-	var state stall.State
-	w.engine.Inspect(func(s engine.Snapshot) { state = w.describe(s) })
-	state.Rank = w.job.Rank()
-	if !w.job.InProcess() && (onDemand || len(state.Waits) > 0 || runtime.NumGoroutine() < crowd) {
-		state.Others = w.Test.Count(engine.ParkFunction)
+func (w *Watcher) state(thorough bool) stall.State {
+	states := make([]stall.State, 1)
+	w.engine.Inspect(func(s engine.Snapshot) { states[0] = w.describe(s) })
+	states[0].Rank, states[0].Main = w.job.Rank(), w.main
+	if !w.job.InProcess() {
+		w.addCensus(states, thorough)
 	}
-	return state
+	return states[0]
 }
 
-func (w *Watcher) addSharedCensus(states []stall.State) {
+func (w *Watcher) addSharedCensus(states []stall.State, thorough bool) {
 	if w.job.InProcess() {
-		census := w.Test.Count(engine.ParkFunction)
-		for i := range states {
-			states[i].Others = census
-		}
+		w.addCensus(states, thorough)
 	}
 }
 
-// An inspection gathers the picture that the user has asked for. The ranks answer
-// rank 0 directly, so that one that is stopped hides no other.
+func (w *Watcher) addCensus(states []stall.State, thorough bool) {
+	request := goroutines.Request{Parked: engine.ParkFunction, Thorough: thorough}
+	for _, s := range states {
+		request.Mains = append(request.Mains, s.Main)
+	}
+	for i, census := range w.Test.Count(request) {
+		states[i].Others = census
+	}
+}
+
+// An inspection gathers a picture that the user has asked for, or that a wave has failed to bring.
+// The ranks answer rank 0 directly, so that one that is stopped hides no other.
 type inspection struct {
+	wanted   bool // by the user
 	states   map[int]stall.State
 	deadline <-chan time.Time
 }
@@ -45,8 +49,15 @@ type inspection struct {
 // inspectionTime is how long rank 0 waits for answers.
 const inspectionTime = 2 * time.Second
 
+func (w *Watcher) inspectAll() {
+	for rank := 1; rank < w.job.Size(); rank++ {
+		w.send(rank, message{Kind: inspect})
+	}
+	w.answerInspection()
+}
+
 func (w *Watcher) answerInspection() {
-	states := []stall.State{w.state(true)}
+	states := []stall.State{w.state(false)}
 	if w.job.Rank() == 0 {
 		w.collectInspection(states)
 	} else {
@@ -56,7 +67,7 @@ func (w *Watcher) answerInspection() {
 
 func (w *Watcher) collectInspection(states []stall.State) {
 	if w.inspection.states == nil {
-		w.inspection = inspection{map[int]stall.State{}, time.After(inspectionTime)}
+		w.inspection.states, w.inspection.deadline = map[int]stall.State{}, time.After(inspectionTime)
 	}
 	for _, s := range states {
 		w.inspection.states[s.Rank] = s
@@ -67,8 +78,13 @@ func (w *Watcher) collectInspection(states []stall.State) {
 }
 
 func (w *Watcher) showInspection() {
-	states := slices.Collect(maps.Values(w.inspection.states))
+	states, wanted := slices.Collect(maps.Values(w.inspection.states)), w.inspection.wanted
 	w.inspection = inspection{}
-	w.addSharedCensus(states)
-	w.Report(fmt.Sprintf("mpi: what each rank is doing\n%v", stall.Draw(w.job.Size(), states)), false)
+	w.addSharedCensus(states, false)
+	switch picture := stall.Draw(w.job.Size(), states).WithAges(); {
+	case wanted:
+		w.Report(fmt.Sprintf("mpi: what each rank is doing\n%v", picture), false)
+	case w.wave.pending > 0 && len(states) < w.job.Size():
+		w.Report(fmt.Sprintf("%s: a rank has not answered for %s\n%v%s", stillWaiting, stall.FormatAge(time.Since(w.wave.began)), picture, goesOn), false)
+	}
 }

@@ -3,17 +3,19 @@
 //
 // # Detection
 //
-// A deadlock includes rank 0, so only rank 0 has a timer. When its own traffic has paused, it
-// sends a wave of control messages down a tree of all ranks, which sums each rank's [Pulse] on
-// the way back. The counts only grow. So if two waves in a row find the same sums, with as many
-// frames received as sent, there was a moment between them when nothing was in transit, and
-// nothing has been sent since (Mattern's four-counter method). That is a standstill.
+// Only rank 0 has a timer. When its own traffic has paused, it sends a wave of control messages
+// down a tree of all ranks, which sums each rank's [Pulse] on the way back. The counts only grow.
+// So if two waves in a row find the same sums, with as many frames received as sent, there was a
+// moment between them when nothing was in transit, and nothing has been sent since (Mattern's
+// four-counter method). That is a standstill.
 //
-// During a standstill, waves also survey what each rank waits for and what its other goroutines
-// are doing, and package stall judges the result. A rank found deadlocked can be woken only by
-// a message, so the surveys need not be simultaneous. All those within the delay, and at
-// least two, must agree. That covers a goroutine that enters a call between the two looks that
-// a survey takes, and most that work in bursts between waits for a timer.
+// Every few seconds, and sooner in a standstill, a wave is also a survey: each rank says what it
+// waits for, and package goroutines says whether anything but a message can wake it. If nothing
+// can on any rank, the standstill is a deadlock. Such a rank stays as it is, so the ranks need
+// not be surveyed at one instant. Two surveys in a row must agree, which covers a goroutine that
+// enters a call between a survey's look at the engine and its look at the goroutines.
+//
+// Without that proof the job goes on, and waits that have lasted long are shown in a note.
 //
 // A deadlock ends in two more waves. The first tells every rank the error and the second
 // raises it, so that no rank mistakes another's reaction for the cause.
@@ -22,13 +24,16 @@ package watch
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/site"
+	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
 // A Pulse counts the activity of one rank, or of several.
@@ -64,9 +69,11 @@ type Watcher struct {
 	inbox   inbox
 	stop    func()
 	done    chan struct{}
-	origins sync.Map // the site.Call that made each communicator, by its context
+	main    goroutines.ID // the goroutine that started the rank
+	origins sync.Map      // the site.Call that made each communicator, by its context
 
 	wave       wave
+	over       bool             // the job has failed
 	doom       error            // the deadlock that this rank has been told of
 	lastChance <-chan time.Time // when that ends the process
 	detector   detector         // rank 0 only
@@ -82,9 +89,11 @@ func Start(e *engine.Engine, config Config) *Watcher {
 	stopped := make(chan struct{})
 	w := &Watcher{
 		Config: config, job: e.Job(), engine: e,
-		inbox: inbox{ready: make(chan struct{}, 1)},
-		stop:  sync.OnceFunc(func() { close(stopped) }),
-		done:  make(chan struct{}),
+		inbox:    inbox{ready: make(chan struct{}, 1)},
+		stop:     sync.OnceFunc(func() { close(stopped) }),
+		done:     make(chan struct{}),
+		main:     goroutines.Self(),
+		detector: detector{Config: config, size: e.Job().Size()},
 	}
 	e.OnControl(w.inbox.put)
 	go w.run(stopped)
@@ -130,12 +139,56 @@ func (w *Watcher) run(stopped <-chan struct{}) {
 	}
 }
 
+// minSilence is the least time after which a rank that does not answer is more than slow.
+const minSilence = 9 * time.Second
+
+// probe starts the next wave, if one is due.
+func (w *Watcher) probe() {
+	switch now := time.Now(); {
+	case w.over:
+	case w.wave.pending == 0:
+		if kind := w.detector.next(now, w.pulse()); kind != 0 {
+			w.spread(message{Kind: kind})
+		}
+	case !w.wave.chased && !w.job.InProcess() && now.Sub(w.wave.began) > max(idleDelays*w.Delay, minSilence):
+		w.wave.chased = true
+		w.inspectAll()
+	}
+}
+
+// conclude acts on a wave that has come back to rank 0.
+func (w *Watcher) conclude(k kind, answer message) {
+	switch {
+	case k == announce:
+		w.spread(message{Kind: raise})
+		return
+	case w.over:
+		return
+	case k != takePulse:
+		w.addSharedCensus(answer.States, k == takeProof)
+	}
+	r := w.detector.conclude(time.Now(), k, answer)
+	if r == nil {
+		return
+	}
+	w.Report(r.text, r.fatal)
+	if r.fatal {
+		w.over = true
+		w.spread(message{Kind: announce, Error: r.picture.Summary()})
+		// With no call to return the error, the program has no use for a last chance.
+		if w.lastChance != nil && !slices.ContainsFunc(answer.States, stall.State.InCall) {
+			w.lastChance = time.After(0)
+		}
+	}
+}
+
 func (w *Watcher) heed(notice launch.Notice) {
 	if notice.Kind == launch.ShowState {
+		w.inspection.wanted = true
 		w.answerInspection()
 		return
 	}
-	w.detector.over = true
+	w.over = true
 	w.engine.Fail(Ended(notice))
 }
 

@@ -21,14 +21,16 @@ type message struct {
 
 type kind int
 
-// The first four kinds start waves.
+// The first five kinds start waves.
 const (
 	takePulse  kind = iota + 1
 	takeSurvey      // the pulse and the state
+	takeProof       // the same, with a thorough census
 	announce        // a deadlock, with its Error
 	raise           // the announced error; this wave does not come back
 	echo            // a subtree's answer to the current wave
-	inspected       // one rank's state, for the picture that the user has asked for
+	inspect         // asks for the following
+	inspected       // one rank's state, sent straight to rank 0
 )
 
 // An inbox queues control messages without ever blocking the engine.
@@ -78,19 +80,23 @@ const fanOut = 8
 // A wave is a question on its way through the tree. Rank 0 starts one at a time.
 type wave struct {
 	kind    kind
+	began   time.Time
+	chased  bool    // it has been away so long that the ranks were asked one by one
 	pending int     // children yet to answer
 	answer  message // so far
 }
 
 func (w *Watcher) handle(m message) {
 	switch m.Kind {
-	case takePulse, takeSurvey, announce, raise:
+	case takePulse, takeSurvey, takeProof, announce, raise:
 		w.spread(m)
 	case echo:
 		w.wave.answer.Pulse.add(m.Pulse)
 		w.wave.answer.States = append(w.wave.answer.States, m.States...)
 		w.wave.pending--
 		w.echoIfComplete()
+	case inspect:
+		w.answerInspection()
 	case inspected:
 		w.collectInspection(m.States)
 	}
@@ -98,15 +104,15 @@ func (w *Watcher) handle(m message) {
 
 // spread passes a wave to this rank's children and plays this rank's part in it.
 func (w *Watcher) spread(m message) {
-	w.wave = wave{kind: m.Kind, answer: message{Kind: echo}}
+	w.wave = wave{kind: m.Kind, began: time.Now(), answer: message{Kind: echo}}
 	first := w.job.Rank()*fanOut + 1
 	for child := first; child < min(first+fanOut, w.job.Size()); child++ {
 		w.send(child, m)
 		w.wave.pending++
 	}
 	switch m.Kind {
-	case takeSurvey:
-		w.wave.answer.States = []stall.State{w.state(false)}
+	case takeSurvey, takeProof:
+		w.wave.answer.States = []stall.State{w.state(m.Kind == takeProof)}
 	case announce:
 		w.doom = fmt.Errorf("%w: %s", errs.ErrDeadlock, m.Error)
 		w.engine.Doom(w.doom)
