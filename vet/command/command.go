@@ -31,10 +31,10 @@ var (
 )
 
 // Main runs the command with the process's arguments, and exits.
-func Main() { os.Exit(run(vet.Analyzers(), os.Args[1:])) }
+func Main() { os.Exit(run(vet.Analyzers(), nil, os.Args[1:])) }
 
-func run(checks []*analysis.Analyzer, args []string) int {
-	err := dispatch(checks, args)
+func run(checks []*analysis.Analyzer, coverage *analysis.Analyzer, args []string) int {
+	err := dispatch(newOptions(checks, coverage), args)
 	switch {
 	case err == nil:
 		return exitClean
@@ -49,8 +49,7 @@ func run(checks []*analysis.Analyzer, args []string) int {
 	return exitFailure
 }
 
-func dispatch(checks []*analysis.Analyzer, args []string) error {
-	opts := newOptions(checks)
+func dispatch(opts *options, args []string) error {
 	if err := opts.flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return opts.printUsage(os.Stdout)
 	} else if err != nil {
@@ -71,13 +70,18 @@ func dispatch(checks []*analysis.Analyzer, args []string) error {
 	case first == "help" && len(args) == 1:
 		return opts.printUsage(os.Stdout)
 	case first == "explain" || first == "help":
-		return explain(os.Stdout, checks, args[1:])
+		return explain(os.Stdout, opts.checks, args[1:])
 	case first == "gopls":
 		return installGopls(args[1:])
-	case len(args) == 1 && strings.HasSuffix(first, ".cfg"):
+	case len(args) == 1 && strings.HasSuffix(first, ".cfg") && !isFolder(first):
 		return unit.Run(first, opts.enabled(), opts.forUnit())
 	}
 	return standalone(opts, args)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func printVersion(w io.Writer) error {

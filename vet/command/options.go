@@ -21,6 +21,7 @@ Usage:
 
   mpivet [flags] [packages]     check packages (by default, the one in this folder)
   go vet -vettool=$(which mpivet) [flags] [packages]
+  mpivet -coverage [packages]   list the MPI calls that the checks could not follow
   mpivet explain [check]        list the checks, or explain one
   mpivet gopls install          build mpivet-gopls, a gopls with the checks inside
 
@@ -29,26 +30,27 @@ The exit code is 0 with no findings, 1 with findings, and 2 if mpivet could not 
 
 // options are the parsed flags.
 type options struct {
-	flags  *flag.FlagSet
-	checks []*analysis.Analyzer
-	chosen map[string]bool // the checks that a flag switches on or off
+	flags   *flag.FlagSet
+	checks  []*analysis.Analyzer
+	counter *analysis.Analyzer // what -coverage runs
+	chosen  map[string]bool    // the checks that a flag switches on or off
 
 	json, sarif, excerpts bool
 	fix, diff             bool
 	tests                 bool
-	deps                  bool
+	deps, coverage        bool
 	version               bool
 
-	identify  string // go vet's handshake
-	listFlags bool
-	all       bool   // these two are what standalone mpivet tells itself, through go vet
-	own       string // module paths, comma-separated
+	identify   string // go vet's handshake
+	listFlags  bool
+	standalone bool   // these two are what standalone mpivet tells itself, through go vet
+	own        string // module paths, comma-separated
 }
 
-func newOptions(checks []*analysis.Analyzer) *options {
+func newOptions(checks []*analysis.Analyzer, coverage *analysis.Analyzer) *options {
 	fs := flag.NewFlagSet("mpivet", flag.ContinueOnError)
 	fs.SetOutput(io.Discard)
-	o := &options{flags: fs, checks: checks, chosen: map[string]bool{}}
+	o := &options{flags: fs, checks: checks, counter: coverage, chosen: map[string]bool{}}
 	fs.BoolVar(&o.json, "json", false, "print findings as JSON")
 	fs.BoolVar(&o.sarif, "sarif", false, "print findings as SARIF 2.1.0")
 	fs.BoolVar(&o.excerpts, "excerpts", isTerminal(), "show the source of each finding (the default on a terminal)")
@@ -58,10 +60,12 @@ func newOptions(checks []*analysis.Analyzer) *options {
 	fs.String("mod", "", "the go command's module `mode`: readonly, vendor or mod")
 	fs.BoolVar(&o.tests, "test", true, "report findings in test files; -test=false leaves them out")
 	fs.BoolVar(&o.deps, "deps", false, "report findings in dependencies too")
+	fs.BoolVar(&o.coverage, "coverage", false, "list the MPI calls that were not fully checked, in place of findings")
+	fs.BoolVar(&o.coverage, "unit.coverage", false, "")
 	fs.BoolVar(&o.version, "version", false, "print the version")
 	fs.StringVar(&o.identify, "V", "", "")
 	fs.BoolVar(&o.listFlags, "flags", false, "")
-	fs.BoolVar(&o.all, "unit.all", false, "")
+	fs.BoolVar(&o.standalone, "unit.standalone", false, "")
 	fs.StringVar(&o.own, "unit.own", "", "")
 	for _, a := range checks {
 		fs.BoolFunc(a.Name, "", func(value string) (err error) {
@@ -76,11 +80,14 @@ func newOptions(checks []*analysis.Analyzer) *options {
 func isTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
 
 func (o *options) forUnit() unit.Options {
-	return unit.Options{Fix: o.fix, Diff: o.diff, All: o.all || o.deps, Own: strings.Split(o.own, ","), OwnAll: o.deps}
+	return unit.Options{Fix: o.fix, Diff: o.diff, Standalone: o.standalone, Own: strings.Split(o.own, ","), OwnAll: o.deps}
 }
 
 // enabled follows go vet: if any check is switched on, only those run; otherwise all but those switched off.
 func (o *options) enabled() []*analysis.Analyzer {
+	if o.coverage {
+		return []*analysis.Analyzer{o.counter}
+	}
 	only := slices.ContainsFunc(o.checks, func(a *analysis.Analyzer) bool { return o.chosen[a.Name] })
 	return slices.DeleteFunc(slices.Clone(o.checks), func(a *analysis.Analyzer) bool {
 		on, chosen := o.chosen[a.Name]

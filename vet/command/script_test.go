@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"mpivet": func() { os.Exit(run(toychecks.New(), os.Args[1:])) },
+		"mpivet": func() { os.Exit(run(toychecks.New(), toychecks.Coverage(), os.Args[1:])) },
 	})
 }
 
@@ -40,7 +40,9 @@ package mpi
 func Barrier() {}
 `
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script", func(*testscript.Env) {}) }
+
+func runScripts(t *testing.T, dir string, setUp func(*testscript.Env)) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	schema, err := compiler.Compile("testdata/sarif-schema-2.1.0.json")
@@ -52,7 +54,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	params := testscript.Params{
-		Dir: "testdata/script",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TOOL", tool)
 			base, err := txtar.FS(txtar.Parse([]byte(baseModule)))
@@ -69,6 +71,11 @@ func TestScripts(t *testing.T) {
 	}
 	if err := gotooltest.Setup(&params); err != nil {
 		t.Fatal(err)
+	}
+	withGo := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		defer setUp(env)
+		return withGo(env)
 	}
 	testscript.Run(t, params)
 }

@@ -1,14 +1,11 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -25,9 +22,7 @@ type linter struct {
 	*options
 	patterns []string
 	dir      string
-
-	inMainModule map[string]bool // has an entry for each named package
-	otherModules []string        // those of the named packages that are not main modules
+	named    []listedPackage
 }
 
 func standalone(opts *options, patterns []string) error {
@@ -37,6 +32,9 @@ func standalone(opts *options, patterns []string) error {
 	if opts.json && opts.sarif || opts.diff && (opts.json || opts.sarif) {
 		return errors.New("choose one of -json, -sarif and -diff")
 	}
+	if opts.coverage && (opts.json || opts.sarif || opts.fix || opts.diff) {
+		return errors.New("-coverage prints a plain list, so it can't go with -json, -sarif, -fix or -diff")
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
@@ -45,7 +43,10 @@ func standalone(opts *options, patterns []string) error {
 	if err := l.listNamed(); err != nil {
 		return err
 	}
-	findings, complete, err := l.vet()
+	if opts.coverage {
+		return l.printCoverage()
+	}
+	findings, complete, err := l.findings()
 	if err == nil && opts.fix && !opts.diff && complete {
 		findings, complete, err = l.applyFixes(findings)
 	}
@@ -64,75 +65,52 @@ func standalone(opts *options, patterns []string) error {
 	return nil
 }
 
-// listNamed finds out which packages the patterns name. It leaves
-// the go command's complaints about them to go vet, which repeats them.
-func (l *linter) listNamed() error {
-	const format = "-f={{.ImportPath}} {{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}"
-	out, err := l.goCommand("list", "-e", "-find", format).Output()
-	if err != nil && !errors.As(err, new(*exec.ExitError)) {
-		return err
-	}
-	l.inMainModule = map[string]bool{}
-	for line := range strings.Lines(string(out)) {
-		path, module, _ := strings.Cut(strings.TrimSpace(line), " ")
-		l.inMainModule[path], l.inMainModule[path+"_test"] = module == "", module == ""
-		if module != "" && !slices.Contains(l.otherModules, module) {
-			l.otherModules = append(l.otherModules, module)
-		}
-	}
-	return nil
-}
-
-// vet returns the findings. If complete is false, the go command has printed
-// why it could not check some packages.
-func (l *linter) vet() (findings []finding.Finding, complete bool, err error) {
-	self, err := os.Executable()
+// findings returns those in the packages and files that the user asked about. It keeps
+// fixes only for named packages of a main module, as go fix does.
+func (l *linter) findings() (kept []finding.Finding, complete bool, err error) {
+	builds, complete, err := l.vet()
 	if err != nil {
 		return nil, false, err
 	}
-	// With -unit.all, what is cached for a package never depends on whether it was named.
-	cmd := l.goCommand(append([]string{
-		"vet", "-vettool=" + self, "-json", "-unit.all",
-		"-unit.own=" + strings.Join(l.otherModules, ","), "-deps=" + strconv.FormatBool(l.deps),
-	}, l.checkFlags()...)...)
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	complete = err == nil
-	if !complete && !errors.As(err, new(*exec.ExitError)) {
-		return nil, false, err
+	fixable := map[string]bool{} // has an entry for each named package
+	for _, p := range l.named {
+		for _, b := range p.builds() {
+			fixable[b.Package] = p.Module == nil || p.Module.Main
+		}
 	}
-	if findings, err = finding.ReadVet(bytes.NewReader(out)); err != nil {
-		return nil, false, err
-	}
-	findings = l.wanted(findings)
+	urls := map[string]string{}
 	for _, a := range l.checks {
-		for i := range findings {
-			if findings[i].Check == a.Name {
-				findings[i].URL = a.URL
+		urls[a.Name] = a.URL
+	}
+	for build, findings := range builds {
+		mayFix, named := fixable[build.Package]
+		if !named && !l.deps || superseded(build, builds) {
+			continue
+		}
+		for _, f := range findings {
+			if f.URL = urls[f.Check]; !mayFix {
+				f.Fixes = nil
+			}
+			if l.wantsFile(f.Start.File) {
+				kept = append(kept, f)
 			}
 		}
 	}
-	return findings, complete, nil
+	return finding.Sorted(kept), complete, nil
 }
 
-// wanted drops the findings in packages and files that the user did not ask about, and
-// keeps fixes only for named packages of a main module, as go fix does.
-func (l *linter) wanted(findings []finding.Finding) (kept []finding.Finding) {
-	for _, f := range findings {
-		fixable, named := l.inMainModule[f.Package]
-		if !fixable {
-			f.Fixes = nil
-		}
-		if (named || l.deps) && (l.tests || !strings.HasSuffix(f.Start.File, "_test.go")) {
-			kept = append(kept, f)
+// superseded reports whether another build speaks for the package. Each
+// would report the same mistakes, and not always in the same words.
+func superseded(b finding.Build, builds map[finding.Build][]finding.Finding) bool {
+	for _, better := range []finding.Variant{finding.WithTests, finding.Plain} {
+		if _, ok := builds[finding.Build{Package: b.Package, Variant: better}]; ok {
+			return better != b.Variant
 		}
 	}
-	return kept
+	return false
 }
 
-func (l *linter) goCommand(args ...string) *exec.Cmd {
-	return exec.Command("go", slices.Concat(args, l.buildFlags(), l.patterns)...)
-}
+func (l *linter) wantsFile(file string) bool { return l.tests || !strings.HasSuffix(file, "_test.go") }
 
 // applyFixes rewrites files and returns the findings that remain, at their new positions.
 func (l *linter) applyFixes(findings []finding.Finding) (left []finding.Finding, complete bool, err error) {
@@ -141,12 +119,12 @@ func (l *linter) applyFixes(findings []finding.Finding) (left []finding.Finding,
 		return left, true, err
 	}
 	for _, c := range changes {
-		if err := os.WriteFile(c.File, []byte(c.New), 0o666); err != nil {
+		if err := c.Write(); err != nil {
 			return nil, false, err
 		}
 		fmt.Fprintln(os.Stderr, "mpivet: fixed", report.ShortPath(l.dir, c.File))
 	}
-	return l.vet()
+	return l.findings()
 }
 
 func (l *linter) print(findings []finding.Finding, complete bool) error {

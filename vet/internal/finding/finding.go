@@ -4,6 +4,7 @@ package finding
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"go/token"
 	"slices"
@@ -13,9 +14,10 @@ import (
 
 // A Finding is one mistake. Its JSON form is the output of mpivet -json.
 type Finding struct {
-	Package string `json:"package"`
-	Check   string `json:"check"`
-	URL     string `json:"url,omitempty"`
+	Package  string `json:"package"`
+	Check    string `json:"check"`
+	URL      string `json:"url,omitempty"`
+	Category string `json:"category,omitempty"`
 	Note
 	Related []Note `json:"related,omitempty"`
 	Fixes   []Fix  `json:"fixes,omitempty"`
@@ -45,20 +47,27 @@ type Fix struct {
 
 // An Edit replaces a file's bytes from offset Start up to End.
 type Edit struct {
-	File  string `json:"filename"`
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-	New   string `json:"new"`
+	File   string `json:"filename"`
+	Start  int    `json:"start"`
+	End    int    `json:"end"`
+	New    string `json:"new"`
+	Digest string `json:"sha256"` // of the file as it was analysed
 }
 
+// Digest returns what an [Edit] records of a file's text.
+func Digest(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
+
+// Digests has the digest of each file of a package, by name.
+type Digests map[string]string
+
 // New resolves a diagnostic's positions.
-func New(fset *token.FileSet, pkg, check string, d analysis.Diagnostic) Finding {
-	f := Finding{Package: pkg, Check: check, Note: newNote(fset, d.Pos, d.End, d.Message)}
+func New(fset *token.FileSet, digests Digests, check string, d analysis.Diagnostic) Finding {
+	f := Finding{Check: check, Category: d.Category, Note: newNote(fset, d.Pos, d.End, d.Message)}
 	for _, r := range d.Related {
 		f.Related = append(f.Related, newNote(fset, r.Pos, r.End, r.Message))
 	}
 	for _, suggested := range d.SuggestedFixes {
-		if fix, ok := newFix(fset, suggested); ok {
+		if fix, ok := newFix(fset, digests, suggested); ok {
 			f.Fixes = append(f.Fixes, fix)
 		}
 	}
@@ -73,25 +82,24 @@ func newNote(fset *token.FileSet, start, end token.Pos, message string) Note {
 	return Note{message, resolve(start), resolve(cmp.Or(end, start))}
 }
 
-// newFix refuses to edit a file that stands in for another, as cgo's output
-// does: the offsets would not fit the file that the user sees.
-func newFix(fset *token.FileSet, suggested analysis.SuggestedFix) (Fix, bool) {
+// newFix refuses to edit a file of another package, or one that stands in for another,
+// as cgo's output does: the offsets would not fit the file that the user sees.
+func newFix(fset *token.FileSet, digests Digests, suggested analysis.SuggestedFix) (Fix, bool) {
 	fix := Fix{Message: suggested.Message}
 	for _, e := range suggested.TextEdits {
 		file := fset.File(e.Pos)
-		if file == nil || file.Name() != fset.Position(e.Pos).Filename {
+		if file == nil || digests[file.Name()] == "" || file.Name() != fset.Position(e.Pos).Filename {
 			return Fix{}, false
 		}
-		fix.Edits = append(fix.Edits, Edit{file.Name(), file.Offset(e.Pos), file.Offset(cmp.Or(e.End, e.Pos)), string(e.NewText)})
+		fix.Edits = append(fix.Edits, Edit{file.Name(), file.Offset(e.Pos), file.Offset(cmp.Or(e.End, e.Pos)), string(e.NewText), digests[file.Name()]})
 	}
 	return fix, len(fix.Edits) > 0
 }
 
-// Sorted orders findings by position and drops repeats, which arise when a
-// package is checked both with and without its tests.
+// Sorted orders findings by position and drops repeats.
 func Sorted(findings []Finding) []Finding {
 	identity := func(a, b Finding) int {
-		return cmp.Or(compareNotes(a.Note, b.Note), cmp.Compare(a.Check, b.Check))
+		return cmp.Or(compareNotes(a.Note, b.Note), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Category, b.Category))
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(identity(a, b), slices.CompareFunc(a.Related, b.Related, compareNotes))

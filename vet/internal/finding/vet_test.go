@@ -13,10 +13,14 @@ func FuzzVetRoundTrip(f *testing.F) {
 		file, message = string([]rune(file)), string([]rune(message)) // JSON holds only UTF-8
 		at := Position{file, int(line), int(column)}
 		note := Note{message, at, at}
-		want := []Finding{{Package: "p", Check: "c", Note: note, Related: []Note{note}, Fixes: []Fix{{message, []Edit{{file, 1, 2, message}}}}}}
+		fix := Fix{message, []Edit{{file, 1, 2, message, Digest(nil)}}}
+		want := map[Build][]Finding{
+			{"p", WithTests}: {{Package: "p", Check: "c", Category: message, Note: note, Related: []Note{note}, Fixes: []Fix{fix}}},
+			{"p", Plain}:     nil,
+		}
 		var stream bytes.Buffer
-		for range 2 { // as for a package with and without its tests
-			if err := WriteVet(&stream, want); err != nil {
+		for build, findings := range want {
+			if err := WriteVet(&stream, build, findings); err != nil {
 				t.Fatal(err)
 			}
 		}

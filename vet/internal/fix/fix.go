@@ -1,11 +1,13 @@
-// Package fix works out what files become when the findings' fixes are applied.
+// Package fix applies the findings' fixes.
 package fix
 
 import (
+	"errors"
 	"fmt"
 	"go/format"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,21 +25,67 @@ type Change struct {
 // Diff returns the change as a unified diff that calls the file by the given name.
 func (c Change) Diff(name string) string { return udiff.Unified(name, name, c.Old, c.New) }
 
+// Write replaces the file in one step, so that it is the old one or the new one
+// whenever the program is cut off. It keeps the file's permissions and symbolic links to it.
+func (c Change) Write() error {
+	path, err := filepath.EvalSymlinks(c.File)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&0o200 == 0 {
+		return fmt.Errorf("%s is read-only", c.File)
+	}
+	// The go command ignores a name that starts with a dot.
+	temp, err := os.CreateTemp(filepath.Dir(path), ".mpivet-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.WriteString(c.New)
+	if err := errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	if now, err := os.ReadFile(path); err != nil {
+		return err
+	} else if string(now) != c.Old {
+		return changedError(c.File)
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+func changedError(file string) error {
+	return fmt.Errorf("%s has changed since it was checked, so it is not fixed; run the command again", file)
+}
+
 // Plan applies the first fix of each finding, in memory. It also returns the findings
 // that it leaves, because they have no fix or theirs collides with an earlier one.
+// It fails if a file is no longer the one that was analysed.
 func Plan(findings []finding.Finding) (changes []Change, left []finding.Finding, err error) {
-	edits := map[string][]udiff.Edit{}
+	edits, texts, digests := map[string][]udiff.Edit{}, map[string]string{}, finding.Digests{}
 	for _, f := range findings {
 		if len(f.Fixes) == 0 || !merge(edits, f.Fixes[0]) {
 			left = append(left, f)
+			continue
+		}
+		for _, e := range f.Fixes[0].Edits {
+			if _, read := texts[e.File]; !read {
+				data, err := os.ReadFile(e.File)
+				if err != nil {
+					return nil, nil, err
+				}
+				texts[e.File], digests[e.File] = string(data), finding.Digest(data)
+			}
+			if e.Digest != digests[e.File] {
+				return nil, nil, changedError(e.File)
+			}
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(edits)) {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			return nil, nil, err
-		}
-		change := Change{File: file, Old: string(data)}
+		change := Change{File: file, Old: texts[file]}
 		if change.New, err = apply(change.Old, edits[file]); err != nil {
 			return nil, nil, fmt.Errorf("fixing %s: %w", file, err)
 		}

@@ -42,8 +42,8 @@ func TestExcerpts(t *testing.T) {
 	}
 }
 
-func TestSARIFMessageIsNeverALink(t *testing.T) {
-	for text, want := range map[string]string{"buf[0] is written": "buf[0] is written", "Alloc[int](1)": `Alloc\[int\](1)`} {
+func TestSARIFMessageStaysText(t *testing.T) {
+	for text, want := range map[string]string{"buf[0] is written": "buf[0] is written", "Alloc[int](1)": `Alloc\[int\](1)`, "[]int{0}": "[]int{{0}}"} {
 		if got := sarifMessage(text).Text; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -22,7 +22,7 @@ const (
 
 // sarifRun is a sarif.Run that can say "no results" with an empty list, as the standard demands.
 type sarifRun struct {
-	Tool        sarif.Tool                        `json:"tool"`
+	Tool        map[string]sarifDriver            `json:"tool"`
 	Invocations []sarif.Invocation                `json:"invocations"`
 	Bases       map[string]sarif.ArtifactLocation `json:"originalUriBaseIds"`
 	ColumnKind  string                            `json:"columnKind"`
@@ -33,7 +33,7 @@ type sarifRun struct {
 // If some packages could not be checked, complete is false.
 func SARIF(w io.Writer, root string, checks []*analysis.Analyzer, findings []finding.Finding, complete bool) error {
 	run := sarifRun{
-		Tool:        sarifTool(checks),
+		Tool:        map[string]sarifDriver{"driver": newSARIFDriver(checks)},
 		Invocations: []sarif.Invocation{{ExecutionSuccessful: complete}},
 		Bases:       map[string]sarif.ArtifactLocation{sourceRoot: {URI: strings.TrimSuffix(fileURI(root), "/") + "/"}},
 		ColumnKind:  "utf16CodeUnits",
@@ -50,18 +50,40 @@ func SARIF(w io.Writer, root string, checks []*analysis.Analyzer, findings []fin
 	return writeJSON(w, map[string]any{"$schema": sarifSchema, "version": sarif.Version, "runs": []sarifRun{run}})
 }
 
-func sarifTool(checks []*analysis.Analyzer) sarif.Tool {
-	driver := sarif.ToolComponent{Name: "mpivet", Version: version.String(), InformationURI: "https://" + version.Module}
+type sarifDriver struct {
+	sarif.ToolComponent
+	Rules []sarifRule `json:"rules"`
+}
+
+// A sarifRule adds what GitHub's code scanning requires of a rule, or shows.
+type sarifRule struct {
+	sarif.ReportingDescriptor
+	Name            string        `json:"name"`
+	FullDescription sarif.Message `json:"fullDescription"`
+}
+
+// maxDescription is the most characters that GitHub takes in one.
+const maxDescription = 1024
+
+func newSARIFDriver(checks []*analysis.Analyzer) sarifDriver {
+	driver := sarifDriver{
+		ToolComponent: sarif.ToolComponent{Name: "mpivet", Version: version.String(), InformationURI: "https://" + version.Module},
+		Rules:         []sarifRule{},
+	}
 	for _, a := range checks {
-		driver.Rules = append(driver.Rules, sarif.ReportingDescriptor{
+		short, full := sarifMessage(Summary(a)), sarifMessage(paragraph(a, 1))
+		if full.Text == "" || len(full.Text) > maxDescription {
+			full = short
+		}
+		driver.Rules = append(driver.Rules, sarifRule{Name: a.Name, FullDescription: full, ReportingDescriptor: sarif.ReportingDescriptor{
 			ID:                   a.Name,
-			ShortDescription:     sarif.Message{Text: Summary(a)},
-			Help:                 sarif.Message{Text: Explanation(a)},
+			ShortDescription:     short,
+			Help:                 sarifMessage(Explanation(a)),
 			HelpURI:              a.URL,
 			DefaultConfiguration: sarif.ReportingConfiguration{Enabled: true, Level: sarif.Warning},
-		})
+		}})
 	}
-	return sarif.Tool{Driver: driver}
+	return driver
 }
 
 type sarifBuilder struct {
@@ -93,12 +115,13 @@ func (b sarifBuilder) result(f finding.Finding) (sarif.Result, error) {
 	return result, nil
 }
 
-// sarifMessage escapes brackets where Go code such as f[T](x) would read as a link.
+// sarifMessage escapes brackets where Go code such as f[T](x) would read as a link,
+// and braces, which would read as placeholders (SARIF 3.11.5 and 3.11.6).
 func sarifMessage(text string) sarif.Message {
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
-	return sarif.Message{Text: text}
+	return sarif.Message{Text: strings.NewReplacer("{", "{{", "}", "}}").Replace(text)}
 }
 
 func (b sarifBuilder) changes(edits []finding.Edit) ([]sarif.ArtifactChange, error) {

@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
+	"maps"
 	"os"
 	"reflect"
 	"strings"
@@ -16,7 +17,7 @@ import (
 )
 
 // New returns two checks. "chain" reports a go statement whose function reaches one
-// called Barrier, and "typo" reports and fixes the identifier teh.
+// called Barrier, and "typo" reports and fixes the identifier teh, even among type errors.
 func New() []*analysis.Analyzer {
 	reach := &analysis.Analyzer{
 		Name: "reach", Doc: "find what reaches Barrier", Run: findReach,
@@ -34,12 +35,16 @@ func New() []*analysis.Analyzer {
 		reportChains(pass, pass.ResultOf[reach].(reachFunc))
 		return nil, nil
 	}
-	return []*analysis.Analyzer{chain, {Name: "typo", Doc: "report teh", URL: "https://example.com/typo", Run: reportTypos}}
+	return []*analysis.Analyzer{chain, {Name: "typo", Doc: "report teh", URL: "https://example.com/typo", Run: reportTypos, RunDespiteErrors: true}}
 }
 
-type reaches struct{ Via string }
+// reaches is a package's fact, like the real checks'. It has the way to Barrier
+// from each function that has one, here and in all dependencies.
+type reaches struct{ Via map[string]string }
 
 func (*reaches) AFact() {}
+
+func (r *reaches) String() string { return fmt.Sprint(len(r.Via), " functions") }
 
 // A reachFunc returns the function that a call calls, if that reaches Barrier, and the way there.
 type reachFunc func(*ast.CallExpr) (callee types.Object, via string)
@@ -48,23 +53,31 @@ func findReach(pass *analysis.Pass) (any, error) {
 	if pass.Pkg.Scope().Lookup("crash") != nil {
 		panic("asked to crash")
 	}
-	reach := func(call *ast.CallExpr) (types.Object, string) {
+	ways := map[string]string{}
+	for _, imported := range pass.Pkg.Imports() {
 		var fact reaches
-		if callee := typeutil.StaticCallee(pass.TypesInfo, call); callee != nil && pass.ImportObjectFact(callee, &fact) {
-			return callee, fact.Via
+		pass.ImportPackageFact(imported, &fact)
+		maps.Copy(ways, fact.Via)
+	}
+	reach := func(call *ast.CallExpr) (types.Object, string) {
+		if callee := typeutil.StaticCallee(pass.TypesInfo, call); callee != nil && ways[callee.FullName()] != "" {
+			return callee, ways[callee.FullName()]
 		}
 		return nil, ""
 	}
 	for decl := range nodes[*ast.FuncDecl](pass.Files...) {
-		object := pass.TypesInfo.Defs[decl.Name]
-		if object.Name() == "Barrier" {
-			pass.ExportObjectFact(object, &reaches{"Barrier"})
+		fn := pass.TypesInfo.Defs[decl.Name].(*types.Func)
+		if fn.Name() == "Barrier" {
+			ways[fn.FullName()] = "Barrier"
 		}
 		for call := range nodes[*ast.CallExpr](decl) {
 			if callee, via := reach(call); callee != nil {
-				pass.ExportObjectFact(object, &reaches{object.Name() + " > " + via})
+				ways[fn.FullName()] = fn.Name() + " > " + via
 			}
 		}
+	}
+	if len(ways) > 0 {
+		pass.ExportPackageFact(&reaches{ways})
 	}
 	return reachFunc(reach), nil
 }
@@ -83,14 +96,39 @@ func reportChains(pass *analysis.Pass, reach reachFunc) {
 func reportTypos(pass *analysis.Pass) (any, error) {
 	for id := range nodes[*ast.Ident](pass.Files...) {
 		if strings.EqualFold(id.Name, "teh") {
+			message := id.Name + " is misspelt"
+			if pass.Pkg.Scope().Lookup("TestWording") != nil { // as a test's number of ranks does
+				message += ", says a test"
+			}
 			edit := analysis.TextEdit{Pos: id.Pos() + 1, End: id.End(), NewText: []byte("he")}
 			pass.Report(analysis.Diagnostic{
-				Pos: id.Pos(), End: id.End(), Message: id.Name + " is misspelt",
+				Pos: id.Pos(), End: id.End(), Message: message,
 				SuggestedFixes: []analysis.SuggestedFix{{Message: "swap the letters", TextEdits: []analysis.TextEdit{edit}}},
 			})
 		}
 	}
 	return nil, nil
+}
+
+// Coverage returns a stand-in for the coverage analyzer. A call of Barrier is
+// checked unless it is deferred, and a package with a test checks them all.
+func Coverage() *analysis.Analyzer {
+	return &analysis.Analyzer{Name: "coverage", Doc: "count calls", Run: func(pass *analysis.Pass) (any, error) {
+		deferred := map[*ast.CallExpr]bool{}
+		for stmt := range nodes[*ast.DeferStmt](pass.Files...) {
+			deferred[stmt.Call] = pass.Pkg.Scope().Lookup("TestAll") == nil
+		}
+		for call := range nodes[*ast.CallExpr](pass.Files...) {
+			switch callee := typeutil.StaticCallee(pass.TypesInfo, call); {
+			case callee == nil || callee.Name() != "Barrier":
+			case deferred[call]:
+				pass.Report(analysis.Diagnostic{Pos: call.Pos(), Category: "unchecked", Message: "Barrier is deferred"})
+			default:
+				pass.Report(analysis.Diagnostic{Pos: call.Pos(), Category: "checked"})
+			}
+		}
+		return nil, nil
+	}}
 }
 
 func nodes[N, Root ast.Node](roots ...Root) iter.Seq[N] {

@@ -2,8 +2,10 @@ package unit
 
 import (
 	"fmt"
+	"go/types"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -15,20 +17,22 @@ import (
 type analysisRun struct {
 	cfg         *config
 	pkg         *loaded
-	facts       *factSet
+	own         *summary
+	imports     map[string]*summary
 	results     map[*analysis.Analyzer]any
 	diagnostics map[*analysis.Analyzer][]analysis.Diagnostic
 }
 
-func analyze(cfg *config, pkg *loaded, facts *factSet, analyzers []*analysis.Analyzer) ([]finding.Finding, error) {
-	r := &analysisRun{cfg, pkg, facts, map[*analysis.Analyzer]any{}, map[*analysis.Analyzer][]analysis.Diagnostic{}}
+// analyze leaves the package's facts in own.
+func analyze(cfg *config, pkg *loaded, own *summary, imports map[string]*summary, analyzers []*analysis.Analyzer) ([]finding.Finding, error) {
+	r := &analysisRun{cfg, pkg, own, imports, map[*analysis.Analyzer]any{}, map[*analysis.Analyzer][]analysis.Diagnostic{}}
 	var findings []finding.Finding
 	for _, a := range analyzers {
 		if err := r.run(a); err != nil {
 			return nil, fmt.Errorf("internal error in check %s (-%[1]s=false skips it): %w", a.Name, err)
 		}
 		for _, d := range r.diagnostics[a] {
-			findings = append(findings, finding.New(pkg.fset, cfg.ID, a.Name, d))
+			findings = append(findings, finding.New(pkg.fset, pkg.digests, a.Name, d))
 		}
 	}
 	return finding.Sorted(findings), nil
@@ -54,21 +58,35 @@ func (r *analysisRun) run(a *analysis.Analyzer) (err error) {
 	return err
 }
 
+// newPass serves only the facts of packages, and of direct imports only. The checks use no others.
 func (r *analysisRun) newPass(a *analysis.Analyzer) *analysis.Pass {
-	pass := &analysis.Pass{
-		Analyzer:     a,
-		Fset:         r.pkg.fset,
-		Files:        r.pkg.files,
-		OtherFiles:   r.cfg.NonGoFiles,
-		IgnoredFiles: r.cfg.IgnoredFiles,
-		Pkg:          r.pkg.types,
-		TypesInfo:    r.pkg.info,
-		TypesSizes:   r.pkg.sizes,
-		Module:       &analysis.Module{Path: r.cfg.ModulePath, Version: r.cfg.ModuleVersion, GoVersion: r.cfg.GoVersion},
-		ResultOf:     map[*analysis.Analyzer]any{},
-		ReadFile:     os.ReadFile,
-		Report:       func(d analysis.Diagnostic) { r.diagnostics[a] = append(r.diagnostics[a], d) },
+	return &analysis.Pass{
+		Analyzer:          a,
+		Fset:              r.pkg.fset,
+		Files:             r.pkg.files,
+		OtherFiles:        r.cfg.NonGoFiles,
+		IgnoredFiles:      r.cfg.IgnoredFiles,
+		Pkg:               r.pkg.types,
+		TypesInfo:         r.pkg.info,
+		TypesSizes:        r.pkg.sizes,
+		Module:            r.cfg.Module,
+		ResultOf:          map[*analysis.Analyzer]any{},
+		ReadFile:          os.ReadFile,
+		Report:            func(d analysis.Diagnostic) { r.diagnostics[a] = append(r.diagnostics[a], d) },
+		ExportPackageFact: r.own.setFact,
+		ImportPackageFact: func(pkg *types.Package, into analysis.Fact) bool {
+			s := r.imports[pkg.Path()]
+			if pkg == r.pkg.types {
+				s = r.own
+			}
+			return s != nil && s.fact(into)
+		},
 	}
-	r.facts.serve(pass)
-	return pass
+}
+
+// leadingToFacts returns the analyzers that importers may need.
+func leadingToFacts(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
+	return slices.DeleteFunc(slices.Clone(analyzers), func(a *analysis.Analyzer) bool {
+		return len(a.FactTypes) == 0 && len(leadingToFacts(a.Requires)) == 0
+	})
 }

@@ -1,19 +1,15 @@
 // Package unit checks one package on behalf of go vet.
 //
-// The go command runs a vet tool on every dependency of the packages that the user
-// names, so that facts can flow upwards. The unitchecker package of x/tools must then
-// parse and type-check them all, the standard library included, because it passes types
-// along with the facts. This driver speaks the same protocol but takes types from the
-// compiler's export data, so it never opens a dependency that can't concern MPI.
-//
-// It also keeps go vet's cache from hiding findings: see [config.reports].
+// It speaks the protocol of x/tools' unitchecker, and like it passes types to importers
+// along with the facts. Unlike it, it reads only the declarations of the standard library,
+// tries code that asks for a newer Go than it was built with, and keeps go vet's cache
+// from hiding findings: see [config.reports].
 package unit
 
 import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
@@ -29,7 +25,10 @@ import (
 type Options struct {
 	Fix  bool // apply fixes in place of reporting
 	Diff bool // with Fix, print the changes in place of making them
-	All  bool // report on every package that is checked, named or not
+
+	// Standalone is set when mpivet itself reads the output, and picks from it.
+	// Then every build of every package reports, under the name of that build.
+	Standalone bool
 
 	// The checks leave the faults of a downloaded module for its callers to meet.
 	// These modules are checked as the user's own are.
@@ -37,7 +36,7 @@ type Options struct {
 	OwnAll bool
 }
 
-// Run checks the package that configFile describes, and leaves its facts and its
+// Run checks the package that configFile describes, and leaves its summary and its
 // findings in the files named there. An error may be a [CompileError].
 func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error {
 	debug.SetGCPercent(400) // the process is short and small, and replay makes much garbage
@@ -45,26 +44,50 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 	if err != nil {
 		return err
 	}
-	usesRuntime, err := cfg.usesRuntime()
+	imports, err := readSummaries(cfg)
 	if err != nil {
 		return err
 	}
-	if !usesRuntime && cfg.VetxOnly && !cfg.editable() {
-		return os.WriteFile(cfg.VetxOutput, nil, 0o666)
+	own := &summary{Traits: cfg.traits(imports)}
+	if cfg.Module.Path != "" && (opts.OwnAll || slices.Contains(opts.Own, cfg.Module.Path) || !cfg.VetxOnly && !opts.Standalone) {
+		cfg.Module.Version = ""
 	}
-	reports := opts.All || cfg.reports()
-	if opts.OwnAll || slices.Contains(opts.Own, cfg.ModulePath) {
-		cfg.ModuleVersion = ""
+	bystander := cfg.VetxOnly && !own.Traits.UsesRuntime && !cfg.editable()
+	if bystander && cfg.Module.Path == "" { // the standard library
+		return declare(cfg, own, imports)
 	}
-	findings, err := check(cfg, analyzers, usesRuntime)
-	if err != nil || !reports {
+	pkg, err := load(cfg, imports)
+	switch problems, broken := errors.AsType[CompileError](err); {
+	case broken && bystander:
+		return declare(cfg, own, imports)
+	case broken && pkg != nil && !opts.Standalone:
+		return problems.with(likelyCauses(cfg, pkg, analyzers))
+	case err != nil:
+		return err
+	}
+
+	reports := opts.Standalone || cfg.reports(own.Traits) || opts.OwnAll && !own.Traits.ForTest
+	if opts.Fix {
+		reports = !cfg.VetxOnly
+	}
+	if !reports {
+		analyzers = leadingToFacts(analyzers)
+	}
+	findings, err := analyze(cfg, pkg, own, imports, analyzers)
+	if err != nil {
+		return err
+	}
+	if err := own.write(cfg.VetxOutput, pkg); err != nil || !reports {
 		return err
 	}
 	var out bytes.Buffer
-	if opts.Fix {
+	switch {
+	case opts.Fix:
 		err = writeFixes(&out, cfg, findings, opts.Diff)
-	} else {
-		err = finding.WriteVet(&out, findings)
+	case opts.Standalone:
+		err = finding.WriteVet(&out, finding.Build{Package: cfg.ImportPath, Variant: cfg.variant(own.Traits)}, findings)
+	default:
+		err = finding.WriteVet(&out, finding.Build{Package: cfg.ID}, findings)
 	}
 	if err != nil {
 		return err
@@ -72,34 +95,13 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 	return os.WriteFile(cfg.Stdout, out.Bytes(), 0o666)
 }
 
-func check(cfg *config, analyzers []*analysis.Analyzer, usesRuntime bool) ([]finding.Finding, error) {
-	pkg, err := load(cfg)
-	if problems, ok := errors.AsType[CompileError](err); ok && pkg != nil {
-		return nil, append(problems, likelyCauses(cfg, pkg, analyzers)...)
-	} else if err != nil {
-		return nil, err
-	}
-	facts, err := readFacts(pkg.types, cfg.PackageVetx, analyzers)
+// declare writes a summary that has only the package's types.
+func declare(cfg *config, own *summary, imports map[string]*summary) error {
+	pkg, err := loadDeclarations(cfg, imports)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	findings, err := analyze(cfg, pkg, facts, analyzers)
-	if err != nil {
-		return nil, err
-	}
-	return findings, facts.write(cfg.VetxOutput, usesRuntime)
-}
-
-// likelyCauses returns the findings of the checks that can run on a package
-// with type errors, since stale wrappers, for one, show first as such errors.
-func likelyCauses(cfg *config, pkg *loaded, analyzers []*analysis.Analyzer) (lines []string) {
-	tolerant := slices.DeleteFunc(slices.Clone(analyzers), func(a *analysis.Analyzer) bool { return !a.RunDespiteErrors })
-	// The type errors are what must be told, so a failure here can't replace them.
-	findings, _ := analyze(cfg, pkg, newFactSet(pkg.types), tolerant)
-	for _, f := range findings {
-		lines = append(lines, fmt.Sprintf("%s: %s (%s)", f.Start, f.Message, f.Check))
-	}
-	return lines
+	return own.write(cfg.VetxOutput, pkg)
 }
 
 // writeFixes prints diffs, or hands the fixed files to the go command, which
@@ -116,9 +118,6 @@ func writeFixes(stdout io.Writer, cfg *config, findings []finding.Finding, diff 
 			}
 		}
 		return nil
-	}
-	if cfg.FixArchive == "" {
-		return nil // only a dependency
 	}
 	var archive bytes.Buffer
 	zipper := zip.NewWriter(&archive)
