@@ -4,7 +4,6 @@ package golangci
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mpivet/mpivet/vet"
-	"github.com/mpivet/mpivet/vet/internal/hosted"
 )
 
 func init() {
@@ -43,23 +41,9 @@ func newPlugin(checks []*analysis.Analyzer, raw any) (register.LinterPlugin, err
 			return nil, fmt.Errorf("mpivet has no check %q to disable; the checks are %s", name, strings.Join(names, ", "))
 		}
 	}
-	return plugin(hosted.Wrap(enabled, foldChain)), nil
+	return plugin{combine(enabled)}, nil
 }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) { return p, nil }
 
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
-
-// foldChain moves related information into the message, because golangci-lint
-// would count each piece as an issue of its own.
-func foldChain(pass *analysis.Pass, d *analysis.Diagnostic) {
-	var links []string
-	for _, r := range d.Related {
-		at := pass.Fset.Position(r.Pos)
-		links = append(links, fmt.Sprintf("%s:%d: %s", filepath.Base(at.Filename), at.Line, r.Message))
-	}
-	if links != nil {
-		d.Message += " [chain: " + strings.Join(links, "; ") + "]"
-	}
-	d.Related = nil
-}

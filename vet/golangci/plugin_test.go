@@ -5,8 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/go/analysis/analysistest"
+
 	"github.com/mpivet/mpivet/vet/internal/toychecks"
 )
+
+func TestFindingsSurviveTheDefaultFilters(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), combine(toychecks.New()), "./app")
+}
 
 func TestSettings(t *testing.T) {
 	for _, test := range []struct {
@@ -22,7 +28,7 @@ func TestSettings(t *testing.T) {
 		got := fmt.Sprint(err)
 		if err == nil {
 			analyzers, _ := p.BuildAnalyzers()
-			got = fmt.Sprint(analyzers)
+			got = fmt.Sprint(analyzers[0].Requires)
 		}
 		if !strings.Contains(got, test.want) {
 			t.Errorf("settings %v: got %s, want %s", test.settings, got, test.want)
