@@ -14,7 +14,11 @@ import (
 	"github.com/mpivet/mpivet/internal/testenv"
 )
 
-func TestTutorial(t *testing.T) { follow(t, "docs/tutorial.md", t.TempDir()) }
+func TestTutorial(t *testing.T) {
+	dir := t.TempDir()
+	follow(t, "docs/tutorial.md", dir)
+	testenv.Go(t, dir, "mod", "tidy", "-diff")
+}
 
 func TestREADME(t *testing.T) { follow(t, "README.md", testenv.Root()) }
 
