@@ -17,6 +17,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf16"
+
+	"github.com/mpivet/mpivet/internal/testenv"
 )
 
 // patience only turns a hang into a failure; nothing is timed against it.
@@ -237,11 +240,10 @@ func (e *editor) pull(file string) []diagnostic {
 	return report.Items
 }
 
-// openAndDiagnose returns what the server publishes for the files, once it has finished.
-func (e *editor) openAndDiagnose(files []string) map[string][]diagnostic {
+// diagnose returns what the server publishes for open files, once it has finished.
+func (e *editor) diagnose(files ...string) map[string][]diagnostic {
 	var uris []string
 	for _, file := range files {
-		e.open(file)
 		uris = append(uris, e.uri(file))
 	}
 	e.call("workspace/executeCommand", object{"command": "gopls.diagnose_files", "arguments": []object{{"Files": uris}}}, new(any))
@@ -252,8 +254,9 @@ func (e *editor) openAndDiagnose(files []string) map[string][]diagnostic {
 	return byFile
 }
 
-// quickFix applies the first quick fix for a diagnostic. The buffer must be ASCII.
-func (e *editor) quickFix(file string, d diagnostic) {
+// quickFix applies the first quick fix for a diagnostic, and reports whether
+// there is one.
+func (e *editor) quickFix(file string, d diagnostic) bool {
 	e.t.Helper()
 	var actions []struct {
 		Edit struct {
@@ -270,15 +273,27 @@ func (e *editor) quickFix(file string, d diagnostic) {
 		"range":        d.Range,
 		"context":      object{"diagnostics": []diagnostic{d}, "only": []string{"quickfix"}},
 	}, &actions)
-	if len(actions) == 0 || len(actions[0].Edit.DocumentChanges) != 1 {
-		e.t.Fatalf("no quick fix in one file for %+v: %+v", d, actions)
+	if len(actions) == 0 {
+		return false
+	}
+	if len(actions[0].Edit.DocumentChanges) != 1 {
+		e.t.Fatalf("the quick fix for %+v is not in one file: %+v", d, actions)
 	}
 	text := e.text[file]
-	offset := func(p point) int { return len(strings.Join(strings.SplitAfter(text, "\n")[:p.Line], "")) + p.Character }
+	offset := func(p point) int {
+		lines := strings.SplitAfter(text, "\n")
+		before := utf16.Decode(utf16.Encode([]rune(lines[p.Line]))[:p.Character])
+		return len(strings.Join(lines[:p.Line], "")) + len(string(before))
+	}
 	for _, edit := range slices.Backward(actions[0].Edit.DocumentChanges[0].Edits) {
 		text = text[:offset(edit.Range.Start)] + edit.NewText + text[offset(edit.Range.End):]
 	}
 	e.setText(file, text)
+	return true
+}
+
+func (d diagnostic) isOurs() bool {
+	return strings.Contains(d.CodeDescription.Href, testenv.ModulePath)
 }
 
 func from(check string) func(diagnostic) bool {

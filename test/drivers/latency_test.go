@@ -13,7 +13,7 @@ import (
 	"github.com/mpivet/mpivet/internal/testenv"
 )
 
-// BenchmarkEditToDiagnostics prints the table in docs/editors.md. Both servers take the same
+// BenchmarkEditToDiagnostics prints the table in docs/performance.md. Both servers take the same
 // edits in turn. Each edit makes a new mistake for vet's printf check, whose diagnostic
 // is published together with mpivet's, once all analyzers have finished.
 func BenchmarkEditToDiagnostics(b *testing.B) {
@@ -41,7 +41,9 @@ func BenchmarkEditToDiagnostics(b *testing.B) {
 				times[i] = append(times[i], timeEdit(e, serial))
 			}
 		}
-		stock, ours := median(times[0]), median(times[1])
+		slices.Sort(times[0])
+		slices.Sort(times[1])
+		stock, ours := times[0][row.edits/2], times[1][row.edits/2]
 		table += fmt.Sprintf("| %s | %d ms | %d ms | %.2f |\n", row.delay, stock.Milliseconds(), ours.Milliseconds(), float64(ours)/float64(stock))
 	}
 	fmt.Print(table)
@@ -53,11 +55,6 @@ func timeEdit(e *editor, serial int) time.Duration {
 	e.replace("main.go", "// edit here", fmt.Sprintf("// edit here\n\tfmt.Printf(\"%%d\", %s)", argument))
 	e.await("main.go", func(d diagnostic) bool { return strings.Contains(d.Message, argument) })
 	return time.Since(start)
-}
-
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
 }
 
 // writeSolver writes a package of 5,000 lines, all of them stages that communicate.

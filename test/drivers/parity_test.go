@@ -187,12 +187,15 @@ func underGopls(t *testing.T, dir string) (findings []string) {
 		}
 		return nil
 	}))
-	maps.Copy(byFile, e.openAndDiagnose(opened))
+	for _, file := range opened {
+		e.open(file)
+	}
+	maps.Copy(byFile, e.diagnose(opened...))
 
 	at := func(file string, s span) string { return position(file, s.Start.Line+1, s.Start.Character+1) }
 	for file, diagnostics := range byFile {
 		for _, d := range diagnostics {
-			if !strings.Contains(d.CodeDescription.Href, testenv.ModulePath) {
+			if !d.isOurs() {
 				continue
 			}
 			var chain []string
@@ -222,18 +225,16 @@ func underGolangci(t *testing.T, dir string) (findings []string) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, issue := range report.Issues {
-		findings = append(findings, position(issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column)+": "+issue.Text)
+		if text, _, placed := strings.Cut(issue.Text, " [at "); placed { // the rest repeats what others say
+			findings = append(findings, position(issue.Pos.Filename, issue.Pos.Line, issue.Pos.Column)+": "+text)
+		}
 	}
 	return findings
 }
 
 // documentedConfig returns the .golangci.yml that the manual gives.
 func documentedConfig(t *testing.T) string {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "golangci-lint.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, config, _ := strings.Cut(string(page), "# .golangci.yml\n")
+	_, config, _ := strings.Cut(readFile(t, filepath.Join(testenv.Root(), "docs", "golangci-lint.md")), "# .golangci.yml\n")
 	config, _, _ = strings.Cut(config, "```")
 	return config
 }
