@@ -60,7 +60,9 @@ func newOptions(checks []*analysis.Analyzer, coverage *analysis.Analyzer) *optio
 	fs.String("mod", "", "the go command's module `mode`: readonly, vendor or mod")
 	fs.BoolVar(&o.tests, "test", true, "report findings in test files; -test=false leaves them out")
 	fs.BoolVar(&o.deps, "deps", false, "report findings in dependencies too")
-	fs.BoolVar(&o.coverage, "coverage", false, "list the MPI calls that were not fully checked, in place of findings")
+	if coverage != nil {
+		fs.BoolVar(&o.coverage, "coverage", false, "list the MPI calls that were not fully checked, in place of findings")
+	}
 	fs.BoolVar(&o.coverage, "unit.coverage", false, "")
 	fs.BoolVar(&o.version, "version", false, "print the version")
 	fs.StringVar(&o.identify, "V", "", "")
