@@ -13,6 +13,12 @@ type Uneven[T any] struct {
 	_      buffer.UnevenOf[T]
 }
 
+// InPlace says that this rank's block is already where a collective would copy it. It stands for
+// the send buffer of Allgather, or of Gather's root, and for the receive buffer of Scatter's root,
+// in their v and nonblocking forms too. As the send buffer of a reduction or an all-to-all, it takes
+// the data from the receive buffer. A resizable buffer then counts with its present length.
+var InPlace any = buffer.InPlace{}
+
 // collective runs the collective that the user called as name.
 func (c *Comm) collective(name string, s *coll.Signature, args *coll.Args) error {
 	call := c.enter(name)
@@ -53,8 +59,8 @@ func (c *Comm) Scan(send, recv any, op Op) error {
 	return c.collective("Scan", &coll.Signature{Kind: coll.Scan, Op: op.op}, &coll.Args{Send: send, Recv: recv})
 }
 
-// Exscan combines the send buffers of the ranks below this one into recv, which it leaves
-// alone on rank 0.
+// Exscan combines the send buffers of the ranks below this one into recv, which it
+// ignores on rank 0.
 func (c *Comm) Exscan(send, recv any, op Op) error {
 	return c.collective("Exscan", &coll.Signature{Kind: coll.Exscan, Op: op.op}, &coll.Args{Send: send, Recv: recv})
 }

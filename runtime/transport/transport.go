@@ -127,6 +127,10 @@ type Reader interface {
 	Read(peer int, from Region, dst []byte) bool
 	// Write copies src to a region that peer's Divide returned, or reports false.
 	Write(peer int, to Region, src []byte) bool
+	// Revoke voids the regions that this rank has handed out so far. A Read of one that has not
+	// returned yet reports false, and so does a Write that has not begun, which writes nothing.
+	// Revoke reports false while a peer is still in a Write to this rank.
+	Revoke() bool
 }
 
 // A Job is what a transport may know of the job that it serves.

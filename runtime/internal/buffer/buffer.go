@@ -150,6 +150,14 @@ func (b *Buffer) Keep(v any) {
 	}
 }
 
+// Detach makes Data a copy, so that the user's memory may change.
+func (b *Buffer) Detach() {
+	if data := b.Data; b.stage == nil {
+		b.useStage(len(data))
+		copy(b.Data, data)
+	}
+}
+
 // Memory returns the user's elements that Data stands for, or none if they are on a stack.
 func (b *Buffer) Memory() runs.Set {
 	switch {
@@ -173,10 +181,13 @@ func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
 func (b *Buffer) Element() reflect.Type { return b.typ.element }
 
 // Fit makes Data the place for a message of n bytes whose elements have the
-// layout id. Errors wrap ErrType or ErrTruncated, and leave b as it was.
+// layout id. An empty one suits any buffer. Errors wrap ErrType or ErrTruncated, and leave b as it was.
 func (b *Buffer) Fit(id layout.ID, n int) error {
 	if err := b.Check(id, n); err != nil {
 		return err
+	}
+	if id != b.Layout && b.typ.shape == marshaler {
+		b.typ = &nothing
 	}
 	if n <= len(b.Data) {
 		b.Data = b.Data[:n]
@@ -186,11 +197,14 @@ func (b *Buffer) Fit(id layout.ID, n int) error {
 	return nil
 }
 
+// nothing is the type of a buffer that Deliver is to leave alone.
+var nothing typeInfo
+
 // Check returns the error that Fit would.
 func (b *Buffer) Check(id layout.ID, n int) error {
 	t := b.typ
 	switch {
-	case id != b.Layout:
+	case id != b.Layout && n > 0:
 		return fmt.Errorf("%w: the message holds %v, but the receive buffer (%v) holds %v",
 			errs.ErrType, id, t.name, b.Layout)
 	case !t.resizable && n > len(b.Data):

@@ -68,6 +68,17 @@ func (proxyOf[T]) describe(t *typeInfo) {
 	}
 }
 
+// InPlace is the type of mpi.InPlace.
+type InPlace struct{ _ inPlace }
+
+type inPlace struct{}
+
+func (inPlace) describe(t *typeInfo) {
+	t.sendErr = fmt.Errorf("%w: InPlace stands only for the send buffer of a rank that also receives "+
+		"in a collective, or for the receive buffer of a scatter's root", errs.ErrBuffer)
+	t.recvErr = t.sendErr
+}
+
 // ForUneven is ForRecv for a collective that can also fill an mpi.Uneven.
 func (b *Buffer) ForUneven(v any) error {
 	err := b.ForRecv(v)

@@ -90,7 +90,7 @@ func (b *Buffer) marshal(v any) error {
 func (b *Buffer) unmarshal(p unsafe.Pointer) error {
 	t := b.typ.target
 	receiver, copied := onHeap(t, p)
-	err := receiver.Interface().(encoding.BinaryUnmarshaler).UnmarshalBinary(b.Data)
+	err := unmarshalInto(receiver, b.Data)
 	if copied {
 		reflect.NewAt(t, offStack(p)).Elem().Set(receiver.Elem())
 	}
@@ -98,6 +98,20 @@ func (b *Buffer) unmarshal(p unsafe.Pointer) error {
 		return fmt.Errorf("%w: UnmarshalBinary of %v: %w", errs.ErrBuffer, t, err)
 	}
 	return nil
+}
+
+// unmarshalInto fills the value that ptr points to. That keeps what its UnmarshalBinary leaves
+// alone, unless the method panics at a value that is in use, as those of gonum's matrices do.
+func unmarshalInto(ptr reflect.Value, data []byte) (err error) {
+	if !ptr.Elem().IsZero() {
+		defer func() {
+			if recover() != nil {
+				ptr.Elem().SetZero()
+				err = unmarshalInto(ptr, data)
+			}
+		}()
+	}
+	return ptr.Interface().(encoding.BinaryUnmarshaler).UnmarshalBinary(data)
 }
 
 // onHeap returns a pointer to the t at p that a user's method may keep: p

@@ -141,16 +141,9 @@ func (b *Buffer) selectView(s *selection, write bool) error {
 	if b.pattern = s.memory.Pattern; b.pattern == nil {
 		b.Data = s.memory.Span
 	} else if b.useStage(s.memory.Len()); !write {
-		b.Load()
+		s.memory.Pack(b.Data, 0)
 	}
 	return nil
-}
-
-// Load makes Data hold what a receive buffer holds now.
-func (b *Buffer) Load() {
-	if b.pattern != nil {
-		b.pattern.Set().Pack(b.Data, 0)
-	}
 }
 
 // Flat returns the user's own memory in v, which is a flat value, a pointer to one, a slice, a

@@ -21,18 +21,25 @@ func (c *Call) bind(rank, size int, send, recv any, sendCounts, recvCounts []int
 		return fmt.Errorf("%w: root %d is not one of the ranks 0 to %d", errs.ErrArgument, c.Root, size-1)
 	}
 	c.length = unknown
-	switch isRoot := rank == c.Root; c.Kind {
-	case Barrier:
+	isRoot := rank == c.Root
+	switch {
+	case c.Kind == Barrier:
 		return nil
-	case Bcast:
+	case c.Kind == Bcast:
 		return c.bindBcast(recv, isRoot)
-	case Scatter, Scatterv:
+	case c.Kind == Scatter || c.Kind == Scatterv:
 		return c.bindScatter(send, recv, sendCounts, size, isRoot)
-	case Gatherv, Allgatherv, Alltoallv:
-		return c.bindUneven(send, recv, sendCounts, recvCounts, size, isRoot)
-	default:
-		return c.bindEven(send, recv, size, isRoot)
+	case isInPlace(send):
+		c.bindInPlace(rank, size, recv, recvCounts)
+		return nil
 	}
+	if err := divisible(&c.send, c.send.ForSend(send)); err != nil {
+		return err
+	}
+	if c.layout = c.send.Layout; c.Kind >= Gatherv {
+		return c.bindUneven(recv, sendCounts, recvCounts, size, isRoot)
+	}
+	return c.bindEven(recv, size, isRoot)
 }
 
 func (c *Call) bindBcast(buf any, isRoot bool) error {
@@ -60,12 +67,16 @@ func (c *Call) expect() {
 }
 
 func (c *Call) bindScatter(send, recv any, counts []int, size int, isRoot bool) error {
-	if err := divisible(&c.recv, c.recv.ForRecv(recv)); err != nil {
-		return err
-	}
-	c.layout = c.recv.Layout
-	if c.receives = true; c.Kind == Scatter {
-		c.expect()
+	if !isInPlace(recv) {
+		if err := divisible(&c.recv, c.recv.ForRecv(recv)); err != nil {
+			return err
+		}
+		c.layout = c.recv.Layout
+		if c.receives = true; c.Kind == Scatter {
+			c.expect()
+		}
+	} else if !isRoot {
+		c.fail(errInPlace)
 	}
 	if !isRoot {
 		return nil
@@ -73,47 +84,46 @@ func (c *Call) bindScatter(send, recv any, counts []int, size int, isRoot bool) 
 	if c.fail(divisible(&c.send, c.send.ForSend(send))); c.fault != nil {
 		return nil
 	}
-	c.checkPair()
+	if c.layout = c.send.Layout; c.receives {
+		c.checkPair()
+	}
 	if c.Kind == Scatterv {
-		c.fail(c.bindSendCounts(counts, size))
-	} else if c.length = c.share(size); c.fault == nil {
+		c.fail(c.bindSendCounts("send", counts, size))
+	} else if c.length = c.share("send", size); c.receives {
 		c.fit(c.length)
 	}
 	return nil
 }
 
-// bindEven binds the collectives in which all ranks send equally much.
-func (c *Call) bindEven(send, recv any, size int, isRoot bool) error {
-	if err := divisible(&c.send, c.send.ForSend(send)); err != nil {
-		return err
-	}
-	c.layout, c.length = c.send.Layout, len(c.send.Data)
+// bindEven binds the rest of a collective in which all ranks send equally much.
+func (c *Call) bindEven(recv any, size int, isRoot bool) error {
+	c.length = len(c.send.Data)
 	reduces := Reduce <= c.Kind && c.Kind <= ReduceScatter
 	if reduces {
 		if err := c.bindOp(); err != nil {
 			return err
 		}
 	}
-	if c.Kind.rooted() && !isRoot {
+	// Exscan has no root, so isRoot means rank 0, which gets nothing.
+	if c.Kind.rooted() && !isRoot || c.Kind == Exscan && isRoot {
 		return nil
 	}
 	if err := divisible(&c.recv, c.recv.ForRecv(recv)); err != nil {
 		return c.refuseRecv(err)
 	}
-	// Exscan has no root, so isRoot means rank 0, whose buffer it leaves alone.
-	c.receives = c.Kind != Exscan || !isRoot
+	c.receives = true
 	c.checkPair()
 	switch c.Kind {
 	case Gather, Allgather:
 		c.fit(c.length * size)
 	case Alltoall:
-		c.share(size)
+		c.share("send", size)
 		c.fit(c.length)
 	case ReduceScatter:
 		if c.inPlace() && len(c.recv.Data) == c.length {
 			c.recv.Data = c.recv.Data[:c.length/size]
 		}
-		c.fit(c.share(size))
+		c.fit(c.share("send", size))
 	default:
 		c.fit(c.length)
 	}
@@ -129,13 +139,10 @@ func (c *Call) bindOp() (err error) {
 	return err
 }
 
-func (c *Call) bindUneven(send, recv any, sendCounts, recvCounts []int, size int, isRoot bool) error {
-	if err := divisible(&c.send, c.send.ForSend(send)); err != nil {
-		return err
-	}
-	c.layout = c.send.Layout
+// bindUneven binds the rest of a v collective other than Scatterv.
+func (c *Call) bindUneven(recv any, sendCounts, recvCounts []int, size int, isRoot bool) error {
 	if c.Kind == Alltoallv {
-		if err := c.bindSendCounts(sendCounts, size); err != nil {
+		if err := c.bindSendCounts("send", sendCounts, size); err != nil {
 			return err
 		}
 	}
@@ -144,7 +151,7 @@ func (c *Call) bindUneven(send, recv any, sendCounts, recvCounts []int, size int
 	}
 	err := divisible(&c.recv, c.recv.ForUneven(recv))
 	if err == nil && (len(recvCounts) > 0 || !c.recv.Resizable()) {
-		c.recvOffsets, err = appendOffsets(c.recvOffsets, recvCounts, size, c.layout)
+		c.recvOffsets, err = appendOffsets(c.recvOffsets, recvCounts, size, c.recv.Layout)
 	}
 	if err != nil {
 		return c.refuseRecv(err)
@@ -154,20 +161,21 @@ func (c *Call) bindUneven(send, recv any, sendCounts, recvCounts []int, size int
 	return nil
 }
 
-// refuseRecv returns err, or keeps it if only the root could have found it.
+// refuseRecv returns err, or keeps it if some ranks have no receive buffer to find it in.
 func (c *Call) refuseRecv(err error) error {
-	if !c.Kind.rooted() {
+	if !c.Kind.rooted() && c.Kind != Exscan {
 		return err
 	}
 	c.fail(err)
 	return nil
 }
 
-func (c *Call) bindSendCounts(counts []int, size int) (err error) {
+// bindSendCounts divides what is sent, which is in the buffer that the user passed for a role.
+func (c *Call) bindSendCounts(role string, counts []int, size int) (err error) {
 	c.sendOffsets, err = appendOffsets(c.sendOffsets, counts, size, c.layout)
 	if err == nil && c.sendOffsets[size] != len(c.send.Data) {
-		c.fail(fmt.Errorf("%w: the counts add up to %d, but the send buffer has %d elements",
-			errs.ErrMismatch, c.layout.Count(c.sendOffsets[size]), c.layout.Count(len(c.send.Data))))
+		c.fail(fmt.Errorf("%w: the counts add up to %d, but the %s buffer has %d elements",
+			errs.ErrMismatch, c.layout.Count(c.sendOffsets[size]), role, c.layout.Count(len(c.send.Data))))
 	}
 	return err
 }
@@ -197,31 +205,43 @@ func divisible(b *buffer.Buffer, err error) error {
 	return err
 }
 
-// share returns each rank's part of send in bytes.
-func (c *Call) share(size int) int {
-	n := len(c.send.Data)
-	if n%(size*max(c.layout.Size(), c.unit, 1)) != 0 {
-		c.fail(fmt.Errorf("%w: the send buffer's %d elements do not divide among %d ranks",
-			errs.ErrMismatch, c.layout.Count(n), size))
+// share returns each rank's part of what is sent, in bytes. role is as for bindSendCounts.
+func (c *Call) share(role string, size int) int {
+	switch n := len(c.send.Data); {
+	case n%(size*max(c.layout.Size(), 1)) != 0:
+		c.fail(fmt.Errorf("%w: the %s buffer's %d elements do not divide among %d ranks",
+			errs.ErrMismatch, role, c.layout.Count(n), size))
+	case n%(size*max(c.unit, 1)) != 0:
+		c.fail(fmt.Errorf("%w: %v combines %d elements at a time, but each of the %d ranks would get %d of the %s buffer's %d",
+			errs.ErrMismatch, c.Op, c.layout.Count(c.unit), size, c.layout.Count(n)/size, role, c.layout.Count(n)))
 	}
-	return n / size
+	return len(c.send.Data) / size
+}
+
+// empty reports whether this rank is sure to neither give nor get an element, so that its type does not count.
+func (c *Call) empty() bool {
+	return c.length == 0 || len(c.send.Data) == 0 && len(c.recv.Data) == 0 && !c.recv.Resizable()
 }
 
 // checkPair checks send and recv against each other.
 func (c *Call) checkPair() {
-	if c.send.Layout != c.recv.Layout {
+	switch {
+	case c.send.Layout == c.recv.Layout, len(c.recv.Data) == 0 && !c.recv.Resizable():
+	case len(c.send.Data) == 0:
+		c.layout = c.recv.Layout
+	default:
 		c.fail(fmt.Errorf("%w: the send buffer holds %v, but the receive buffer holds %v",
 			errs.ErrType, c.send.Layout, c.recv.Layout))
 	}
 	// In a v collective all the room counts, as nobody knows yet how much is needed.
-	if c.Kind >= Gatherv && c.recv.Overlaps(&c.send) {
+	if c.Kind >= Gatherv && !c.aliased && c.recv.Overlaps(&c.send) {
 		c.fail(errOverlap)
 	}
 }
 
 // inPlace reports whether a reduction has the same memory for both buffers.
 func (c *Call) inPlace() bool {
-	return c.kernel != nil && c.send.StartsWith(&c.recv)
+	return c.kernel != nil && (c.aliased || c.send.StartsWith(&c.recv))
 }
 
 // fit makes recv exactly n bytes long, or notes why it cannot be.
@@ -232,7 +252,9 @@ func (c *Call) fit(n int) {
 }
 
 var errOverlap = fmt.Errorf("%w: the send and receive buffers overlap; "+
-	"only a reduction may have the same memory for both", errs.ErrBuffer)
+	"pass InPlace for one of them, or in a reduction the same memory for both", errs.ErrBuffer)
+
+var errInPlace = fmt.Errorf("%w: only the root may pass InPlace", errs.ErrBuffer)
 
 func (c *Call) resize(n int) error {
 	b := &c.recv
@@ -241,7 +263,7 @@ func (c *Call) resize(n int) error {
 		// What would be overwritten counts, even if a larger slice must be made.
 		b.Data = b.Data[:min(have, n)]
 	}
-	if b.Overlaps(&c.send) && !(c.inPlace() && len(b.Data) <= len(c.send.Data)) {
+	if !c.aliased && b.Overlaps(&c.send) && !(c.inPlace() && len(b.Data) <= len(c.send.Data)) {
 		return errOverlap
 	}
 	if b.Resizable() {

@@ -36,6 +36,8 @@ type Call struct {
 	claimed    bool
 
 	receives bool
+	aliased  bool // send was InPlace, and comes from recv
+	untyped  bool // the ranks' types differ, but only where there are no elements
 	layout   layout.ID
 	length   int // the bytes that each rank gives or gets, or unknown
 	kernel   op.Kernel
@@ -66,6 +68,9 @@ func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) er
 func (c *Call) memory() (read, written runs.Set) {
 	if c.inPlace() && len(c.recv.Data) > 0 {
 		return runs.Set{}, c.send.Memory()
+	}
+	if c.aliased && c.receives {
+		return runs.Set{}, c.recv.Memory()
 	}
 	return c.send.Memory(), c.recv.Memory()
 }
@@ -117,6 +122,9 @@ func (c *Call) end(err error, recv any) error {
 		err = c.recv.Deliver(recv)
 	}
 	c.release()
+	if p, ok := err.(*panicked); ok && p.value != nil {
+		panic(p)
+	}
 	return err
 }
 
@@ -128,5 +136,6 @@ func (c *Call) release() {
 	c.send.Reset()
 	c.recv.Reset()
 	c.claimed, c.receives, c.layout, c.kernel, c.unit, c.fault, c.misfit = false, false, 0, nil, 0, nil, nil
+	c.aliased, c.untyped = false, false
 	c.sendOffsets, c.recvOffsets = c.sendOffsets[:0], c.recvOffsets[:0]
 }

@@ -127,6 +127,7 @@ func TestLongReportIsCut(t *testing.T) {
 // These faults may lie with one rank, so all must hear of them.
 func TestFaultsAreShared(t *testing.T) {
 	ints := func(n int) []int { return make([]int, n) }
+	triples := mpi.NewOp("first", func(a, _ [3]int) [3]int { return a })
 	for _, test := range []struct {
 		do   call
 		want error
@@ -140,6 +141,15 @@ func TestFaultsAreShared(t *testing.T) {
 		{func(c *mpi.Comm) error { return c.Scatter(nil, ints(1), 1) }, mpi.ErrBuffer, "nil is not a buffer"},
 		{func(c *mpi.Comm) error { return c.Alltoall(ints(4), ints(4)) }, mpi.ErrMismatch, "do not divide"},
 		{func(c *mpi.Comm) error { return c.ReduceScatter(ints(4), ints(1), mpi.Sum) }, mpi.ErrMismatch, "do not divide"},
+		{func(c *mpi.Comm) error { return c.ReduceScatter([3]int{}, ints(1), triples) }, mpi.ErrMismatch, "combines 3 elements at a time, but each of the 3 ranks would get 1"},
+		{func(c *mpi.Comm) error { return c.Exscan(1, nil, mpi.Sum) }, mpi.ErrBuffer, "nil is not a buffer"},
+		{func(c *mpi.Comm) error { return c.Gather(mpi.InPlace, ints(3), 1) }, mpi.ErrBuffer, "only the root"},
+		{func(c *mpi.Comm) error { return c.Scatter(ints(3), mpi.InPlace, 1) }, mpi.ErrBuffer, "only the root"},
+		{func(c *mpi.Comm) error { return c.Allgather(mpi.InPlace, ints(4)) }, mpi.ErrMismatch, "receive buffer's 4 elements do not divide"},
+		{func(c *mpi.Comm) error { return c.Allgatherv(mpi.InPlace, ints(2), []int{1, 1, 1}) }, mpi.ErrMismatch, "receive buffer has 2"},
+		{func(c *mpi.Comm) error { return c.Allgatherv(mpi.InPlace, new([]int), nil) }, mpi.ErrArgument, "0 counts"},
+		{func(c *mpi.Comm) error { return c.Allreduce(mpi.InPlace, ints(1), mpi.Op{}) }, mpi.ErrArgument, "zero Op"},
+		{func(c *mpi.Comm) error { return c.Allgather(mpi.InPlace, mpi.InPlace) }, mpi.ErrBuffer, "InPlace stands only"},
 		{func(c *mpi.Comm) error { return c.Gatherv(1, ints(3), nil, 1) }, mpi.ErrArgument, "0 counts for 3 ranks"},
 		{func(c *mpi.Comm) error { return c.Gatherv(1, ints(3), []int{1, -1, 3}, 1) }, mpi.ErrArgument, "rank 1 is -1"},
 		{func(c *mpi.Comm) error { return c.Gatherv(1, ints(3), []int{0, 2, 1}, 1) }, mpi.ErrTruncated, "rank 0 sends 1 elements, but the count for it is 0"},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -184,10 +185,49 @@ func (g *Group) work(t *turn) {
 			t = g.next()
 			continue
 		}
-		task, err := t.task, g.run(t.call)
-		t = g.next() // first, so that a call that follows Wait finds the group idle
-		g.engine.Finish(task, err)
+		t = g.take(t)
 	}
+}
+
+// take runs a turn on the worker, and returns the next.
+func (g *Group) take(t *turn) (next *turn) {
+	var err error
+	returned := false
+	defer func() {
+		if !returned {
+			p := &panicked{recover(), t.origin, debug.Stack()}
+			err, g.failure = p, p
+			g.refuse(outOfStep(t.origin, errPanicked))
+		}
+		next = g.next() // first, so that a call that follows Wait finds the group idle
+		if g.engine.Finish(t.task, err); !returned && next != nil {
+			go g.work(next) // this goroutine may be exiting
+			next = nil
+		}
+	}()
+	err, returned = g.run(t.call), true
+	return nil
+}
+
+// A panicked is a user's operation that did not return to the worker. The call that
+// completes its request panics in turn, so that the rank ends as for any other panic.
+type panicked struct {
+	value  any // nil after runtime.Goexit
+	origin site.Call
+	stack  []byte
+}
+
+func (p *panicked) Error() string {
+	what := p.value
+	if what == nil {
+		what = "runtime.Goexit"
+	}
+	return fmt.Sprintf("%v\n\nin the operation of %v:\n%s", what, p.origin, p.stack)
+}
+
+func (p *panicked) Unwrap() error {
+	err, _ := p.value.(error)
+	return err
 }
 
 // next returns the next turn, or nil and gives up the group.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -139,6 +140,20 @@ func TestPanicInOperationEndsTheCommunicator(t *testing.T) {
 		return errors.Join(same(testkit.PanicOf(func() { c.Allreduce(buf, buf, op) }), "oops"), // @allreduce
 			expect(c.Barrier(), mpi.ErrMismatch, "Allreduce at "+testkit.Line("allreduce"), "panicked"),
 			same(testkit.PanicOf(func() { mpi.Free(buf) }), ""))
+	})
+}
+
+func TestPanicInANonblockingCollectiveReachesItsWait(t *testing.T) {
+	op, at := mpi.NewOp("panic", func(a, b int) int { panic("oops") }), testkit.Line("op") // @op
+	ranks(2).test(t, func(c *mpi.Comm) error {
+		buf := mpi.Alloc[int](1)
+		first, second := c.Iallreduce(buf, buf, op), c.Ibarrier()
+		if err := expect(wait(second), mpi.ErrMismatch, "panicked"); err != nil {
+			return err
+		}
+		text := testkit.PanicOf(func() { first.Wait() })
+		return errors.Join(same(strings.HasPrefix(text, "oops") && strings.Contains(text, at), true),
+			same(wait(first) != nil, true), same(testkit.PanicOf(func() { mpi.Free(buf) }), ""))
 	})
 }
 

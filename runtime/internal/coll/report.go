@@ -58,7 +58,7 @@ var aspects = [...]struct {
 	{"the arguments", func(c *Call) any { return known(c.Internal, c.Tag) }, nil},
 	{"the barrier's tag", func(c *Call) any { return c.Tag }, nil},
 	{"the root", func(c *Call) any { return c.Root }, nil},
-	{"the element type", func(c *Call) any { return uint64(c.layout) }, errs.ErrType},
+	{"the element type", func(c *Call) any { return known(!c.empty(), uint64(c.layout)) }, errs.ErrType},
 	{"the operation", func(c *Call) any {
 		if c.Op == nil {
 			return nil
@@ -92,7 +92,8 @@ type verdict struct {
 }
 
 // explain returns the error for a failed handshake. All ranks know that it
-// failed, so they can work together on the report.
+// failed, so they can work together on the report. It returns nil on all
+// if the calls differ only in the types of empty buffers.
 func (g *Group) explain(c *Call) error {
 	if g.failure != nil {
 		return g.failure
@@ -103,6 +104,9 @@ func (g *Group) explain(c *Call) error {
 	}
 	if err := g.bcastVerdict(&v); err != nil {
 		return err
+	}
+	if v.Headline == "" && !c.untyped {
+		return nil
 	}
 	if c.fault != nil && !v.Differ {
 		if strings.Count(v.Sides, "\n") == 1 {

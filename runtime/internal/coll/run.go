@@ -21,10 +21,14 @@ func (g *Group) dispatch(c *Call) error {
 // agree runs the handshake, and if it fails finds out why.
 func (g *Group) agree(c *Call, payload []byte, how merge) (length int, merged []byte, err error) {
 	length, merged, ok := g.handshake(c, payload, how)
-	if !ok {
-		return 0, nil, g.explain(c)
+	if ok {
+		return length, merged, nil
 	}
-	return length, merged, nil
+	if err := g.explain(c); err != nil {
+		return 0, nil, err
+	}
+	c.untyped = true
+	return g.agree(c, payload, how)
 }
 
 // check is a handshake with no payload.
@@ -60,6 +64,8 @@ func (g *Group) spread(c *Call) error {
 	data := c.send.Data
 	if c.receives {
 		data = c.room(length)
+	} else if c.Kind == Scatter {
+		data = nil
 	}
 	switch a := choose(length); a {
 	case bcastInline:

@@ -71,7 +71,10 @@ func (c *Call) hash() uint64 {
 	if c.Nonblocking {
 		word |= 1
 	}
-	h := mix(mix(1, word), uint64(c.layout))
+	h := mix(1, word)
+	if !c.untyped {
+		h = mix(h, uint64(c.layout))
+	}
 	if c.Op != nil {
 		h = mix(h, c.Op.Hash())
 	}

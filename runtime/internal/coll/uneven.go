@@ -97,7 +97,7 @@ func (c *Call) accept(lengths []byte, me int) blocks {
 		}
 	}
 	c.recvOffsets = appendSums(c.recvOffsets[:0], lengths)
-	if c.Kind == Scatterv {
+	if c.Kind == Scatterv && c.receives {
 		c.fit(wordAt(lengths, me))
 	} else if c.receives {
 		c.fit(c.recvOffsets[size])

@@ -135,7 +135,8 @@ func (r *Request) complete(call *Call) {
 	case r.op.Kind == engine.Recv:
 		r.status, r.err = call.finishRecv(r.op, r.buf)
 	case r.work != nil:
-		r.status, r.err = emptyStatus, r.work.Finish(r.op.Err)
+		r.status, r.err = emptyStatus, r.op.Err // stays if Finish panics
+		r.err = r.work.Finish(r.err)
 	default:
 		r.status, r.err = emptyStatus, r.op.Err
 	}

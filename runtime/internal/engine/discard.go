@@ -11,7 +11,7 @@ func (e *Engine) Discard(class Class, context uint64) {
 	}
 	e.discarded[ch] = true
 	for _, m := range e.unreceived() {
-		if m.channel == ch {
+		if m.key.channel == ch {
 			e.unkeep(m)
 			e.drop(m)
 		}
@@ -21,10 +21,13 @@ func (e *Engine) Discard(class Class, context uint64) {
 
 // drop treats a message that is not kept as received.
 func (e *Engine) drop(m *Message) {
-	if id := m.announcement.id; id != 0 {
-		e.reply(m.Peer, frameDone, id, 0)
-	} else {
-		e.refund(e.peer(m.Peer), len(m.data))
+	switch a := m.announcement(); {
+	case a == nil:
+		e.refund(e.peer(m.peer()), len(m.data()))
+	case a.id != 0:
+		e.reply(m.peer(), frameDone, a.id, 0)
+	default:
+		delete(e.orphans, m)
 	}
 	e.recycle(m)
 }

@@ -27,6 +27,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/connect"
@@ -53,6 +54,7 @@ type Engine struct {
 	err       error
 	doom      error // stands in for whatever error the engine fails with
 	closed    bool
+	tookBack  bool // the memory of the operations that failed
 	onControl func(data []byte)
 	early     [][]byte // control messages that came before onControl was set
 
@@ -62,6 +64,8 @@ type Engine struct {
 	idleFrame *frame  // free list
 
 	matcher
+	readyQueue
+	orphans   map[*Message]*Op // the transfers of messages that a receive has given back
 	claims    *claim.Table
 	handlers  map[channel]Handler
 	piece     Piece          // the one being handled
@@ -118,6 +122,7 @@ func New(cfg Config) *Engine {
 		failed:    make(chan struct{}),
 		peers:     make([]*peer, job.Size()),
 		handlers:  map[channel]Handler{},
+		orphans:   map[*Message]*Op{},
 		transfers: map[uint64]*Op{},
 		matcher:   matcher{announced: map[messageID]*Message{}, aside: map[*Message]struct{}{}},
 		pacing: pacing{
@@ -196,7 +201,7 @@ func (e *Engine) Fail(err error) {
 	e.lock()
 	defer e.unlock()
 	e.fail(err)
-	e.abandonStreams()
+	e.takeMemoryBack()
 }
 
 // Doom says that the job is about to fail with err, so that a peer that
@@ -220,7 +225,7 @@ func (e *Engine) Err() error {
 	}
 }
 
-// fail may run during a poll, so its caller calls abandonStreams before unlocking.
+// fail may run during a poll, so its caller calls takeMemoryBack before unlocking.
 func (e *Engine) fail(err error) {
 	if e.err != nil {
 		return
@@ -229,7 +234,7 @@ func (e *Engine) fail(err error) {
 	e.err = err
 	close(e.failed)
 	for op := e.live; op != nil; op = op.older {
-		if op.state == streaming || op.state == divided {
+		if op.state == streaming {
 			e.abandoned = append(e.abandoned, op.Buffer.Data)
 		}
 		if op.state != done && op.Kind != Task {
@@ -240,16 +245,21 @@ func (e *Engine) fail(err error) {
 	e.accepted = nil
 }
 
-func (e *Engine) abandonStreams() {
-	if e.streams == 0 {
+// takeMemoryBack makes sure, once the engine has failed, that neither
+// a transport nor a peer touches the memory of its operations.
+func (e *Engine) takeMemoryBack() {
+	if e.tookBack {
 		return
 	}
-	e.streams = 0
 	for _, r := range e.routes {
-		if r.streamer != nil {
+		if r.streamer != nil && e.streams > 0 {
 			r.streamer.Abandon()
 		}
+		for r.reader != nil && !r.reader.Revoke() {
+			time.Sleep(100 * time.Microsecond)
+		}
 	}
+	e.streams, e.tookBack = 0, true
 }
 
 // Close ends what is pending with ErrClosed and closes the transports. Unless graceful,
@@ -262,7 +272,7 @@ func (e *Engine) Close(graceful bool) error {
 	}
 	e.progress(true)
 	e.fail(fmt.Errorf("%w: this rank has finalized", errs.ErrClosed))
-	e.abandonStreams()
+	e.takeMemoryBack()
 	e.closed = true
 	e.Wake()
 	var first error

@@ -15,11 +15,13 @@ func (e *Engine) accept(op *Op) {
 	if p.route.reader != nil && e.read(op, p, dst) {
 		return
 	}
-	e.reply(p.rank, frameFetch, op.peerID, e.register(op))
-	if p.route.streamer != nil {
-		e.startStream(op)
-		p.route.streamer.Expect(p.rank, op.id, dst)
+	if p.route.streamer == nil || op.pieces || op.hasDeadline() {
+		e.reply(p.rank, frameFetchPieces, op.peerID, e.register(op))
+		return
 	}
+	e.reply(p.rank, frameFetch, op.peerID, e.register(op))
+	e.startStream(op)
+	p.route.streamer.Expect(p.rank, op.id, dst)
 }
 
 // read copies from the sender's memory, alone or with its help, or reports false.

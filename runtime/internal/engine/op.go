@@ -77,6 +77,7 @@ type Params struct {
 // An Op is one operation. Its owner sets Params and Buffer, starts it, and leaves it alone until
 // Wait, WaitAny or Test reports it. It may then be started again.
 type Op struct {
+	entry // its order is when it was started
 	Params
 	Buffer  buffer.Buffer
 	Message *Message
@@ -88,7 +89,10 @@ type Op struct {
 	owner    transport.Attendance // what its owner does meanwhile
 	listed   bool                 // it is in Engine.live
 	canceled error
-	order    uint64        // when it was started
+	overdue  bool          // its context has ended, and its peer has a last chance
+	pieces   bool          // its data moves in frames even where there are streams
+	mark     int           // 1 more than its place in a list given to Mark, or 0
+	arrival  uint64        // the order of the message that it has matched
 	id       uint64        // its key in Engine.transfers, or 0
 	peerID   uint64        // the other side's id
 	moved    int           // the bytes sent or received in frames
@@ -98,7 +102,6 @@ type Op struct {
 	waiters  []*waiter
 
 	newer, older *Op
-	link         link[Op]
 	claims       [2]claim.Claim // of the elements, and of the variable that holds them
 }
 
@@ -190,6 +193,7 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 	for _, op := range ops {
 		e.lastID++
 		op.order, op.owner, op.canceled, op.moved, op.began = e.lastID, owner, nil, 0, 0
+		op.overdue, op.peerID = false, 0
 		if !op.Detached {
 			e.list(op)
 		}
@@ -272,6 +276,9 @@ func (e *Engine) complete(op *Op, err error) {
 		e.endLoop(op)
 	}
 	e.completions++
+	if op.mark != 0 {
+		e.noteComplete(op)
+	}
 	for _, w := range op.waiters {
 		e.signal(w)
 	}
@@ -279,7 +286,9 @@ func (e *Engine) complete(op *Op, err error) {
 
 // register returns an id by which a peer can name op.
 func (e *Engine) register(op *Op) uint64 {
-	op.id = op.order
+	if op.id == 0 {
+		op.id = op.order
+	}
 	e.transfers[op.id] = op
 	return op.id
 }

@@ -58,9 +58,7 @@ func (e *Engine) Lock() *Locked {
 // It is not for handlers and sources, whose posts are sent when they return.
 func (l *Locked) Unlock() {
 	e := (*Engine)(l)
-	if !e.closed {
-		e.pushIfAny()
-	}
+	e.pushIfAny()
 	e.unlock()
 }
 

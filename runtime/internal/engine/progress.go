@@ -70,7 +70,7 @@ func (e *Engine) progress(thorough bool) (moved bool) {
 		}
 	}
 	if e.err != nil {
-		e.abandonStreams()
+		e.takeMemoryBack()
 	}
 	return e.pushIfAny() || moved
 }

@@ -97,11 +97,11 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 		if op.moved += copy(op.Buffer.Data[op.moved:], payload); op.moved == op.Got.Bytes {
 			e.copied(op)
 		}
-	case kind == frameFetch && op.state == announced && len(op.Buffer.Data) > 0:
+	case (kind == frameFetch || kind == frameFetchPieces) && op.state == announced && len(op.Buffer.Data) > 0:
 		p := e.peer(op.Peer)
 		f := e.enqueue(p, &p.data)
 		f.header, f.op = header{kind: frameData, context: peerID}, op
-		op.state, op.peerID, op.frame = moving, peerID, f
+		op.state, op.peerID, op.frame, op.pieces = moving, peerID, f, kind == frameFetchPieces
 	case kind == frameHelp && op.state == announced:
 		var a announcement
 		if copy(a.wire(), payload) != announcementSize || a.bytes >= uint64(len(op.Buffer.Data)) {
@@ -132,29 +132,39 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 	if a != nil {
 		got.Bytes = int(a.bytes)
 	}
-	k := keyOf(channel(h.context), rank, got.Tag)
-	op := e.findPosted(k)
-	if op != nil {
+	e.arrivals++
+	ch := channel(h.context)
+	if op := e.findPosted(keyOf(ch, rank, got.Tag)); op != nil && op.Kind == Recv {
 		e.unpost(op)
-	}
-	if op != nil && op.Kind == Recv {
-		op.Got = got
+		op.Got, op.arrival = got, e.arrivals
 		e.deliver(op, data, a)
-		return
+	} else if m := e.newMessage(ch, &got, data, a); op != nil {
+		e.unpost(op)
+		e.give(op, m)
+	} else {
+		e.store(m)
 	}
-	m := e.newMessage(&got, data, a)
-	if op != nil {
-		e.setAside(op, m)
-		return
+}
+
+// offer is arrive for a message that has arrived before.
+func (e *Engine) offer(m *Message) {
+	if op := e.findPosted(m.key); op != nil {
+		e.unpost(op)
+		e.give(op, m)
+	} else {
+		e.store(m)
 	}
-	if e.discarded[k.channel] {
+}
+
+// store keeps a message that no receive is waiting for.
+func (e *Engine) store(m *Message) {
+	if len(e.discarded) > 0 && e.discarded[m.key.channel] {
 		e.drop(m)
 		return
 	}
-	e.keep(m, k)
-	for probe := e.takeProbe(k); probe != nil; probe = e.takeProbe(k) {
-		probe.Got = got
-		e.complete(probe, nil)
+	e.keep(m)
+	for probe := e.takeProbe(m.key); probe != nil; probe = e.takeProbe(m.key) {
+		e.give(probe, m)
 	}
 }
 
@@ -163,44 +173,50 @@ func (e *Engine) startRecv(op *Op) {
 	if m != nil {
 		delete(e.aside, m)
 		op.Message = nil
-	} else if m = e.findKept(op); m == nil {
+	} else if m = e.findKept(keyOf(op.channel(), op.Peer, op.Tag)); m == nil {
 		e.post(op)
 		return
 	} else if op.Kind != Probe {
 		e.unkeep(m)
 	}
-	op.Got = m.Envelope
-	switch op.Kind {
-	case Probe:
-		e.complete(op, nil)
-	case Take:
-		e.setAside(op, m)
-	default:
-		if m.announcement.id != 0 {
-			e.deliver(op, nil, &m.announcement)
-		} else {
-			e.deliver(op, m.data, nil)
-		}
-		e.recycle(m)
-	}
+	e.give(op, m)
 }
 
-func (e *Engine) setAside(take *Op, m *Message) {
-	m.channel = take.channel()
-	e.aside[m] = struct{}{}
-	take.Got, take.Message = m.Envelope, m
-	e.complete(take, nil)
+// give shows a message to a probe, or hands it to any other operation that it matches.
+func (e *Engine) give(op *Op, m *Message) {
+	m.describe(&op.Got)
+	switch op.Kind {
+	case Take:
+		e.aside[m], op.Message = struct{}{}, m
+		fallthrough
+	case Probe:
+		e.complete(op, nil)
+		return
+	}
+	op.arrival = m.order
+	if a := m.announcement(); a != nil && a.id == 0 {
+		e.adopt(op, e.orphans[m])
+		delete(e.orphans, m)
+	} else {
+		e.deliver(op, m.data(), a)
+	}
+	e.recycle(m)
+}
+
+// fit readies op's buffer for the message that op.Got describes, or says why that doesn't suit it.
+func (op *Op) fit() error {
+	if op.Class.Traits().Typed {
+		return op.Buffer.Fit(op.Got.Layout(), op.Got.Bytes)
+	}
+	if op.Got.Bytes > len(op.Buffer.Data) {
+		return errs.ErrTruncated
+	}
+	return nil
 }
 
 // deliver gives op the message that op.Got describes. One that doesn't fit is dropped.
 func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
-	got := &op.Got
-	var err error
-	if op.Class.Traits().Typed {
-		err = op.Buffer.Fit(got.Layout(), got.Bytes)
-	} else if got.Bytes > len(op.Buffer.Data) {
-		err = errs.ErrTruncated
-	}
+	got, err := &op.Got, op.fit()
 	switch {
 	case a == nil:
 		if err == nil {
@@ -212,7 +228,7 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 		e.reply(got.Peer, frameDone, a.id, 0)
 		e.complete(op, err)
 	default:
-		op.state, op.peerID, op.region = moving, a.id, a.region
+		op.state, op.peerID, op.region, op.pieces = moving, a.id, a.region, a.pieces != 0
 		e.accepted = append(e.accepted, op)
 	}
 }

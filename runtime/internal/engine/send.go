@@ -152,6 +152,9 @@ func (e *Engine) startSend(op *Op) {
 	op.state, op.frame = queued, f
 	if !eager {
 		f.announcement = announcement{id: e.register(op), bytes: uint64(len(data))}
+		if p.route.streamer != nil && op.hasDeadline() {
+			f.announcement.pieces = 1
+		}
 		if p.route.reader != nil && len(data) > 0 {
 			if e.crowded > 0 {
 				op.owner = transport.Absent
@@ -167,6 +170,9 @@ func (e *Engine) pushIfAny() bool { return (len(e.accepted) > 0 || len(e.backlog
 // push does the work that polling has put off, and sends what there is room for.
 // It reports whether it did anything.
 func (e *Engine) push() bool {
+	if e.closed {
+		return false
+	}
 	moved := len(e.accepted) > 0
 	for i, op := range e.accepted {
 		e.accepted[i] = nil
@@ -230,7 +236,7 @@ func (e *Engine) pushData(p *peer) (moved bool) {
 		switch op := f.op; {
 		case f.withdrawn:
 			e.dequeue(&p.data)
-		case p.route.streamer != nil:
+		case p.route.streamer != nil && !op.pieces:
 			e.dequeue(&p.data)
 			e.startStream(op)
 			e.sent++

@@ -62,8 +62,8 @@ func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
 	if e.live != nil {
 		e.progress(false) // peeking serves no other operation
 	}
-	if e.kept.n > 0 {
-		if m := e.kept.first(keyOf(ch, in.Peer, in.Tag)); m != nil {
+	if e.keptCount > 0 {
+		if m := e.findKept(keyOf(ch, in.Peer, in.Tag)); m != nil {
 			return e.receiveKept(m, in)
 		}
 	}
@@ -74,7 +74,7 @@ func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
 	h, payload := e.peek(p)
 	if h == nil || h.kind != frameMessage || channel(h.context) != ch || !in.holds(ch, h.shape, len(payload)) ||
 		ch.traits().Tagged && in.Tag != int(h.tag) && in.Tag != AnyTag ||
-		e.receives.n > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
+		e.receives.queues > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
 		return false
 	}
 	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.common(h.site)
@@ -102,11 +102,11 @@ func (e *Engine) peek(p *peer) (*header, []byte) {
 }
 
 func (e *Engine) receiveKept(m *Message, in *Parcel) bool {
-	if m.announcement.id != 0 || !in.holds(m.channel, m.Shape, m.Bytes) {
+	if m.announcement() != nil || !in.holds(m.key.channel, m.shape, len(m.data())) {
 		return false
 	}
-	in.Envelope = m.Envelope
-	copy(in.Data, m.data)
+	m.describe(&in.Envelope)
+	copy(in.Data, m.data())
 	e.unkeep(m)
 	e.drop(m)
 	e.pushIfAny()

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"reflect"
 	"runtime"
 	"slices"
@@ -90,7 +89,9 @@ func (e *Engine) snapshot() Snapshot {
 	}
 	slices.Reverse(s.Ops)
 	for _, m := range e.unreceived() {
-		s.Messages = append(s.Messages, Unreceived{m.Envelope, m.channel.context(), m.channel.class()})
+		u := Unreceived{Context: m.key.channel.context(), Class: m.key.channel.class()}
+		m.describe(&u.Envelope)
+		s.Messages = append(s.Messages, u)
 	}
 	return s
 }
@@ -104,18 +105,4 @@ func (e *Engine) Counts() (s Snapshot, parked int) {
 
 func (e *Engine) counts() Snapshot {
 	return Snapshot{Sent: e.sent, Received: e.received, Busy: len(e.backlog) > 0 || e.streams > 0 || e.spinners > 0}
-}
-
-func (m *matcher) unreceived() []*Message {
-	var messages []*Message
-	for l := range m.kept.all() {
-		if !l.key.wild() {
-			messages = append(messages, l.item)
-		}
-	}
-	for msg := range m.aside {
-		messages = append(messages, msg)
-	}
-	slices.SortFunc(messages, func(a, b *Message) int { return cmp.Compare(a.order, b.order) })
-	return messages
 }

@@ -8,93 +8,155 @@ type key struct {
 	peer, tag int32
 }
 
-// A link holds an item's place in a table.
-type link[T any] struct {
-	key        key
-	item       *T
-	prev, next *link[T] // the first link's prev is the last link
+func keyOf(ch channel, peer, tag int) key {
+	if !ch.traits().Tagged {
+		tag = 0
+	}
+	return key{ch, int32(peer), int32(tag)}
 }
 
-// A table maps each key to a queue of items. It allocates only to grow, and adds, finds and
-// removes in expected constant time.
-type table[T any] struct {
-	buckets []*link[T] // each in the order of adding
-	n       int
+// A pattern says which parts of a key are wildcards.
+type pattern uint8
+
+const (
+	exact   pattern = 0
+	anyPeer pattern = 1
+	anyTag  pattern = 2
+	// patterns is their number.
+	patterns = 4
+)
+
+// as returns the key of a receive that has a pattern and matches a message with key k.
+func (k key) as(p pattern) key {
+	if p&anyPeer != 0 {
+		k.peer = AnySource
+	}
+	if p&anyTag != 0 {
+		k.tag = AnyTag
+	}
+	return k
 }
 
-func (t *table[T]) bucket(k key) **link[T] {
+func (k key) pattern() (p pattern) {
+	if k.peer == AnySource {
+		p |= anyPeer
+	}
+	if k.tag == AnyTag {
+		p |= anyTag
+	}
+	return p
+}
+
+// An entry is the first field of what tables hold. It can be in one table of each pattern.
+type entry struct {
+	key   key
+	order uint64 // when it came
+	links [patterns]struct{ prev, next *entry }
+}
+
+// A table keeps a queue of entries for each key, as seen through its pattern. It allocates only
+// to grow, and adds, finds and removes in expected constant time however long the queues are.
+type table struct {
+	pattern pattern
+	heads   []*entry // a hash table with linear probing; each queue is a ring
+	queues  int
+}
+
+// minHeads is the size at which a table starts, and keptHeads the most that an empty one keeps.
+const minHeads, keptHeads = 128, 4096
+
+func (t *table) home(k key) int {
 	const odd = 0x9e3779b97f4a7c15
 	h := (uint64(k.channel)*odd ^ uint64(uint32(k.peer))<<32 ^ uint64(uint32(k.tag))) * odd
-	h = (h ^ h>>32) * odd
-	return &t.buckets[h>>32&uint64(len(t.buckets)-1)]
+	return int((h^h>>32)*odd>>33) & (len(t.heads) - 1)
 }
 
-func (t *table[T]) add(l *link[T], k key, item *T) {
-	if t.n >= len(t.buckets) {
-		t.grow()
+// find returns the place of k's queue, or the free one where it belongs.
+func (t *table) find(k key) int {
+	i := t.home(k)
+	for t.heads[i] != nil && t.heads[i].key.as(t.pattern) != k {
+		i = (i + 1) & (len(t.heads) - 1)
 	}
-	t.n++
-	l.key, l.item = k, item
-	t.append(l)
+	return i
 }
 
-func (t *table[T]) append(l *link[T]) {
-	b := t.bucket(l.key)
-	l.next = nil
-	if first := *b; first == nil {
-		*b, l.prev = l, l
-	} else {
-		l.prev, first.prev.next, first.prev = first.prev, l, l
-	}
-}
-
-func (t *table[T]) grow() {
-	old := t.buckets
-	t.buckets = make([]*link[T], max(64, 2*len(old)))
-	for _, l := range old {
-		for l != nil {
-			next := l.next
-			t.append(l)
-			l = next
-		}
-	}
-}
-
-// first returns the oldest item under k, or nil.
-func (t *table[T]) first(k key) *T {
-	if t.n == 0 {
+// first returns the oldest entry under k, or nil.
+func (t *table) first(k key) *entry {
+	if t.queues == 0 {
 		return nil
 	}
-	for l := *t.bucket(k); l != nil; l = l.next {
-		if l.key == k {
-			return l.item
+	return t.heads[t.find(k)]
+}
+
+// add puts e in its queue, behind all that came before it.
+func (t *table) add(e *entry) {
+	if t.queues >= len(t.heads)/16*13 {
+		t.grow()
+	}
+	p := t.pattern % patterns
+	head := &t.heads[t.find(e.key.as(p))]
+	if *head == nil {
+		*head, e.links[p].prev, e.links[p].next = e, e, e
+		t.queues++
+		return
+	}
+	prev := (*head).links[p].prev
+	if e.order < (*head).order {
+		*head = e
+	} else {
+		for prev.order > e.order {
+			prev = prev.links[p].prev
 		}
 	}
-	return nil
+	next := prev.links[p].next
+	e.links[p].prev, e.links[p].next, prev.links[p].next, next.links[p].prev = prev, next, e, e
 }
 
-func (t *table[T]) remove(l *link[T]) {
-	b := t.bucket(l.key)
-	if l.next != nil {
-		l.next.prev = l.prev
-	} else {
-		(*b).prev = l.prev
+func (t *table) grow() {
+	old := t.heads
+	t.heads = make([]*entry, max(minHeads, 2*len(old)))
+	for _, e := range old {
+		if e != nil {
+			t.heads[t.find(e.key.as(t.pattern))] = e
+		}
 	}
-	if l == *b {
-		*b = l.next
-	} else {
-		l.prev.next = l.next
-	}
-	l.prev, l.next, l.item = nil, nil, nil
-	t.n--
 }
 
-func (t *table[T]) all() iter.Seq[*link[T]] {
-	return func(yield func(*link[T]) bool) {
-		for _, l := range t.buckets {
-			for ; l != nil; l = l.next {
-				if !yield(l) {
+func (t *table) remove(e *entry) {
+	p := t.pattern % patterns
+	i, prev, next := t.find(e.key.as(p)), e.links[p].prev, e.links[p].next
+	prev.links[p].next, next.links[p].prev = next, prev
+	e.links[p].prev, e.links[p].next = nil, nil
+	if next == e {
+		t.vacate(i)
+	} else if t.heads[i] == e {
+		t.heads[i] = next
+	}
+}
+
+// vacate frees a place, and moves up the queues that would no longer be found.
+func (t *table) vacate(hole int) {
+	mask := len(t.heads) - 1
+	for i := (hole + 1) & mask; t.heads[i] != nil; i = (i + 1) & mask {
+		if home := t.home(t.heads[i].key.as(t.pattern)); (i-home)&mask >= (i-hole)&mask {
+			t.heads[hole], hole = t.heads[i], i
+		}
+	}
+	t.heads[hole] = nil
+	if t.queues--; t.queues == 0 && len(t.heads) > keptHeads {
+		t.heads = nil
+	}
+}
+
+func (t *table) all() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, head := range t.heads {
+			for e := head; e != nil; {
+				if !yield(e) {
 					return
+				}
+				if e = e.links[t.pattern].next; e == head {
+					break
 				}
 			}
 		}

@@ -76,7 +76,9 @@ func firstDone(ops []*Op) int {
 func (e *Engine) followContext(op *Op) {
 	if op.Ctx != nil {
 		if err := op.Ctx.Err(); err != nil {
-			e.cancel(op, err)
+			if e.cancel(op, err); op.state >= announced && !op.overdue {
+				e.hurry(op, err)
+			}
 		}
 	}
 }

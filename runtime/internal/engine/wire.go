@@ -12,20 +12,21 @@ import (
 type frameKind uint32
 
 const (
-	frameMessage   frameKind = iota + 1 // an envelope, and the message as payload
-	frameAnnounce                       // an envelope, and an announcement as payload
-	frameFetch                          // send the data of your a to my b
-	frameHelp                           // write part of your a to my b; an announcement as payload says which, and where
-	frameHelped                         // that part of your a is written, unless b is 0
-	frameData                           // the next piece of your a
-	frameDone                           // your a is complete
-	frameCancel                         // forget the announcement of my a, if it is unmatched
-	frameCanceled                       // your a is forgotten
-	frameCredit                         // a bytes of your budget are free again
-	frameFlush                          // answer frameDone for my a
-	framePiece                          // a heading, and a piece of a post as payload
-	frameLastPiece                      // the same, for the last piece
-	frameControl                        // a piece of a control message, the last if a is 0
+	frameMessage     frameKind = iota + 1 // an envelope, and the message as payload
+	frameAnnounce                         // an envelope, and an announcement as payload
+	frameFetch                            // send the data of your a to my b
+	frameFetchPieces                      // the same, in frames even where there are streams
+	frameHelp                             // write part of your a to my b; an announcement as payload says which, and where
+	frameHelped                           // that part of your a is written, unless b is 0
+	frameData                             // the next piece of your a
+	frameDone                             // your a is complete
+	frameCancel                           // forget the announcement of my a, if it is unmatched
+	frameCanceled                         // your a is forgotten
+	frameCredit                           // a bytes of your budget are free again
+	frameFlush                            // answer frameDone for my a
+	framePiece                            // a heading, and a piece of a post as payload
+	frameLastPiece                        // the same, for the last piece
+	frameControl                          // a piece of a control message, the last if a is 0
 )
 
 // A header is the engine's reading of a [transport.Header], in the byte order of the machine.
@@ -50,6 +51,7 @@ type announcement struct {
 	id     uint64
 	bytes  uint64
 	region transport.Region
+	pieces uint64 // 1 if the data must come in frames, and not as a stream
 }
 
 const announcementSize = int(unsafe.Sizeof(announcement{}))
@@ -63,6 +65,3 @@ const (
 	maxBudget   = 16 << 20
 	minBudget   = 16 << 10
 )
-
-// cost returns what a message of n bytes takes from a budget.
-func cost(n int) int { return n + 128 }

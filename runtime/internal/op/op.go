@@ -85,7 +85,7 @@ func (o *Op) String() string { return o.name }
 func (o *Op) Hash() uint64 { return o.hash }
 
 // Commutes reports whether ranks may be combined in any order.
-func (o *Op) Commutes() bool { return o.user == nil }
+func (o *Op) Commutes() bool { return o == nil || o.user == nil }
 
 // Bind returns the kernel for elements of type elem, which is nil for text, and
 // layout id. unit is the size in bytes of what it combines at a time. Errors wrap

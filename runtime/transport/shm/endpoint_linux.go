@@ -39,6 +39,7 @@ type endpoint struct {
 	newcomers uint32  // the slot's, when senders was brought up to date
 	refused   []*peer // includes the peers that are full
 	someEnded atomic.Bool
+	fence     atomic.Uint32 // only ever added to
 
 	closing  atomic.Bool
 	listener sync.WaitGroup

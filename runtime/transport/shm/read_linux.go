@@ -2,9 +2,11 @@ package shm
 
 import (
 	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/arena"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/transport"
 	"golang.org/x/sys/unix"
 )
@@ -13,12 +15,13 @@ import (
 const (
 	regionAddress = iota // in its process, or 0 if frames are better
 	regionOffset         // in its process's arena file
-	regionFlags
+	regionFlags          // and above them, its process's epoch
 )
 
 const (
 	inArena    = 1 << iota // the offset is valid
 	senderIdle             // the sender would help
+	epochShift = iota
 )
 
 // minDivided is the least that is worth two system calls, and two more frames.
@@ -27,27 +30,26 @@ const minDivided = 32 << 10
 // headStart is about what the receiver copies while its request for help is on its way.
 const headStart = 4 << 10
 
-func addressOf(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
-
 func (e *endpoint) Expose(src []byte, sender transport.Attendance) (r transport.Region) {
-	if s := arena.SegmentAt(addressOf(src)); s != nil && s.File >= 0 && e.describeArena(s.File) {
-		r[regionOffset], r[regionFlags] = uint64(s.Offset)+uint64(addressOf(src)-addressOf(s.Memory)), inArena
+	if s := arena.SegmentAt(runs.Address(src)); s != nil && s.File >= 0 && e.describeArena(s.File) {
+		r[regionOffset], r[regionFlags] = uint64(s.Offset)+uint64(runs.Address(src)-runs.Address(s.Memory)), inArena
 	} else if sender == transport.Idle && len(src) >= minDivided {
 		r[regionFlags] = senderIdle
 	}
 	// One core copies more slowly through the kernel than two do through the ring.
 	if !e.denied && (sender == transport.Absent || r[regionFlags] == senderIdle) {
-		r[regionAddress] = uint64(addressOf(src))
+		r[regionAddress] = uint64(runs.Address(src))
 	}
+	r[regionFlags] |= e.own.epoch.Load() << epochShift
 	return r
 }
 
 func (e *endpoint) Divide(from transport.Region, dst []byte) (n int, rest transport.Region) {
-	if from[regionFlags] != senderIdle || from[regionAddress] == 0 || e.denied {
+	if from[regionFlags]&senderIdle == 0 || from[regionAddress] == 0 || e.denied {
 		return len(dst), rest
 	}
 	n = (len(dst) + headStart) / 2 &^ (lineSize - 1)
-	rest[regionAddress] = uint64(addressOf(dst[n:]))
+	rest[regionAddress], rest[regionFlags] = uint64(runs.Address(dst[n:])), e.own.epoch.Load()<<epochShift
 	return n, rest
 }
 
@@ -61,17 +63,35 @@ func (e *endpoint) describeArena(fd int) bool {
 	return e.own.arena.Process != 0
 }
 
+// honours reports whether p has not revoked a region.
+func (p *peer) honours(r transport.Region) bool {
+	return r[regionFlags]>>epochShift == p.slot.epoch.Load()
+}
+
 func (e *endpoint) Read(rank int, from transport.Region, dst []byte) bool {
 	p := e.peer(rank)
-	if end := from[regionOffset] + uint64(len(dst)); from[regionFlags] == inArena && p.mapArena(end) {
-		copy(dst, p.arena[from[regionOffset]:end])
-		return true
+	if !p.honours(from) {
+		return false
 	}
-	return e.copyAcross(unix.SYS_PROCESS_VM_READV, p, from, dst)
+	if end := from[regionOffset] + uint64(len(dst)); from[regionFlags]&inArena != 0 && p.mapArena(end) {
+		copy(dst, p.arena[from[regionOffset]:end])
+		e.fence.Add(1) // no processor may look at the epoch before it has the data
+		return p.honours(from)
+	}
+	return e.copyAcross(unix.SYS_PROCESS_VM_READV, p, from, dst) && p.honours(from)
 }
 
 func (e *endpoint) Write(rank int, to transport.Region, src []byte) bool {
-	return e.copyAcross(unix.SYS_PROCESS_VM_WRITEV, e.peer(rank), to, src)
+	p := e.peer(rank)
+	// Either this sees the new epoch, or Revoke sees the flag.
+	p.out.copying.Store(true)
+	defer p.out.copying.Store(false)
+	return p.honours(to) && e.copyAcross(unix.SYS_PROCESS_VM_WRITEV, p, to, src)
+}
+
+func (e *endpoint) Revoke() bool {
+	e.own.epoch.Add(1)
+	return !slices.ContainsFunc(e.senders, func(p *peer) bool { return p.in.copying.Load() && !p.gone() })
 }
 
 // copyAcross has the kernel copy between memory and a region of p's.
@@ -86,7 +106,7 @@ func (e *endpoint) copyAcross(call uintptr, p *peer, region transport.Region, me
 		n, _, errno := unix.Syscall6(call, uintptr(p.slot.lifeline.Process),
 			uintptr(unsafe.Pointer(&local)), 1, uintptr(unsafe.Pointer(&remote)), 1, 0)
 		if errno != 0 {
-			e.denied = true
+			e.denied = errno != unix.EFAULT // memory that was revoked may be gone
 			return false
 		}
 		memory, address = memory[n:], address+n

@@ -29,7 +29,8 @@ type cell struct {
 type progress struct {
 	consumed  atomic.Uint64 // a position
 	wantsRoom atomic.Bool   // the writer is going to sleep
-	_         [cellSize - 12]byte
+	copying   atomic.Bool   // the writer is in a Write to the reader's memory
+	_         [cellSize - 16]byte
 }
 
 // A position counts a ring's frames and the bytes of its data, modulo 1<<32.

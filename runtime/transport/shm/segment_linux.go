@@ -21,9 +21,10 @@ type slot struct {
 	bell      atomic.Uint32 // the futex that wakes it
 	newcomers atomic.Uint32 // changes when senders does
 	closed    atomic.Bool   // it has closed gracefully
+	epoch     atomic.Uint64 // the regions of earlier ones are revoked
 	lifeline  descriptor
 	arena     descriptor // of the file behind mpi.Alloc; set before a region names it
-	_         [cellSize - 16 - 2*unsafe.Sizeof(descriptor{})]byte
+	_         [cellSize - 24 - 2*unsafe.Sizeof(descriptor{})]byte
 
 	senders [maxRanks / 32]atomic.Uint32 // a bit for each rank that has sent to it
 }

@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"testing"
-	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/arena"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
@@ -31,6 +31,7 @@ func Run(t *testing.T, c transport.Component) {
 		{"Lost", 3, testLost},
 		{"Streams", 2, testStreams},
 		{"Read", 2, testRead},
+		{"Revoke", 2, testRevoke},
 		{"Peek", 2, testPeek},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, connect(t, c, test.ranks)) })
@@ -252,8 +253,29 @@ func testRead(t *testing.T, n *network) {
 				}
 			}
 		}
-		if err := arena.Free(uintptr(unsafe.Pointer(&outside[0]))); err != nil {
+		if err := arena.Free(runs.Address(outside)); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func testRevoke(t *testing.T, n *network) {
+	from, ok := n.ranks[0].Transport.(transport.Reader)
+	if !ok {
+		t.Skip("not a Reader")
+	}
+	n.greet()
+	const size = 1 << 20
+	to, src, dst := n.ranks[1].Transport.(transport.Reader), noise(0, size), make([]byte, size)
+	region := from.Expose(src, transport.Idle)
+	part, rest := to.Divide(region, dst)
+	if !from.Revoke() || !to.Revoke() {
+		t.Fatal("a peer counts as writing")
+	}
+	if part < size && from.Write(1, rest, src[part:]) || !bytes.Equal(dst, make([]byte, size)) {
+		t.Error("a revoked region was written to")
+	}
+	if to.Read(0, region, dst[:part]) {
+		t.Error("a revoked region was read")
 	}
 }
