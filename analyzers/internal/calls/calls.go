@@ -7,6 +7,9 @@ import "strings"
 // Runtime is the import path of the package that the table describes.
 const Runtime = "github.com/mpivet/mpivet/runtime/mpi"
 
+// Native is that of the package that hands communicators to C.
+const Native = "github.com/mpivet/mpivet/runtime/native"
+
 // Kind says what a call does.
 type Kind uint8
 
@@ -52,6 +55,8 @@ const (
 	Allgather
 	Alltoall
 	Agree
+	Handle
+	CCall // a C function that is given what Handle returns
 )
 
 // Collective reports whether all ranks of a communicator must make the call.

@@ -16,7 +16,9 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 	switch {
 	case kind == calls.Dup || kind == calls.Split:
 		return t.newComm(e)
-	case kind == calls.Barrier:
+	case kind == calls.Handle:
+		return t.newHandle(e)
+	case kind == calls.Barrier || kind == calls.CCall:
 		return value.Value{}
 	case e.round == nil && kind == calls.Agree:
 		return t.MurkyValue()

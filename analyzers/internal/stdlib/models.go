@@ -126,6 +126,11 @@ func releaseModel(how string) interp.Model {
 	}
 }
 
+// A cHandle is something of the runtime's that decides what a call of C does when it is an argument.
+type cHandle interface {
+	CallC(t *interp.Thread, c *interp.Invocation, function string, handle value.Value) value.Value
+}
+
 // cgoModel stands in for the functions that cgo adds to a package.
 func cgoModel(name string) interp.Model {
 	switch {
@@ -137,6 +142,12 @@ func cgoModel(name string) interp.Model {
 		}
 	case strings.Contains(name, "func_"):
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			for _, arg := range c.Args {
+				if h, ok := arg.P.(cHandle); ok {
+					_, function, _ := strings.Cut(name, "func_")
+					return h.CallC(t, c, function, arg)
+				}
+			}
 			return t.CallOpaque(c, c.Args, ident.Text(name))
 		}
 	}
