@@ -19,16 +19,24 @@ func describe(fd int) (descriptor, error) {
 	return descriptor{int32(os.Getpid()), int32(fd), stat.Ino}, os.NewSyscallError("fstat", err)
 }
 
-// open opens the file, unless its owner has gone and the numbers now mean another.
-func (d descriptor) open(flag int) (*os.File, error) {
-	path := fmt.Sprintf("/proc/%d/fd/%d", d.Process, d.FD)
+func (d descriptor) path() string { return fmt.Sprintf("/proc/%d/fd/%d", d.Process, d.FD) }
+
+// check fails if this process can't see the file, or its owner has gone and the numbers now mean another.
+func (d descriptor) check() error {
 	var stat unix.Stat_t
-	err := unix.Stat(path, &stat)
+	err := unix.Stat(d.path(), &stat)
 	if err == nil && stat.Ino != d.Inode {
 		err = unix.ENOENT
 	}
 	if err != nil {
-		return nil, &os.PathError{Op: "stat", Path: path, Err: err}
+		return &os.PathError{Op: "stat", Path: d.path(), Err: err}
 	}
-	return os.OpenFile(path, flag, 0)
+	return nil
+}
+
+func (d descriptor) open(flag int) (*os.File, error) {
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(d.path(), flag, 0)
 }

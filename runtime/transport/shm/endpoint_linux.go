@@ -3,6 +3,7 @@ package shm
 import (
 	"context"
 	"encoding/binary"
+	"io"
 	"math/bits"
 	"os"
 	"slices"
@@ -30,7 +31,8 @@ type endpoint struct {
 	denied bool  // the kernel will not copy between processes, as under Yama or seccomp
 
 	segment  segment
-	file     int // the segment's, on the rank that made it; otherwise -1
+	file     int       // the segment's, on the rank that made it; otherwise -1
+	offer    io.Closer // of that file, in a user namespace
 	lifeline descriptor
 	own      *slot
 
@@ -56,7 +58,7 @@ type peer struct {
 	refused    bool // it is in endpoint.refused
 	reported   bool // its end has been dealt with
 	ended      atomic.Bool
-	lifeline   *os.File
+	lifeline   io.ReadCloser // nil if it could not be opened
 	arena      []byte
 }
 
@@ -93,6 +95,11 @@ func (e *endpoint) publish() (err error) {
 	if err != nil {
 		return err
 	}
+	if inUserNamespace() {
+		if e.offer, err = d.offer(ticket(e.job.Secret())); err != nil {
+			return err
+		}
+	}
 	return e.put(segmentKey, d)
 }
 
@@ -112,12 +119,15 @@ func (e *endpoint) get(rank int, key string) (d descriptor, err error) {
 	return d, err
 }
 
-func (e *endpoint) Connect(context.Context) error {
+func (e *endpoint) Connect(ctx context.Context) error {
 	d, err := e.get(e.lowest, segmentKey)
 	if err != nil {
 		return err
 	}
 	file, err := d.open(os.O_RDWR)
+	if err != nil && inUserNamespace() {
+		file, err = d.fetch(ctx, ticket(e.job.Secret()))
+	}
 	if err != nil {
 		return err
 	}
@@ -142,6 +152,8 @@ func (e *endpoint) watchNeighbour() error {
 	if err != nil {
 		return err
 	}
+	// Where the neighbour's files are out of sight, its id may be refused or be another process's.
+	e.denied = e.denied || d.check() != nil
 	admitRanks(int(d.Process))
 	return e.watch(e.newPeer(rank), d)
 }
@@ -283,11 +295,16 @@ func (e *endpoint) Close(graceful bool) error {
 	}
 	for _, p := range e.peers {
 		if p != nil {
-			p.lifeline.Close()
+			if p.lifeline != nil {
+				p.lifeline.Close()
+			}
 			p.unmapArena()
 		}
 	}
 	unix.Close(int(e.lifeline.FD))
+	if e.offer != nil {
+		e.offer.Close()
+	}
 	if e.file >= 0 {
 		unix.Close(e.file)
 	}

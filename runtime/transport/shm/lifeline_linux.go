@@ -13,6 +13,9 @@ import (
 // it talks with read from the pipe, and so learn of its end however that comes.
 
 func newLifeline() (descriptor, error) {
+	if inUserNamespace() {
+		return newSocketLifeline()
+	}
 	var ends [2]int
 	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
 		return descriptor{}, os.NewSyscallError("pipe2", err)
@@ -25,13 +28,24 @@ func newLifeline() (descriptor, error) {
 	return d, err
 }
 
+func openLifeline(d descriptor) (io.ReadCloser, error) {
+	pipe, err := d.open(os.O_RDONLY | unix.O_NONBLOCK)
+	if err == nil {
+		return pipe, nil
+	}
+	if inUserNamespace() || errors.Is(err, unix.ENXIO) { // which opening a socket gives
+		return d.callSocketLifeline()
+	}
+	return nil, err
+}
+
 // watch arranges for Poll to learn of p's end.
 func (e *endpoint) watch(p *peer, lifeline descriptor) (err error) {
-	if p.lifeline, err = lifeline.open(os.O_RDONLY | unix.O_NONBLOCK); err != nil {
+	if p.lifeline, err = openLifeline(lifeline); err != nil {
 		return err
 	}
 	go func() {
-		if _, err := p.lifeline.Read(make([]byte, 1)); err == io.EOF {
+		if _, err := p.lifeline.Read(make([]byte, 1)); err == io.EOF || errors.Is(err, unix.ECONNRESET) {
 			e.noteEnd(p)
 		}
 	}()

@@ -1,8 +1,8 @@
 // Package shm is the transport between ranks of one Linux host.
 //
 // The host's lowest rank creates one anonymous file, which the others open through /proc and
-// map. It has no name and there is no socket, so only processes that may inspect the ranks can
-// reach it, and it vanishes with the last of them. It holds a ring for each ordered pair of ranks,
+// map; in a rootless container they get it over a socket, by proving the job's secret. It has no
+// name, so no stranger can reach it, and it vanishes with the last rank. It holds a ring for each ordered pair of ranks,
 // whose pages cost memory only once that pair has talked.
 //
 // A long message is copied once if the system allows it: from a mapping of the sender's mpi.Alloc

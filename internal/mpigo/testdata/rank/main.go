@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -54,6 +55,8 @@ func main() {
 			return checkpoint(world, signals, args[0])
 		case "flush":
 			return flush(world, signals)
+		case "ring":
+			return ring(world)
 		case "procs":
 			fmt.Println(runtime.GOMAXPROCS(0), "of", runtime.NumCPU())
 		case "flood":
@@ -163,4 +166,18 @@ func flush(world *mpi.Comm, signals <-chan os.Signal) error {
 	}
 	fmt.Println("rank 2 flushed on", <-signals)
 	return nil
+}
+
+// ring passes on a message that is long enough to be copied straight from the sender.
+func ring(world *mpi.Comm) error {
+	rank, size := world.Rank(), world.Size()
+	out, in := bytes.Repeat([]byte{byte(rank)}, 4<<20), make([]byte, 4<<20)
+	send := world.Isend(out, (rank+1)%size, 0)
+	if _, err := world.Recv(in, mpi.AnySource, 0); err != nil {
+		return err
+	}
+	if bytes.Count(in, in[:1]) == len(in) {
+		fmt.Println(rank, "got", in[0])
+	}
+	return mpi.WaitAll(send)
 }
