@@ -22,6 +22,7 @@
 //   - T and string can only be sent.
 //   - *T holds one value.
 //   - []T receives up to its length. A longer message is [ErrTruncated].
+//   - A [View] selects some elements of a []T, and is a buffer as they would be.
 //   - *[]T and *string are resized to fit the message. A slice reuses its capacity.
 //   - Any other type that declares MarshalBinary, and UnmarshalBinary on its pointer, travels
 //     through them, and is received through the pointer.

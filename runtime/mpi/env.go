@@ -1,6 +1,10 @@
 package mpi
 
-import "github.com/mpivet/mpivet/runtime/internal/comm"
+import (
+	"github.com/mpivet/mpivet/runtime/internal/comm"
+	_ "github.com/mpivet/mpivet/runtime/transport/shm" // registers itself
+	_ "github.com/mpivet/mpivet/runtime/transport/tcp" // registers itself
+)
 
 // An Env is one rank's membership of a job, from [Init] to [Env.Finalize].
 type Env comm.Env

@@ -175,6 +175,9 @@ func Flat(v any, write bool) (runs.Set, layout.ID, error) {
 	return runs.Of(contents(w.data, t.stride)), t.layout, nil
 }
 
+// Resizable reports whether v is a buffer that a receive would resize.
+func Resizable(v any) bool { return lookup(unpack(v).typ).resizable }
+
 var escaped struct {
 	never bool
 	p     unsafe.Pointer

@@ -30,6 +30,10 @@ func (c *Comm) Enter(name string) Call {
 	return c.enter(name, c.wrapper)
 }
 
+// EnterUnwrapped is Enter for a method of something that was made on c, which
+// the user calls directly even if a wrapper made it. c may be nil.
+func (c *Comm) EnterUnwrapped(name string) Call { return c.enter(name, site.Wrapper{}) }
+
 func (c *Comm) enter(name string, w site.Wrapper) Call {
 	call := Call{origin: site.Call{Name: name, Wrapper: w}, comm: c}
 	if !c.IsNil() && c.env.hooks != nil {

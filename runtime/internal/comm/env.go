@@ -19,9 +19,6 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
-	"github.com/mpivet/mpivet/runtime/transport"
-	_ "github.com/mpivet/mpivet/runtime/transport/shm" // registers itself
-	_ "github.com/mpivet/mpivet/runtime/transport/tcp" // registers itself
 )
 
 // An Env is mpi.Env.
@@ -123,7 +120,7 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	plan, err := connect.Agree(ctx, connect.Config{
 		Job:        e.job,
 		Strict:     cfg.Strict,
-		Components: transport.Components(),
+		Components: cfg.Components,
 		Transports: cfg.Transports,
 		Warn:       func(text string) { fmt.Fprintln(os.Stderr, "mpi: warning:", text) },
 	})

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
@@ -14,6 +15,25 @@ type Work interface {
 	// Finish runs once, in the call that completes the request, with the operation's error.
 	// It returns the request's.
 	Finish(err error) error
+}
+
+// A Receiver is work that receives messages.
+type Receiver interface {
+	Work
+	// Received lists them for the hooks, just before a Finish with no error.
+	Received() []hooks.Message
+}
+
+// Finish finishes the work whose operation the engine has reported.
+func (call *Call) Finish(op *engine.Op, w Work) error {
+	if h := call.hooks; h != nil && h.Receive != nil && op.Err == nil {
+		if r, ok := w.(Receiver); ok {
+			for _, m := range r.Received() {
+				h.Receive(call.span, op.Call, m)
+			}
+		}
+	}
+	return w.Finish(op.Err)
 }
 
 // A Request is mpi.Request.
@@ -36,6 +56,32 @@ type Request struct {
 func (call *Call) Started(op *engine.Op, w Work) *Request {
 	r := call.comm.env.newRequest()
 	r.comm, r.origin, r.op, r.work = call.comm, &op.Call, op, w
+	call.Leave(nil)
+	return r
+}
+
+// A RequestRing holds the requests of work that runs again and again, one run at a time, on one
+// communicator. They take turns, so that a program can still look at the last few.
+type RequestRing struct {
+	requests [16]Request
+	turns    uint
+}
+
+// StartedIn is Started with no allocation.
+func (call *Call) StartedIn(ring *RequestRing, op *engine.Op, w Work) *Request {
+	r := &ring.requests[ring.turns%uint(len(ring.requests))]
+	ring.turns++
+	r.mu.Lock()
+	if r.comm == nil {
+		r.comm = call.comm
+	}
+	if r.users > 0 {
+		r.mu.Unlock()
+		return call.Started(op, w)
+	}
+	r.origin, r.op, r.work, r.err = &op.Call, op, w, nil
+	r.reported.Store(false)
+	r.mu.Unlock()
 	call.Leave(nil)
 	return r
 }
@@ -136,7 +182,7 @@ func (r *Request) complete(call *Call) {
 		r.status, r.err = call.finishRecv(r.op, r.buf)
 	case r.work != nil:
 		r.status, r.err = emptyStatus, r.op.Err // stays if Finish panics
-		r.err = r.work.Finish(r.err)
+		r.err = call.Finish(r.op, r.work)
 	default:
 		r.status, r.err = emptyStatus, r.op.Err
 	}
@@ -150,7 +196,7 @@ func (r *Request) complete(call *Call) {
 }
 
 // enter begins a call on r, which no wrapper makes.
-func (r *Request) enter(name string) Call { return r.comm.enter(name, site.Wrapper{}) }
+func (r *Request) enter(name string) Call { return r.comm.EnterUnwrapped(name) }
 
 // Wait is mpi.Request.Wait.
 func (r *Request) Wait() (Status, error) {

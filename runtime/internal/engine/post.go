@@ -62,6 +62,9 @@ func (l *Locked) Unlock() {
 	e.unlock()
 }
 
+// Push sends what has been posted now, and not only at Unlock. It is not for handlers and sources.
+func (l *Locked) Push() { (*Engine)(l).pushIfAny() }
+
 // Claims returns the rank's claims.
 func (l *Locked) Claims() *claim.Table { return l.claims }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
+	"github.com/mpivet/mpivet/runtime/transport"
 )
 
 // A Config holds a rank's settings.
@@ -19,16 +20,17 @@ type Config struct {
 	// Job is the job to run in, or nil for the one that started the process.
 	Job         *launch.Job
 	Strict      bool
-	Transports  string        // as in [settings.Transport]
-	Collectives string        // as in [settings.Collectives]
-	Timeout     time.Duration // for start-up; 0 means none
+	Components  []transport.Component // the transports that exist
+	Transports  string                // as in [settings.Transport]
+	Collectives string                // as in [settings.Collectives]
+	Timeout     time.Duration         // for start-up; 0 means none
 	Watch       watch.Config
 	Hooks       *hooks.Hooks // may be nil
 }
 
 // FromEnvironment returns the settings that the user asks for. Errors wrap ErrArgument.
 func FromEnvironment() (*Config, error) {
-	c := &Config{Transports: settings.Transport.Text(), Collectives: settings.Collectives.Text()}
+	c := &Config{Components: transport.Components(), Transports: settings.Transport.Text(), Collectives: settings.Collectives.Text()}
 	var faults [3]error
 	c.Strict, faults[0] = settings.Strict.Get()
 	c.Timeout, faults[1] = settings.InitTimeout.Get()

@@ -16,7 +16,7 @@ import (
 
 // Run checks that a component keeps the promises of [transport.Transport], and those of
 // [transport.Streamer], [transport.Reader] and [transport.Peeker] if it makes them.
-// All ranks live in the test's process.
+// It then sends views and runs an exchange over it. All ranks live in the test's process.
 func Run(t *testing.T, c transport.Component) {
 	for _, test := range []struct {
 		name  string
@@ -36,6 +36,8 @@ func Run(t *testing.T, c transport.Component) {
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, connect(t, c, test.ranks)) })
 	}
+	t.Run("Views", func(t *testing.T) { runJob(t, c, 3, testViews) })
+	t.Run("Exchange", func(t *testing.T) { runJob(t, c, 3, testExchange) })
 }
 
 // noise returns n bytes that depend on seed.
