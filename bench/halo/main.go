@@ -6,7 +6,8 @@
 //	go run ./bench/halo [-rounds N]
 //
 // Each program checks its result against the exact solution, and reports the
-// slowest rank's time in the exchange, and in packing and the stencil.
+// slowest rank's time in the exchange with its packing, and in the stencil.
+// One C build is not vectorized, as Go's code never is.
 package main
 
 import (
@@ -39,8 +40,8 @@ func benchmark(dir string) error {
 		return err
 	}
 	fmt.Printf("µs for each step, on %d cores\n\n", runtime.NumCPU())
-	fmt.Println("| ranks | cells | part | Go | C, Open MPI | C, MPICH | ours over the faster |")
-	fmt.Println("| --- | --- | --- | --- | --- | --- | --- |")
+	fmt.Println("| ranks | cells | part | Go | C, Open MPI | C, MPICH | C, not vectorized | ours over the faster |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- | --- | --- |")
 	for _, p := range problems {
 		if err := compare(p, contenders); err != nil {
 			return err
@@ -61,10 +62,12 @@ func build(dir string) ([]contender, error) {
 	ours := contender{[]string{filepath.Join(dir, "mpigo")}, filepath.Join(dir, "halo")}
 	openMPI := contender{harness.OpenMPI.Launch("--oversubscribe"), filepath.Join(dir, "openmpi")}
 	mpich := contender{harness.MPICH.Launch(), filepath.Join(dir, "mpich")}
-	return []contender{ours, openMPI, mpich}, harness.RunAll(
+	scalar := contender{openMPI.launcher, filepath.Join(dir, "scalar")}
+	return []contender{ours, openMPI, mpich, scalar}, harness.RunAll(
 		[]string{"go", "build", "-o", dir, "./cmd/mpigo", "./examples/halo"},
 		[]string{harness.OpenMPI.Compiler, "-O3", "-o", openMPI.program, source, "-lm"},
 		[]string{harness.MPICH.Compiler, "-O3", "-o", mpich.program, source, "-lm"},
+		[]string{harness.OpenMPI.Compiler, "-O3", "-fno-tree-vectorize", "-o", scalar.program, source, "-lm"},
 	)
 }
 

@@ -46,19 +46,6 @@ func (b *block) own() iter.Seq2[int, vec] {
 	}
 }
 
-// rows yields the cells of a box, one run along the last axis at a time.
-func (b *block) rows(of box) iter.Seq[[]float64] {
-	return func(yield func([]float64) bool) {
-		for x := of.lo[0]; x < of.hi[0]; x++ {
-			for y := of.lo[1]; y < of.hi[1]; y++ {
-				if !yield(b.now[b.index(x, y, of.lo[2]):b.index(x, y, of.hi[2])]) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // step advances time. Each cell adds its neighbours up in the same order
 // wherever the blocks meet, so the number of ranks changes no bit.
 func (b *block) step() {

@@ -54,11 +54,8 @@ func (g grid) neighbour(dir vec) int {
 	return rank
 }
 
-// A box is the local cells from lo up to, but not including, hi. The rank's own
-// cells start at 1, inside one layer of ghost cells.
-type box struct{ lo, hi vec }
-
-func (b box) cells() int { return (b.hi[0] - b.lo[0]) * (b.hi[1] - b.lo[1]) * (b.hi[2] - b.lo[2]) }
+// A box is some of the local cells. The rank's own start at 1, inside one layer of ghost cells.
+type box struct{ start, size vec }
 
 // layer returns the cells on side dir: the rank's outermost at depth 0, the ghosts at depth 1.
 func (g grid) layer(dir vec, depth int) box {
@@ -66,11 +63,11 @@ func (g grid) layer(dir vec, depth int) box {
 	for axis, size := range g.size {
 		switch dir[axis] {
 		case -1:
-			b.lo[axis], b.hi[axis] = 1-depth, 2-depth
+			b.start[axis], b.size[axis] = 1-depth, 1
 		case 0:
-			b.lo[axis], b.hi[axis] = 1, size+1
+			b.start[axis], b.size[axis] = 1, size
 		case 1:
-			b.lo[axis], b.hi[axis] = size+depth, size+depth+1
+			b.start[axis], b.size[axis] = size+depth, 1
 		}
 	}
 	return b

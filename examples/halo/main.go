@@ -67,23 +67,32 @@ func run(world *mpi.Comm) error {
 	defer h.Free()
 
 	block := newBlock(grid)
-	boundary := newBoundary(h, grid)
+	// The block's two arrays take turns, and so do their exchanges.
+	now, err := newBoundary(world, grid, block.now)
+	if err != nil {
+		return err
+	}
+	defer now.Free()
+	next, err := newBoundary(world, grid, block.next)
+	if err != nil {
+		return err
+	}
+	defer next.Free()
+
 	if err := h.BarrierStart(); err != nil {
 		return err
 	}
 	var communication, computation time.Duration
 	for range *steps {
 		start := time.Now()
-		boundary.pack(block)
-		packed := time.Now()
-		if err := boundary.exchange(); err != nil {
+		if err := now.Run(); err != nil {
 			return err
 		}
 		exchanged := time.Now()
-		boundary.unpack(block)
 		block.step()
-		communication += exchanged.Sub(packed)
-		computation += packed.Sub(start) + time.Since(exchanged)
+		now, next = next, now
+		communication += exchanged.Sub(start)
+		computation += time.Since(exchanged)
 	}
 	return report(h, block, [2]time.Duration{communication, computation})
 }

@@ -169,13 +169,12 @@ int main(int argc, char **argv) {
   for (int i = 0; i < steps; i++) {
     double start = MPI_Wtime();
     for (border *b = borders; b < borders + BORDERS; b++) pack(&b->face, b->send);
-    double packed = MPI_Wtime();
     exchange();
-    double exchanged = MPI_Wtime();
     for (border *b = borders; b < borders + BORDERS; b++) unpack(&b->ghost, b->recv);
+    double exchanged = MPI_Wtime();
     step();
-    times[0] += exchanged - packed;
-    times[1] += packed - start + MPI_Wtime() - exchanged;
+    times[0] += exchanged - start;
+    times[1] += MPI_Wtime() - exchanged;
   }
 
   if (!verified(steps)) {

@@ -1,5 +1,6 @@
 // Twin is c/peer.c in Go, on the untyped API with default settings. It prints
-// "name bytes microseconds" for each row: the median of its rounds, for one operation.
+// "name size microseconds" for each row: the median of its rounds, for one operation.
+// With the argument "patterns" it prints those rows, on 2 ranks.
 package main
 
 import (
@@ -50,6 +51,10 @@ func main() {
 			defer pprof.StopCPUProfile()
 		}
 		b := newBench(world, make([]byte, maxBytes), make([]byte, maxBytes))
+		if flag.Arg(0) == "patterns" {
+			b.patterns()
+			return nil
+		}
 		b.row("pingpong", b.pingpong, 8, 2)
 		b.row("pingpong", b.pingpong, 4<<10, 2)
 		b.row("pingpong", b.pingpong, 64<<10, 2)
