@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -16,6 +17,11 @@ var generated = flag.Int("programs", 208, "how many programs to generate; 208 ha
 
 // wantedRecall is the share of faults that the checks must find in generated programs and mutants.
 const wantedRecall = 0.9
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(300) // each collection walks the syntax of the standard library
+	m.Run()
+}
 
 func testdata(elem ...string) string {
 	return filepath.Join(testenv.Root(), "testdata", filepath.Join(elem...))
@@ -55,27 +61,40 @@ func wantAccuracy(t *testing.T, programs []*Program) {
 	}
 }
 
-// TestCorpus wants every fault found and nothing else, but for the programs in known.txt.
-func TestCorpus(t *testing.T) {
-	list, err := os.ReadFile(testdata("corpus", "known.txt"))
+// A knownList holds the names in a known.txt.
+type knownList map[string]bool
+
+func readKnown(t *testing.T, folder string) knownList {
+	t.Helper()
+	list, err := os.ReadFile(testdata(folder, "known.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	known := map[string]bool{}
+	known := knownList{}
 	for line := range strings.Lines(string(list)) {
 		name, _, _ := strings.Cut(line, " ")
 		known[name] = true
 	}
-	programs := mustLoad(t, "corpus")
+	return known
+}
+
+// unexpected reports whether the checks get a program wrong that is not on the list.
+func (known knownList) unexpected(t *testing.T, name string, wrong bool) bool {
+	t.Helper()
+	if !wrong && known[name] {
+		t.Logf("%s is right now: take it out of known.txt", name)
+	}
+	return wrong && !known[name]
+}
+
+// TestCorpus wants every fault found and nothing else, but for the programs in known.txt.
+func TestCorpus(t *testing.T) {
+	known, programs := readKnown(t, "corpus"), mustLoad(t, "corpus")
 	vetAll(t, programs)
 	for _, p := range programs {
-		wrong := p.Missed() || len(p.Unfounded()) > 0
-		switch {
-		case wrong && !known[p.Name]:
+		if known.unexpected(t, p.Name, p.Missed() || len(p.Unfounded()) > 0) {
 			Details(t.Output(), []*Program{p})
 			t.Fail()
-		case !wrong && known[p.Name]:
-			t.Logf("%s is right now: take it out of known.txt", p.Name)
 		}
 	}
 }

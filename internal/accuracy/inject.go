@@ -137,7 +137,7 @@ func Inject(pattern string) (programs []*Program, err error) {
 	}
 	originals := programs
 	err = inTempDir(func(dir string) error {
-		pkgs, err := load(dir, originals)
+		pkgs, err := load(dir, originals, (*Program).unlabelled)
 		for _, pkg := range pkgs {
 			for _, file := range pkg.Syntax {
 				if p, name := locate(originals, dir, pkg.Fset.File(file.Pos()).Name()); !ast.IsGenerated(file) {

@@ -1,18 +1,21 @@
 // Package accuracy measures how many faults the checks find and how many false alarms they raise.
 //
 // Programs come from a corpus on disk, from the generator in randprog, or from faults injected into
-// the examples. Vet runs the checks on them in this process. Run has the runtime, in strict mode,
+// the examples. Transform makes small ones more like real code, and there are whole applications and
+// long chains of packages too. Vet runs the checks on them in this process. Run has the runtime, in strict mode,
 // judge the labels and the deadlock witnesses: it links all programs into one binary and starts a job
 // of real processes for each. Report adds up the results.
 package accuracy
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,9 +36,11 @@ type Program struct {
 	marks  map[Line]bool
 	ranks  int // how many it takes for the fault to show
 	args   []string
+	env    []string
 	unseen bool
 
 	original *Program // of a mutant
+	Alone    *Program // what a variant was made from
 
 	Vetted   bool // false if it does not count: build constraints exclude it, or it is a mutant that was dropped
 	Findings []Finding
@@ -74,12 +79,17 @@ func newProgram(name string, files randprog.Files) *Program {
 				}
 				p.args = strings.Fields(m[2])
 			}
+			if variables, ok := strings.CutPrefix(line, "//corpus:env "); ok {
+				p.env = strings.Fields(variables)
+			}
 			p.unseen = p.unseen || strings.TrimSpace(line) == "//corpus:unseen"
 		}
 		p.files[file] = []byte(strings.Join(lines, "\n"))
 	}
 	return p
 }
+
+func (p *Program) unlabelled() randprog.Files { return p.files }
 
 // Load reads the programs in dir/bad and dir/good.
 func Load(dir string) ([]*Program, error) {
@@ -107,8 +117,8 @@ func Load(dir string) ([]*Program, error) {
 
 func readFiles(dir string) (randprog.Files, error) {
 	files := randprog.Files{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && path.Ext(name) == ".go" {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
 			files[name], err = os.ReadFile(filepath.Join(dir, name))
 		}
 		return err
@@ -158,5 +168,17 @@ func writeModule(dir string, programs []*Program, files func(*Program) randprog.
 			return err
 		}
 	}
-	return testenv.InitModule(dir, moduleName)
+	if err := testenv.InitModule(dir, moduleName); err != nil || !slices.ContainsFunc(programs, (*Program).usesGonum) {
+		return err
+	}
+	return testenv.Require(dir, testenv.Gonum)
+}
+
+func (p *Program) usesGonum() bool {
+	for _, source := range p.files {
+		if bytes.Contains(source, []byte(`"gonum.org/`)) {
+			return true
+		}
+	}
+	return false
 }

@@ -95,10 +95,35 @@ func Report(w io.Writer, programs []*Program) {
 	}
 }
 
+// Survival counts what became of findings in variants. It takes in only those whose programs the checks get right alone.
+type Survival struct{ Faulty, Found, Correct, Alarms int }
+
+// Survived counts the variants, which must have been vetted along with their programs.
+func Survived(variants []*Program) (s Survival) {
+	for _, v := range variants {
+		switch {
+		case v.Alone.Found():
+			s.Faulty++
+			s.Found += oneIf(v.Found())
+		case v.Check == "" && v.Alone.Findings == nil:
+			s.Correct++
+			s.Alarms += oneIf(v.Findings != nil)
+		}
+	}
+	return s
+}
+
+func (s Survival) String() string {
+	return fmt.Sprintf("Of %d faults found alone, %d are still found (%.1f%%). Of %d correct programs, %d now have a false alarm.",
+		s.Faulty, s.Found, 100*float64(s.Found)/float64(max(1, s.Faulty)), s.Correct, s.Alarms)
+}
+
 // Details writes a line for each miss, false alarm, piece of noise, repeated finding and objection.
 func Details(w io.Writer, programs []*Program) {
 	for _, p := range programs {
-		if p.Missed() {
+		if p.Missed() && p.Alone != nil && p.Alone.Found() {
+			fmt.Fprintf(w, "lost         %s (%s)\n", p.Name, p.Check)
+		} else if p.Missed() {
 			fmt.Fprintf(w, "missed       %s (%s)\n", p.Name, p.Check)
 		}
 		for _, f := range p.Findings {

@@ -63,12 +63,12 @@ func (p *Program) hasTests() bool {
 // runTests has the tests of libraries judge their labels.
 func runTests(programs []*Program) error {
 	return inTempDir(func(dir string) error {
-		if err := writeModule(dir, programs, func(p *Program) randprog.Files { return p.files }); err != nil {
+		if err := writeModule(dir, programs, (*Program).unlabelled); err != nil {
 			return err
 		}
 		for _, p := range programs {
 			test := exec.Command("go", "test", "-vet=off", "-ldflags=-w", "-timeout", jobTimeout.String(), "./"+p.Name+"/...")
-			test.Dir = dir
+			test.Dir, test.Env = dir, append(os.Environ(), p.env...)
 			output, err := test.CombinedOutput()
 			p.Ran, p.Failed = true, err != nil
 			if p.Failed != (p.Check != "") && !p.unseen {
@@ -207,8 +207,8 @@ func (p *Program) job(dir string, n int, mode string, args []string) (output str
 	defer cancel()
 	args = append([]string{"-n", strconv.Itoa(n), filepath.Join(dir, "bin", "all")}, args...)
 	cmd := exec.CommandContext(ctx, filepath.Join(dir, "bin", "mpigo"), args...)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), mode, programVariable+"="+p.Name)
+	cmd.Dir = filepath.Join(dir, p.Name)
+	cmd.Env = slices.Concat(os.Environ(), p.env, []string{mode, programVariable + "=" + p.Name})
 	if p.Check != "" {
 		cmd.Env = append(cmd.Env, "MPIVET_DEADLOCK_DELAY=300ms") // hundreds of these jobs deadlock
 	}

@@ -42,6 +42,25 @@ func TestCorpusRuns(t *testing.T) {
 	wantNoObjections(t, sample, 1, 2, 3, 4, 8)
 }
 
+// TestVariantsRun checks on a sample that transformations keep the labels true.
+func TestVariantsRun(t *testing.T) {
+	cases := everyNth(5, mustLoad(t, "cases"))
+	for _, name := range []string{"behind", "settings"} {
+		variants := mustTransform(t, name, cases...)
+		for _, v := range variants {
+			v.Vetted = true
+		}
+		if err := Run(variants, 1, 3); err != nil {
+			t.Fatal(err)
+		}
+		for _, v := range variants {
+			for _, objection := range v.Objections {
+				t.Errorf("%s: %s %s", name, v.Name, objection)
+			}
+		}
+	}
+}
+
 func TestGeneratedRuns(t *testing.T) { wantNoObjections(t, Generate(0, 16), 2, 3, 4) }
 
 func TestFaultsInExamples(t *testing.T) {

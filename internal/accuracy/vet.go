@@ -2,7 +2,6 @@ package accuracy
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,9 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 
-	"github.com/mpivet/mpivet/internal/accuracy/randprog"
 	"github.com/mpivet/mpivet/vet"
 )
 
@@ -29,8 +26,19 @@ func (f Finding) String() string {
 // batchSize bounds the programs that are in memory at once.
 const batchSize = 400
 
-// Vet runs all checks on the programs and records their findings.
+// Vet runs all checks on the programs and records their findings. With variants, it vets what they were made from.
 func Vet(programs []*Program) error {
+	var alone []*Program
+	for _, p := range programs {
+		if p.Alone != nil && !p.Alone.Vetted {
+			alone = append(alone, p.Alone)
+		}
+	}
+	if alone != nil {
+		if err := Vet(alone); err != nil {
+			return err
+		}
+	}
 	for batch := range slices.Chunk(programs, batchSize) {
 		if err := inTempDir(func(dir string) error { return vetBatch(dir, batch) }); err != nil {
 			return err
@@ -59,31 +67,8 @@ func inTempDir(f func(dir string) error) error {
 	return f(resolved)
 }
 
-// load writes the programs into dir and returns their packages, but for those of mutants that don't compile.
-func load(dir string, programs []*Program) ([]*packages.Package, error) {
-	if err := writeModule(dir, programs, func(p *Program) randprog.Files { return p.files }); err != nil {
-		return nil, err
-	}
-	config := &packages.Config{Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule, Tests: true}
-	pkgs, err := packages.Load(config, "./...")
-	if err != nil {
-		return nil, err
-	}
-	owners, dropped := map[*packages.Package]*Program{}, map[*Program]bool{}
-	for _, pkg := range pkgs {
-		p, _ := locate(programs, dir, pkg.Dir+"/")
-		owners[pkg] = p
-		dropped[p] = dropped[p] || p != nil && p.original != nil && pkg.IllTyped
-	}
-	pkgs = slices.DeleteFunc(pkgs, func(pkg *packages.Package) bool { return dropped[owners[pkg]] })
-	if packages.PrintErrors(pkgs) > 0 {
-		return nil, errors.New("the programs don't compile")
-	}
-	return pkgs, nil
-}
-
 func vetBatch(dir string, programs []*Program) error {
-	pkgs, err := load(dir, programs)
+	pkgs, err := load(dir, programs, (*Program).unlabelled)
 	if err != nil {
 		return err
 	}
@@ -121,12 +106,13 @@ func vetBatch(dir string, programs []*Program) error {
 	return nil
 }
 
-// locate returns the program that a file in the module at dir belongs to, and the file's path within it.
-func locate(programs []*Program, dir, file string) (*Program, string) {
+// locate returns the innermost program that a file in the module at dir belongs to, and the file's path within it.
+func locate(programs []*Program, dir, file string) (owner *Program, within string) {
+	file = strings.TrimPrefix(filepath.ToSlash(file), filepath.ToSlash(dir)+"/")
 	for _, p := range programs {
-		if rest, ok := strings.CutPrefix(filepath.ToSlash(file), filepath.ToSlash(dir)+"/"+p.Name+"/"); ok {
-			return p, rest
+		if rest, ok := strings.CutPrefix(file, p.Name); ok && strings.HasPrefix(rest, "/") && (owner == nil || len(p.Name) > len(owner.Name)) {
+			owner, within = p, rest[1:]
 		}
 	}
-	return nil, ""
+	return owner, within
 }
