@@ -53,6 +53,10 @@ func TestExamples(t *testing.T) {
 			t.Errorf("nothing migrated: %s", out)
 		}
 	})
+	t.Run("farm", func(t *testing.T) {
+		run(t, "4", "farm", true, "360 has the factors [2 2 2 3 3 5]", "skipped: factoring -7")
+		run(t, "1", "farm", false, "at least one worker")
+	})
 	t.Run("barriers", func(t *testing.T) {
 		run(t, "4", "barriers", true, "finished")
 		run(t, "4", "barriers -plain", true, "finished")

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -21,7 +22,7 @@ type claim struct {
 	at   token.Position
 }
 
-// clashes reports each name that generated code would declare twice.
+// clashes reports each name that generated code would declare twice, and settles those that can give way.
 func (f *folder) clashes() error {
 	var errs []error
 	for i, s := range f.sources {
@@ -35,8 +36,47 @@ func (f *folder) clashes() error {
 			}
 		}
 		s.claim(names, func(err error) { errs = append(errs, err) })
+		for _, scope := range s.scopes {
+			omitTaken(scope, names)
+			f.taken[scope.Name], f.taken[emit.Constructor(scope.Scope)] = true, true
+			for p := range scope.TypeParams.TypeParams() {
+				f.taken[p.Obj().Name()] = true
+			}
+		}
 	}
+	f.nameMessageTypes()
 	return errors.Join(errs...)
+}
+
+// omitTaken leaves out the scope's optional methods whose names are among the given ones.
+func omitTaken(scope *emit.Scope, names map[string]claim) {
+	methods := emit.CommonMethods(scope.Scope)
+	for _, field := range scope.Fields {
+		methods = append(methods, emit.MethodNames(field)...)
+	}
+	scope.Omitted = map[string]bool{}
+	seen := map[string]bool{}
+	for _, method := range methods {
+		if _, taken := names[scope.Name+"."+method.Text]; method.Optional {
+			scope.Omitted[method.Text] = taken || seen[method.Text]
+			seen[method.Text] = true
+		}
+	}
+}
+
+// nameMessageTypes names the types that Recv returns. A name that is taken gets an underscore.
+func (f *folder) nameMessageTypes() {
+	owners := map[string]string{} // a scope may be declared again for another build
+	for _, s := range f.sources {
+		for _, scope := range s.scopes {
+			for _, name := range emit.MessageTypes(scope.Scope) {
+				for f.taken[name] || cmp.Or(owners[name], scope.Name) != scope.Name || slices.Contains(scope.Types, name) {
+					name += "_"
+				}
+				owners[name], scope.Types = scope.Name, append(scope.Types, name)
+			}
+		}
+	}
 }
 
 // buildsWith reports whether either source was loaded in a package that has the other.
@@ -67,12 +107,14 @@ func (s *source) claim(names map[string]claim, report func(error)) {
 		if !add(scope.Name, what, pos) {
 			continue
 		}
-		add(emit.Constructor(scope), what, pos)
-		for _, method := range emit.CommonMethods {
-			add(scope.Name+"."+method, what, pos)
+		add(emit.Constructor(scope.Scope), what, pos)
+		for _, method := range emit.CommonMethods(scope.Scope) {
+			if !method.Optional {
+				add(scope.Name+"."+method.Text, what, pos)
+			}
 		}
 		for _, field := range scope.Fields {
-			claimField(scope, field, add)
+			claimField(scope.Scope, field, add)
 		}
 	}
 }
@@ -82,7 +124,9 @@ func claimField(scope *scopes.Scope, field *scopes.Field, add func(name, what st
 	// Reports and the analyzers know a field by its capitalized name, so that must be unique too.
 	names := []string{field.Name() + " in " + scope.Name}
 	for _, method := range emit.MethodNames(field) {
-		names = append(names, scope.Name+"."+method)
+		if !method.Optional {
+			names = append(names, scope.Name+"."+method.Text)
+		}
 	}
 	for _, name := range names {
 		if !add(name, "field "+field.Var.Name(), field.Var.Pos()) {
@@ -105,7 +149,7 @@ func (s *source) declarations() map[string]claim {
 		}
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv.NumFields() == 1 {
-				receiver := strings.Trim(types.ExprString(fn.Recv.List[0].Type), "(*)")
+				receiver, _, _ := strings.Cut(strings.Trim(types.ExprString(fn.Recv.List[0].Type), "(*)"), "[")
 				names[receiver+"."+fn.Name.Name] = claim{"the method", s.position(fn.Name.Pos())}
 			}
 		}

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/mpivet/mpivet/gen/internal/emit"
 	"github.com/mpivet/mpivet/internal/scopes"
 )
 
@@ -38,7 +39,7 @@ type source struct {
 
 	// Set by load.
 	pkg    *packages.Package
-	scopes []*scopes.Scope
+	scopes []*emit.Scope
 }
 
 func (s *source) isTest() bool { return strings.HasSuffix(s.path, "_test.go") }

@@ -19,11 +19,11 @@ func TestMain(m *testing.M) {
 }
 
 // The generated files in the repository are the golden output. After a change
-// to the generator, update them with go generate ./gen/... ./examples/...
+// to the generator, update them with go generate ./gen/... ./examples/... ./runtime/scope
 func TestGolden(t *testing.T) {
 	t.Parallel()
 	var output strings.Builder
-	if code := gen.Main([]string{"-check", "./...", "../examples/..."}, &output, &output); code != 0 || output.Len() > 0 {
+	if code := gen.Main([]string{"-check", "./...", "../examples/...", "../runtime/scope"}, &output, &output); code != 0 || output.Len() > 0 {
 		t.Errorf("exit code %d:\n%s", code, &output)
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/mpivet/mpivet/gen/internal/emit"
 	"github.com/mpivet/mpivet/internal/scopes"
 )
 
@@ -88,7 +89,11 @@ func (s *source) read(pkgs []*packages.Package) error {
 			}
 			s.pkg = pkg
 			all, faults := scopes.Read(pkg.Fset, pkg.Syntax, pkg.Types, pkg.TypesInfo)
-			s.scopes = slices.DeleteFunc(all, func(scope *scopes.Scope) bool { return scope.File != file })
+			for _, scope := range all {
+				if scope.File == file {
+					s.scopes = append(s.scopes, &emit.Scope{Scope: scope})
+				}
+			}
 			var errs []error
 			for _, fault := range faults {
 				if file.FileStart <= fault.Pos && fault.Pos <= file.FileEnd {

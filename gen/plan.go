@@ -28,9 +28,6 @@ func (f *folder) plan() ([]change, error) {
 	}
 	outputs := map[string][]*source{}
 	for _, s := range f.sources {
-		for _, scope := range s.scopes {
-			f.taken[scope.Name] = true
-		}
 		if len(s.scopes) > 0 {
 			path := filepath.Join(f.dir, f.outputName(s))
 			outputs[path] = append(outputs[path], s)

@@ -14,6 +14,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/inflight"
 	"github.com/mpivet/mpivet/analyzers/lifecycle"
 	"github.com/mpivet/mpivet/analyzers/request"
+	"github.com/mpivet/mpivet/analyzers/scope"
 	"github.com/mpivet/mpivet/analyzers/stale"
 )
 
@@ -28,6 +29,7 @@ func Analyzers() []*analysis.Analyzer {
 		lifecycle.Analyzer,
 		concurrent.Analyzer,
 		argument.Analyzer,
+		scope.Analyzer,
 		stale.Analyzer,
 		directive.Analyzer,
 		budget.Analyzer,

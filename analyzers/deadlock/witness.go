@@ -116,7 +116,7 @@ func nearMiss(send, recv *model.Request) string {
 	switch {
 	case send.Comm.Group != recv.Comm.Group:
 		return "the two use different communicators, so use one for both"
-	case send.Call.Field != recv.Call.Field:
+	case send.Call.Field != recv.Call.Field && !recv.Call.AnyField():
 		return fmt.Sprintf("%s does not match %s, so use one field on both sides, in the same order", send.Call.Name, recv.Call.Name)
 	case send.Tag.Kind == value.KindInt && recv.Tag.Kind == value.KindInt && recv.Tag.N != calls.AnyTag:
 		return fmt.Sprintf("the send has tag %d and the receive tag %d, so use the same tags in the same order", send.Tag.N, recv.Tag.N)

@@ -39,6 +39,14 @@ func (s *Solver) Size() int {
 	return (*scope.Scope)(s).Comm().Size()
 }
 
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (s *Solver) Comm() *mpi.Comm {
+	return (*scope.Scope)(s).Comm()
+}
+
 // Dup makes another instance of the scope on the same ranks. It is collective.
 //
 //mpi:call Dup

@@ -40,6 +40,14 @@ func (h *Halo) Size() int {
 	return (*scope.Scope)(h).Comm().Size()
 }
 
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (h *Halo) Comm() *mpi.Comm {
+	return (*scope.Scope)(h).Comm()
+}
+
 // Dup makes another instance of the scope on the same ranks. It is collective.
 //
 //mpi:call Dup
@@ -69,6 +77,38 @@ func (h *Halo) WithContext(ctx context.Context) *Halo {
 //mpi:call Free
 func (h *Halo) Free() error {
 	return (*scope.Scope)(h).Free()
+}
+
+// HaloMessage is what Halo.Recv returns: one of HaloFace.
+type HaloMessage interface {
+	isHaloMessage()
+}
+
+// HaloFace is a message of the field Face.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+type HaloFace struct {
+	Value []float64
+}
+
+func (HaloFace) isHaloMessage() {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Face:HaloFace
+func (h *Halo) Recv(source int) (HaloMessage, mpi.Status, error) {
+	next, status, err := (*scope.Scope)(h).Next(source)
+	switch next.Field {
+	case 0:
+		var got HaloFace
+		if status, err = next.Recv(&got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
 }
 
 // SendFace sends v to dest. It may block until v is received. A send matches

@@ -40,6 +40,14 @@ func (s *Slabs) Size() int {
 	return (*scope.Scope)(s).Comm().Size()
 }
 
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (s *Slabs) Comm() *mpi.Comm {
+	return (*scope.Scope)(s).Comm()
+}
+
 // Dup makes another instance of the scope on the same ranks. It is collective.
 //
 //mpi:call Dup
@@ -102,6 +110,16 @@ func (s *Slabs) IalltoallMigrants(parts [][]Particle, into *[][]Particle) *mpi.R
 func (s *Slabs) AllreduceCensus(v map[string]int) (out map[string]int, err error) {
 	err = _Slabs_mover_Census.Allreduce((*scope.Scope)(s).Field(1), v, &out, _Slabs_op_Census)
 	return out, err
+}
+
+// AllreduceCensusInto stores in *into all ranks' v combined by addCounts. It is
+// collective.
+//
+// Census counts the particles of each species.
+//
+//mpi:call Allreduce field=Census send=v recv=into
+func (s *Slabs) AllreduceCensusInto(v map[string]int, into *map[string]int) error {
+	return _Slabs_mover_Census.Allreduce((*scope.Scope)(s).Field(1), v, into, _Slabs_op_Census)
 }
 
 // IallreduceCensus starts to store in *into all ranks' v combined by addCounts.

@@ -29,6 +29,8 @@ type graph struct {
 	used   []*Codec // those that the fields reach
 	// reflected means that the rules are those of the codecs built at run time, which reach all fields.
 	reflected bool
+	foreign   []string                  // the types for which a scope of another package has codecs
+	params    map[*types.TypeParam]bool // those that it has reached
 
 	path   []string   // from the scope's field to the type being added
 	member *types.Var // the last struct field on the path, if any
@@ -95,13 +97,17 @@ func (g *graph) fill(t *Type, visit visitor) (err error) {
 		t.Form, g.used = Custom, append(g.used, t.Codec)
 		return nil
 	}
+	if g.foreign != nil && slices.Contains(g.foreign, typeName(t.Go)) {
+		t.Form = Opaque
+		return nil
+	}
 	own := g.encodesItself(t)
 	if form, ok := builtinForm(t.Go); ok {
 		t.Form = form
 		return nil
 	}
-	if _, ok := t.Go.(*types.TypeParam); ok {
-		t.Form = Param
+	if p, ok := t.Go.(*types.TypeParam); ok {
+		t.Form, g.params[p] = Param, true
 		return nil
 	}
 	if own {

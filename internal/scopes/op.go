@@ -12,7 +12,9 @@ import (
 type Op struct {
 	Name    string // as messages and docs show it
 	Builtin string // the name in package mpi, or ""
+	Matrix  bool   // the built-in op applies to the elements of a matrix
 
+	// With neither Builtin nor Func, the op is Go's min or max, on a type parameter that may be a string.
 	Func        *types.Func
 	Receiver    types.Type   // of a method expression such as Vec.Add
 	TypeArgs    []types.Type // those that the tag gives; the compiler infers the rest
@@ -67,6 +69,9 @@ func (r *reader) op(name string, f *Field) (*Op, error) {
 		return strings.EqualFold(op.name, strings.TrimPrefix(name, "mpi."))
 	})
 	suits := i >= 0 && f.Shape != Coded && builtinOps[i].suits(element.Go)
+	if i >= 0 && f.Type.IsMatrix() && !f.Generic {
+		suits = builtinOps[i].suits(types.Typ[types.Float64])
+	}
 	callee, args, explicit := strings.Cut(name, "[")
 	op := r.function(callee)
 	if op != nil && explicit {
@@ -75,12 +80,20 @@ func (r *reader) op(name string, f *Field) (*Op, error) {
 		if op.TypeArgs, err = r.typeArguments(strings.TrimSuffix(args, "]"), f.Var.Pos()); err != nil {
 			return nil, fmt.Errorf("op %s: %w", name, err)
 		}
+		if !f.Generic && slices.ContainsFunc(op.TypeArgs, isGeneric) {
+			return nil, fmt.Errorf("op %s uses a type parameter that the field's type does not", name)
+		}
 	}
 	switch {
 	case suits && (op == nil || name == strings.ToLower(name)):
-		return &Op{Name: strings.ToLower(builtinOps[i].name), Builtin: builtinOps[i].name}, nil
+		return &Op{Name: strings.ToLower(builtinOps[i].name), Builtin: builtinOps[i].name, Matrix: f.Type.IsMatrix()}, nil
+	case (name == "min" || name == "max") && f.Type.Form == Param && allBasic(f.Type.Go, types.IsOrdered):
+		return &Op{Name: name, Operand: f.Type.Go}, nil
 	case op != nil:
 		return op, r.bind(op, levels)
+	case i >= 0 && f.Generic:
+		return nil, fmt.Errorf("op %s works on %s, and on arrays and slices of them, which %s need not be; "+
+			"narrow the type parameter's constraint, or name a func(a, b %[3]s) %[3]s instead", name, builtinOps[i].domain, f.Type)
 	case i >= 0:
 		return nil, fmt.Errorf("op %s works on %s, and on arrays and slices of them, not on %s; name a func(a, b %[3]s) %[3]s instead",
 			name, builtinOps[i].domain, f.Type)
@@ -96,6 +109,11 @@ func (r *reader) op(name string, f *Field) (*Op, error) {
 func (r *reader) function(name string) *Op {
 	words := strings.Split(name, ".")
 	_, obj := r.info.Scopes[r.file].LookupParent(words[0], token.NoPos)
+	for p := range r.params.TypeParams() {
+		if p.Obj().Name() == words[0] {
+			obj = p.Obj()
+		}
+	}
 	op := &Op{Name: name}
 	for _, word := range words[1:] {
 		switch outer := obj.(type) {

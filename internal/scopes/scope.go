@@ -20,19 +20,23 @@ const RuntimePath = "github.com/mpivet/mpivet/runtime/mpi"
 
 // A Scope is one struct marked //mpi:scope.
 type Scope struct {
-	Name      string // of the wrapper type
-	Directive *ast.Comment
-	Struct    *types.TypeName
-	Doc       string
-	File      *ast.File
-	Fields    []*Field
-	Named     []*Type  // the named types that the fields reach
-	Codecs    []*Codec // those of the package that the fields use
+	Name       string // of the wrapper type
+	Directive  *ast.Comment
+	Struct     *types.TypeName
+	TypeParams *types.TypeParamList // nil unless the scope is generic
+	Doc        string
+	File       *ast.File
+	Fields     []*Field
+	Named      []*Type  // the named types that the fields reach
+	Codecs     []*Codec // those of the package that the fields use
+
+	sent map[*types.TypeParam]bool
 }
 
 // A Field is one field of a scope.
 type Field struct {
 	Var   *types.Var
+	Index int
 	Tag   string
 	Doc   string
 	Kind  Kind
@@ -40,6 +44,8 @@ type Field struct {
 	Op    *Op // of a reduction
 	Type  *Type
 	Shape Shape
+	// Generic means that the type depends on a type parameter, so its codec is built at run time.
+	Generic bool
 }
 
 // A Shape says how a field's values travel.
@@ -63,6 +69,11 @@ func (e *Error) Error() string { return e.Message }
 
 func errorf(pos token.Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// Messages returns the fields of the kind [Message].
+func (s *Scope) Messages() []*Field {
+	return slices.DeleteFunc(slices.Clone(s.Fields), func(f *Field) bool { return f.Kind != Message })
 }
 
 // Name returns the field's name as it appears in the names of methods.
@@ -91,6 +102,9 @@ func (f *Field) Text() string {
 func (s *Scope) Fingerprint() string {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %q %q %q\n", s.Name, s.Struct.Name(), s.Doc, BuildLine(s.File))
+	for p := range s.TypeParams.TypeParams() {
+		fmt.Fprintf(h, "%q %q\n", p, types.TypeString(p.Constraint(), byName(s.Struct.Pkg())))
+	}
 	for _, f := range s.Fields {
 		fmt.Fprintf(h, "%q %q %q %q %d\n", f.Var.Name(), f.Tag, f.Text(), f.Doc, f.Shape)
 		if f.Op != nil {
@@ -130,6 +144,7 @@ func Read(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *type
 		for _, m := range marks {
 			r := &reader{fset: fset, pkg: pkg, info: info, file: file}
 			r.graph = graph{fset: fset, pkg: pkg, codecs: r.visibleCodecs(codecs)}
+			r.generic = graph{fset: fset, pkg: pkg, codecs: r.graph.codecs, reflected: true, params: map[*types.TypeParam]bool{}}
 			if s := r.scope(m); r.errs == nil {
 				all = append(all, s)
 			}
@@ -141,20 +156,22 @@ func Read(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *type
 
 // A reader reads one scope.
 type reader struct {
-	fset  *token.FileSet
-	pkg   *types.Package
-	info  *types.Info
-	file  *ast.File
-	graph graph
-	errs  []*Error
+	fset    *token.FileSet
+	pkg     *types.Package
+	info    *types.Info
+	file    *ast.File
+	graph   graph
+	generic graph // that of the fields which depend on type parameters
+	params  *types.TypeParamList
+	errs    []*Error
 }
 
 func (r *reader) scope(m mark) *Scope {
 	obj, _ := r.info.Defs[m.spec.Name].(*types.TypeName)
 	syntax, isStruct := m.spec.Type.(*ast.StructType)
-	if obj == nil || obj.Parent() != r.pkg.Scope() || !isStruct || m.spec.Assign.IsValid() || m.spec.TypeParams != nil {
+	if obj == nil || obj.Parent() != r.pkg.Scope() || !isStruct || m.spec.Assign.IsValid() {
 		r.errs = append(r.errs, errorf(m.spec.Pos(),
-			"scope %s must be declared once, as type %s struct{...} with no type parameters", m.name, m.spec.Name))
+			"scope %s must be declared once, as type %s struct{...}", m.name, m.spec.Name))
 		return nil
 	}
 	st, _ := obj.Type().Underlying().(*types.Struct)
@@ -163,10 +180,18 @@ func (r *reader) scope(m mark) *Scope {
 		return nil
 	}
 	s := &Scope{Name: m.name, Directive: m.comment, Struct: obj, Doc: m.doc.Text(), File: r.file}
+	s.TypeParams = obj.Type().(*types.Named).TypeParams()
+	r.params = s.TypeParams
+	for p := range s.TypeParams.TypeParams() {
+		if !p.Obj().Exported() {
+			r.errs = append(r.errs, errorf(p.Obj().Pos(),
+				"type parameter %s of scope %s must start with a capital letter, so that no variable of the wrappers clashes with it", p, s.Name))
+		}
+	}
 	index := 0
 	for _, decl := range syntax.Fields.List {
 		for range max(len(decl.Names), 1) {
-			f := &Field{Var: st.Field(index), Tag: st.Tag(index), Doc: joinDocs(decl.Doc.Text(), decl.Comment.Text())}
+			f := &Field{Var: st.Field(index), Index: index, Tag: st.Tag(index), Doc: joinDocs(decl.Doc.Text(), decl.Comment.Text())}
 			if err := r.field(f); err != nil {
 				_, untyped := err.(untypedError)
 				r.errs = append(r.errs, &Error{f.Var.Pos(), fmt.Sprintf("field %s of scope %s: %v", f.Var.Name(), s.Name, err), untyped})
@@ -175,7 +200,10 @@ func (r *reader) scope(m mark) *Scope {
 			index++
 		}
 	}
-	s.Named, s.Codecs = r.graph.named, r.graph.used
+	s.Named, s.Codecs, s.sent = r.graph.named, r.graph.used, r.generic.params
+	if slices.ContainsFunc(s.Fields, func(f *Field) bool { return f.Generic }) {
+		s.Codecs = r.graph.codecs // a type argument may need any
+	}
 	return s
 }
 
@@ -195,7 +223,11 @@ func (r *reader) field(f *Field) error {
 	if st, ok := f.Var.Type().Underlying().(*types.Struct); f.Kind == Barrier && (!ok || st.NumFields() > 0) {
 		return fmt.Errorf("a barrier carries no value, so its type must be struct{}")
 	}
-	if f.Type, err = r.graph.add(f.Var); err != nil {
+	graph := &r.graph
+	if f.Generic = isGeneric(f.Var.Type()); f.Generic {
+		graph = &r.generic
+	}
+	if f.Type, err = graph.add(f.Var); err != nil {
 		return err
 	}
 	f.Shape = shapeOf(f.Type, f.Kind)

@@ -105,7 +105,7 @@ func TestFaultyFields(t *testing.T) {
 		`F int 'mpi:"message,bcast"'`:               "two kinds",
 		`F int 'mpi:"message" mpi:"bcast"'`:         "more than one mpi tag",
 		`F int 'mpi:"bcast,keyed"'`:                 "only a message can be keyed",
-		`F int 'mpi:"gather,op=sum"'`:               "only reduce, allreduce and scan take an op",
+		`F int 'mpi:"gather,op=sum"'`:               "only reduce, allreduce, scan, exscan and reducescatter take an op",
 		`F int 'mpi:"barrier"'`:                     "must be struct{}",
 		`F int 'mpi:"scan"'`:                        "scan needs an op",
 		`F int 'mpi:"scan,op=sum,op=max"'`:          "more than one op",
@@ -165,6 +165,37 @@ func TestShapesAndOps(t *testing.T) {
 	}
 }
 
+func TestGenericFields(t *testing.T) {
+	const (
+		head = "//mpi:scope S\ntype s[A any, N ~int | ~float64, O ~int | ~string, M interface{ Merge(M) M }] struct {\n"
+		tail = "\n}" + helpers
+	)
+	for field, want := range map[string]scopes.Shape{
+		`F A 'mpi:"message"'`:                   scopes.Coded,
+		`F []A 'mpi:"allreduce,op=concat"'`:     scopes.Coded,
+		`F []A 'mpi:"allreduce,op=concat[A]"'`:  scopes.Coded,
+		`F map[O]A 'mpi:"scan,op=merge"'`:       scopes.Coded,
+		`F O 'mpi:"exscan,op=max"'`:             scopes.Coded,
+		`F M 'mpi:"reduce,op=M.Merge"'`:         scopes.Coded,
+		`F [2]N 'mpi:"reducescatter,op=sum"'`:   scopes.Value,
+		`F []struct{ X, Y N } 'mpi:"alltoall"'`: scopes.Buffer,
+	} {
+		if all, faults := read(t, head+field+tail); faults != "" || all[0].Fields[0].Shape != want || !all[0].Fields[0].Generic {
+			t.Errorf("%s: want shape %d; %s", field, want, faults)
+		}
+	}
+	for field, want := range map[string]string{
+		`F chan A 'mpi:"message"'`:        "F is a channel",
+		`F A 'mpi:"allreduce,op=prod"'`:   "narrow the type parameter's constraint",
+		`F N 'mpi:"allreduce,op=bitor"'`:  "narrow the type parameter's constraint",
+		`F A 'mpi:"allreduce,op=concat"'`: "must be a func(a, b A) A",
+	} {
+		if _, got := read(t, head+field+tail); !strings.Contains(got, want) {
+			t.Errorf("%s\n got: %s\nwant: %s", field, got, want)
+		}
+	}
+}
+
 func TestDirectives(t *testing.T) {
 	for decls, want := range map[string]string{
 		"// mpi:scope S\ntype s struct{}":                  "",
@@ -177,7 +208,8 @@ func TestDirectives(t *testing.T) {
 		"//mpi:scope S\n\ntype s struct{}":                 "must stand directly above",
 		"func f() {\n//mpi:scope S\ntype s struct{}\n}":    "must stand directly above",
 		"//mpi:scope S\ntype s int":                        "must be declared once, as type s struct",
-		"//mpi:scope S\ntype s[T any] struct{}":            "no type parameters",
+		"//mpi:scope S\ntype s[T any] struct{}":            "",
+		"//mpi:scope S\ntype s[v any] struct{}":            "must start with a capital letter",
 		"//mpi:scope S\ntype s struct{ A, A int }":         "does not compile",
 	} {
 		all, got := read(t, decls)

@@ -14,25 +14,39 @@ type Kind string
 
 // The kinds, as tags spell them.
 const (
-	Message   Kind = "message"
-	Barrier   Kind = "barrier"
-	Bcast     Kind = "bcast"
-	Reduce    Kind = "reduce"
-	Allreduce Kind = "allreduce"
-	Scan      Kind = "scan"
-	Gather    Kind = "gather"
-	Allgather Kind = "allgather"
-	Scatter   Kind = "scatter"
-	Alltoall  Kind = "alltoall"
+	Message       Kind = "message"
+	Barrier       Kind = "barrier"
+	Bcast         Kind = "bcast"
+	Reduce        Kind = "reduce"
+	Allreduce     Kind = "allreduce"
+	Scan          Kind = "scan"
+	Exscan        Kind = "exscan"
+	ReduceScatter Kind = "reducescatter"
+	Gather        Kind = "gather"
+	Allgather     Kind = "allgather"
+	Scatter       Kind = "scatter"
+	Alltoall      Kind = "alltoall"
 )
 
-var kinds = []Kind{Message, Barrier, Bcast, Reduce, Allreduce, Scan, Gather, Allgather, Scatter, Alltoall}
+var kinds = []Kind{Message, Barrier, Bcast, Reduce, Allreduce, Scan, Exscan, ReduceScatter, Gather, Allgather, Scatter, Alltoall}
 
 // Reduces reports whether the kind takes an op.
-func (k Kind) Reduces() bool { return k == Reduce || k == Allreduce || k == Scan }
+func (k Kind) Reduces() bool { return slices.Contains(reductions, k) }
+
+var reductions = []Kind{Reduce, Allreduce, Scan, Exscan, ReduceScatter}
+
+// Call returns the method of mpi.Comm that a kind of collective stands for.
+func (k Kind) Call() string {
+	if k == ReduceScatter {
+		return "ReduceScatter"
+	}
+	return Capitalize(string(k))
+}
 
 // PerRank reports whether the kind sends or receives one value for each rank.
-func (k Kind) PerRank() bool { return k == Gather || k == Allgather || k == Scatter || k == Alltoall }
+func (k Kind) PerRank() bool {
+	return slices.Contains([]Kind{Gather, Allgather, Scatter, Alltoall, ReduceScatter}, k)
+}
 
 type tag struct {
 	kind  Kind
@@ -89,7 +103,7 @@ func (t *tag) set(option string) error {
 	case option == "keyed":
 		t.keyed = true
 	case isOp && !t.kind.Reduces():
-		return fmt.Errorf("only reduce, allreduce and scan take an op, and its kind is %s", t.kind)
+		return fmt.Errorf("only %s take an op, and its kind is %s", list(reductions), t.kind)
 	case isOp && t.op != "":
 		return errors.New("it has more than one op")
 	case isOp:

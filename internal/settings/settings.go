@@ -25,6 +25,8 @@ var (
 		"what to do about a deadlock: abort, print or off")
 	DeadlockDelay = define("MPIVET_DEADLOCK_DELAY", "3s", duration(1, math.MaxInt64, "a positive duration such as 500ms or 1m"),
 		"how long a standstill lasts before it is reported")
+	Explore = define("MPIVET_EXPLORE", "0", count("the number of a run"),
+		"the one run that mpitest.Explore replays; 0 is all")
 	InitTimeout = define("MPIVET_INIT_TIMEOUT", "1m", duration(0, math.MaxInt64, "a duration such as 90s or 5m (or 0, for no deadline)"),
 		"how long start-up waits for all ranks; 0 is for ever")
 	Launcher = define("MPIVET_LAUNCHER", "", text,
@@ -86,6 +88,13 @@ var flag = parser[bool]{func(s string) (bool, bool) {
 	on, err := strconv.ParseBool(s)
 	return on, err == nil
 }, "1 or 0"}
+
+func count(valid string) parser[int] {
+	return parser[int]{func(s string) (int, bool) {
+		n, err := strconv.Atoi(s)
+		return n, err == nil && n >= 0
+	}, valid}
+}
 
 func oneOf(words ...string) parser[string] {
 	last := len(words) - 1

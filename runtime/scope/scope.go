@@ -1,14 +1,15 @@
 // Package scope holds what the wrappers written by mpigen share. Programs have
-// no need to call it.
+// no need to call it. Users keep those wrappers in their trees, so whatever
+// a released mpigen has called here stays as it is.
 //
 // A [Scope] is a duplicate of its parent communicator, so its traffic can match
 // no other. A field's index is its tag, and its name is part of the signature
 // of its collectives. A keyed field has a duplicate of its own, on which the
-// key is the tag.
+// key is the tag, and so do the program's plain calls.
 //
 // Wrappers hand flat values and slices straight to package mpi. [Slices] adds
-// the collectives that move one slice for each rank, and [Coded] moves every
-// other type as one message of bytes.
+// the collectives that move one slice for each rank, [Matrices] the built-in ops
+// on gonum's types, and [Coded] moves every other type as one message of bytes.
 package scope
 
 import (
@@ -16,6 +17,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/mpivet/mpivet/runtime/internal/comm"
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -23,43 +27,58 @@ import (
 // operations on a nil Scope fail with mpi.ErrArgument.
 type Scope struct {
 	decl   *Declaration
-	comm   *mpi.Comm
+	comm   *mpi.Comm // of the fields that are not keyed
+	plain  *mpi.Comm
+	keyed  engine.Span // the contexts of the others
 	fields []Port
 }
 
 // New makes a scope on the ranks of parent, after checking that all of them
 // have the same declaration. It is collective.
 func New(parent *mpi.Comm, decl *Declaration) (*Scope, error) {
-	name := decl.constructor() + "()"
-	comm, err := parent.Named(name).Dup()
+	constructor := decl.wrapper(decl.constructor() + "()")
+	c, err := wrapped(parent, constructor).Dup()
 	if err != nil {
 		return nil, err
 	}
-	if err := decl.check(comm.Named(name)); err != nil {
-		return nil, errors.Join(err, comm.Free())
+	if err := decl.check(wrapped(c, constructor)); err != nil {
+		return nil, errors.Join(err, c.Free())
 	}
-	return open(comm, decl)
+	return open(c, decl)
 }
 
-// open makes a scope that owns comm.
-func open(comm *mpi.Comm, decl *Declaration) (*Scope, error) {
-	s := &Scope{decl: decl, comm: comm.Named(decl.Name)}
-	for _, field := range decl.Fields {
-		c := s.comm
+func wrapped(c *mpi.Comm, w site.Wrapper) *mpi.Comm { return (*mpi.Comm)((*comm.Comm)(c).WrappedBy(w)) }
+
+// open makes a scope that owns c. Reports know each duplicate by the wrapper that made it.
+func open(c *mpi.Comm, decl *Declaration) (_ *Scope, err error) {
+	s := &Scope{decl: decl, comm: wrapped(c, decl.wrapper(decl.Name))}
+	if s.plain, err = c.Named(decl.Name + ".Comm()").Dup(); err != nil {
+		return nil, errors.Join(err, s.Free())
+	}
+	for i := range decl.Fields {
+		field, own := &decl.Fields[i], c
+		w := site.Named(decl.Name + "." + field.Name).Carrying(field.typeName())
 		if field.Keyed {
-			var err error
-			// Deadlock reports know a keyed field by a communicator made in its name.
-			if c, err = c.Named(decl.Name + "." + field.Name).Dup(); err != nil {
+			if own, err = wrapped(c, w).Dup(); err != nil {
 				return nil, errors.Join(err, s.Free())
 			}
+			s.keyed = append(s.keyed, (*comm.Comm)(own).ID())
 		}
-		s.fields = append(s.fields, Port{c.Named(decl.Name + "." + field.Name), decl.Name, field.Name})
+		s.fields = append(s.fields, Port{wrapped(own, w), field})
 	}
 	return s, nil
 }
 
-// Comm returns the communicator of the scope as a whole.
+// Comm returns a communicator of the scope's ranks, on which no call matches a field's traffic.
 func (s *Scope) Comm() *mpi.Comm {
+	if s == nil {
+		return nil
+	}
+	return s.plain
+}
+
+// whole returns the communicator for calls that belong to no field.
+func (s *Scope) whole() *mpi.Comm {
 	if s == nil {
 		return noPort.Comm
 	}
@@ -76,20 +95,20 @@ func (s *Scope) Field(index int) *Port {
 
 // Dup is mpi.Comm.Dup for a scope.
 func (s *Scope) Dup() (*Scope, error) {
-	comm, err := s.Comm().Dup()
+	c, err := s.whole().Dup()
 	if err != nil {
 		return nil, err
 	}
-	return open(comm, s.decl)
+	return open(c, s.decl)
 }
 
 // Split is mpi.Comm.Split for a scope.
 func (s *Scope) Split(color, key int) (*Scope, error) {
-	comm, err := s.Comm().Split(color, key)
-	if comm == nil {
+	c, err := s.whole().Split(color, key)
+	if c == nil {
 		return nil, err
 	}
-	return open(comm, s.decl)
+	return open(c, s.decl)
 }
 
 // WithContext is mpi.Comm.WithContext for a scope.
@@ -97,11 +116,12 @@ func (s *Scope) WithContext(ctx context.Context) *Scope {
 	if s == nil {
 		return nil
 	}
-	view := &Scope{decl: s.decl, comm: s.comm.WithContext(ctx), fields: slices.Clone(s.fields)}
+	view := *s
+	view.comm, view.plain, view.fields = s.comm.WithContext(ctx), s.plain.WithContext(ctx), slices.Clone(s.fields)
 	for i, c := range s.fields {
 		view.fields[i].Comm = c.WithContext(ctx)
 	}
-	return view
+	return &view
 }
 
 // Free is mpi.Comm.Free for a scope.
@@ -109,10 +129,10 @@ func (s *Scope) Free() error {
 	if s == nil {
 		return nil
 	}
-	err := s.comm.Free()
-	for i, c := range s.fields {
-		if s.decl.Fields[i].Keyed {
-			err = errors.Join(err, c.Free())
+	err := errors.Join(s.comm.Free(), s.plain.Named(s.decl.Name).Free())
+	for _, p := range s.fields {
+		if p.field.Keyed {
+			err = errors.Join(err, p.Free())
 		}
 	}
 	return err

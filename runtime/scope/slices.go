@@ -1,9 +1,13 @@
 package scope
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/buffer"
+	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
@@ -22,7 +26,7 @@ func (Slices[S, E]) width() int {
 }
 
 // split returns the ranks' parts, which share the received array.
-func (s Slices[S, E]) split(all *mpi.Uneven[E]) []S {
+func (s Slices[S, E]) split(all *buffer.Proxy[E]) []S {
 	parts := make([]S, len(all.Counts))
 	data, width := all.Data, s.width()
 	for rank, count := range all.Counts {
@@ -60,101 +64,113 @@ func (s Slices[S, E]) join(parts []S) (data []E, counts []int) {
 	return data, counts
 }
 
-// store sets *into to the parts of all, unless the collective failed with err.
-func (s Slices[S, E]) store(err error, all *mpi.Uneven[E], into *[]S) error {
-	if err == nil {
-		*into = s.split(all)
+// dealing returns a collective that sends one of the parts to each rank.
+func (s Slices[S, E]) dealing(p *Port, name string, kind coll.Kind, root int, parts []S) *collective {
+	c := &collective{name: name, Signature: coll.Signature{Kind: kind, Root: root}}
+	if c.Fault = p.checkParts(len(parts)); c.Fault != nil {
+		parts = make([]S, p.size())
 	}
-	return err
+	c.Send, c.SendCounts = s.join(parts)
+	return c
 }
 
-// deliver makes store the last step of r.
-func (s Slices[S, E]) deliver(r *mpi.Request, all *mpi.Uneven[E], into *[]S) *mpi.Request {
-	return r.Then(func(_ mpi.Status, err error) error { return s.store(err, all, into) })
+// collecting makes c store each rank's slice in *into.
+func (s Slices[S, E]) collecting(c *collective, into *[]S) *collective {
+	all := &buffer.Proxy[E]{Variable: buffer.Variable(into)}
+	c.fail(required(into))
+	c.Recv, c.finish = all, func() error {
+		*into = s.split(all)
+		return nil
+	}
+	return c
+}
+
+func (s Slices[S, E]) gather(p *Port, v S, into *[]S, root int) *collective {
+	c := &collective{name: "Gather", Signature: coll.Signature{Kind: coll.Gatherv, Root: root}, Args: coll.Args{Send: v}}
+	if !p.is(root) {
+		return c
+	}
+	return s.collecting(c, into)
 }
 
 // Gather stores each rank's v in root's *into.
 func (s Slices[S, E]) Gather(p *Port, v S, into *[]S, root int) error {
-	if !p.isRoot(root) {
-		return p.as("Gather").Gatherv(v, nil, nil, root)
-	}
-	var all mpi.Uneven[E]
-	return s.store(p.as("Gather").Gatherv(v, &all, nil, root), &all, into)
+	return p.run(s.gather(p, v, into, root))
 }
 
 // Igather is the nonblocking twin of Gather.
 func (s Slices[S, E]) Igather(p *Port, v S, into *[]S, root int) *mpi.Request {
-	switch {
-	case !p.isRoot(root):
-		return p.as("Igather").Igatherv(v, nil, nil, root)
-	case into == nil:
-		return p.failed("Igather", errNilInto)
-	}
-	all := new(mpi.Uneven[E])
-	return s.deliver(p.as("Igather").Igatherv(v, all, nil, root), all, into)
+	return p.start(s.gather(p, v, into, root))
+}
+
+func (s Slices[S, E]) allgather(v S, into *[]S) *collective {
+	return s.collecting(&collective{name: "Allgather", Signature: coll.Signature{Kind: coll.Allgatherv}, Args: coll.Args{Send: v}}, into)
 }
 
 // Allgather stores each rank's v in *into.
-func (s Slices[S, E]) Allgather(p *Port, v S, into *[]S) error {
-	var all mpi.Uneven[E]
-	return s.store(p.as("Allgather").Allgatherv(v, &all, nil), &all, into)
-}
+func (s Slices[S, E]) Allgather(p *Port, v S, into *[]S) error { return p.run(s.allgather(v, into)) }
 
 // Iallgather is the nonblocking twin of Allgather.
 func (s Slices[S, E]) Iallgather(p *Port, v S, into *[]S) *mpi.Request {
-	if into == nil {
-		return p.failed("Iallgather", errNilInto)
-	}
-	all := new(mpi.Uneven[E])
-	return s.deliver(p.as("Iallgather").Iallgatherv(v, all, nil), all, into)
+	return p.start(s.allgather(v, into))
 }
 
-// scattered returns the buffer and counts that this rank passes to Scatterv.
-func (s Slices[S, E]) scattered(p *Port, parts []S, root int) ([]E, []int, error) {
-	if !p.isRoot(root) {
-		return nil, nil, nil
+func (s Slices[S, E]) scatter(p *Port, parts []S, into *S, root int) *collective {
+	c := &collective{name: "Scatter", Signature: coll.Signature{Kind: coll.Scatterv, Root: root}}
+	if p.is(root) {
+		c = s.dealing(p, c.name, c.Kind, root, parts)
 	}
-	data, counts := s.join(parts)
-	return data, counts, p.checkParts(len(parts))
+	return s.receiving(c, into)
+}
+
+// receiving makes c store one slice in *into.
+func (Slices[S, E]) receiving(c *collective, into *S) *collective {
+	c.fail(required(into))
+	c.Recv = cmp.Or(into, new(S))
+	return c
 }
 
 // Scatter stores this rank's one of root's parts in *into.
 func (s Slices[S, E]) Scatter(p *Port, parts []S, into *S, root int) error {
-	data, counts, err := s.scattered(p, parts, root)
-	if err != nil {
-		return p.locate("Scatter", err)
-	}
-	return p.as("Scatter").Scatterv(data, counts, into, root)
+	return p.run(s.scatter(p, parts, into, root))
 }
 
 // Iscatter is the nonblocking twin of Scatter.
 func (s Slices[S, E]) Iscatter(p *Port, parts []S, into *S, root int) *mpi.Request {
-	data, counts, err := s.scattered(p, parts, root)
-	if err != nil {
-		return p.failed("Iscatter", err)
-	}
-	return p.as("Iscatter").Iscatterv(data, counts, into, root)
+	return p.start(s.scatter(p, parts, into, root))
+}
+
+func (s Slices[S, E]) alltoall(p *Port, parts []S, into *[]S) *collective {
+	return s.collecting(s.dealing(p, "Alltoall", coll.Alltoallv, 0, parts), into)
 }
 
 // Alltoall sends parts[r] to rank r, and stores what each rank sent to this one in *into.
 func (s Slices[S, E]) Alltoall(p *Port, parts []S, into *[]S) error {
-	if err := p.checkParts(len(parts)); err != nil {
-		return p.locate("Alltoall", err)
-	}
-	var all mpi.Uneven[E]
-	data, counts := s.join(parts)
-	return s.store(p.as("Alltoall").Alltoallv(data, counts, &all, nil), &all, into)
+	return p.run(s.alltoall(p, parts, into))
 }
 
 // Ialltoall is the nonblocking twin of Alltoall.
 func (s Slices[S, E]) Ialltoall(p *Port, parts []S, into *[]S) *mpi.Request {
-	if err := p.checkParts(len(parts)); err != nil {
-		return p.failed("Ialltoall", err)
+	return p.start(s.alltoall(p, parts, into))
+}
+
+func (s Slices[S, E]) reduceScatter(p *Port, parts []S, into *S, o mpi.Op) *collective {
+	c := s.dealing(p, "ReduceScatter", coll.ReduceScatter, 0, parts)
+	c.Op, c.SendCounts = internalOp(o), nil
+	for i, part := range parts {
+		if len(part) != len(parts[0]) {
+			c.fail(fmt.Errorf("%w: part %d has %d elements, but part 0 has %d", mpi.ErrArgument, i, len(part), len(parts[0])))
+		}
 	}
-	if into == nil {
-		return p.failed("Ialltoall", errNilInto)
-	}
-	all := new(mpi.Uneven[E])
-	data, counts := s.join(parts)
-	return s.deliver(p.as("Ialltoall").Ialltoallv(data, counts, all, nil), all, into)
+	return s.receiving(c, into)
+}
+
+// ReduceScatter stores the combination of all ranks' parts[r] in rank r's *into. All parts have one length.
+func (s Slices[S, E]) ReduceScatter(p *Port, parts []S, into *S, o mpi.Op) error {
+	return p.run(s.reduceScatter(p, parts, into, o))
+}
+
+// IreduceScatter is the nonblocking twin of ReduceScatter.
+func (s Slices[S, E]) IreduceScatter(p *Port, parts []S, into *S, o mpi.Op) *mpi.Request {
+	return p.start(s.reduceScatter(p, parts, into, o))
 }

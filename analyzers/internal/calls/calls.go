@@ -23,7 +23,8 @@ const (
 	Rank
 	Size
 	Abort
-	View // the same communicator under another handle
+	View      // the same communicator under another handle
+	PlainComm // a scope's Comm
 	FreeComm
 	Transfer // a send, a receive or both
 	Probe
@@ -103,6 +104,7 @@ type Call struct {
 	Typed       bool   // buffers are typed parameters rather than interfaces
 	OnGrid      bool   // a Dup or Split that returns a Cart
 	Field       string // the scope field of a generated wrapper
+	Scope       *Scope // of a generated wrapper that concerns several fields; may be nil
 	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
 	// the receiver, or the communicator of a plain function.
 	Args [numRoles]int8

@@ -102,6 +102,7 @@ var table = buildTable()
 
 func buildTable() map[string]*Call {
 	t := map[string]*Call{Runtime + "test.Run": {Name: "Run", Kind: RunTest}}
+	t[Runtime+"test.Explore"] = &Call{Name: "Explore", Kind: RunTest}
 	t[Native+".Handle"] = &Call{Name: "Handle", Kind: Handle}
 	for _, r := range plainRows {
 		t[Runtime+"."+r.name] = r.call()

@@ -70,6 +70,8 @@ const (
 	ErrorExits         // if the call fails, the process ends
 	ErrorExpected      // the code takes the call's error apart, as a test of errors does
 	Uniform            // under //mpivet:uniform
+	ResultDropped      // a Call whose first result of several is discarded
+	HasDefault         // a TypeSwitch
 )
 
 // The letters of Instr.Results.

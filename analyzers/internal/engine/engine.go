@@ -34,6 +34,8 @@ type Result struct {
 	explore.Result
 	// Communicates reports whether the package depends on the runtime.
 	Communicates bool
+	// Program holds the code of the package and its dependencies, if it communicates.
+	Program *code.Program
 }
 
 // Of returns the result for a pass whose analyzer requires Analyzer.
@@ -59,7 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 	program := code.NewProgram(encoded)
 	unit := lower.Package(pass, program)
 	program.Add(unit.Package)
-	result := &Result{Communicates: communicates}
+	result := &Result{Communicates: communicates, Program: program}
 	if replays {
 		result.Result = *explore.Package(program, unit, checks, known)
 	}

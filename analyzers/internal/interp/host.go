@@ -16,6 +16,8 @@ type Host interface {
 	Accessed(t *Thread, r value.Region, u Use)
 	// Resliced hears of a slice that is cut to a length whose origin has a source.
 	Resliced(t *Thread, s *value.Slice, length value.Value)
+	// Examined hears that a tracked value has met its case in a type switch or an assertion, or has passed a switch unhandled.
+	Examined(t *Thread, box *value.Iface, handled bool)
 	// Guessing hears of a hunch before it counts.
 	Guessing(t *Thread, h *Hunch)
 	// Exiting hears that a process ends with success, without running its deferred calls.

@@ -29,6 +29,8 @@ func hasType(x value.Value, want *code.Type) (v, ok value.Value) {
 		return x, value.Equal(x, value.Value{})
 	case x.IsZero():
 		return x, x
+	case boxed && box.Tracked != nil && want.Kind == code.KindStruct: // its type arguments are those of its interface
+		v, ok = x.Unboxed(), value.Bool(box.Type.Named == want.Named)
 	case !boxed || want.Generic || box.Type.Generic:
 		return x.Unboxed(), value.Derive(ident.Text(want.ID()), x)
 	case want.Kind == code.KindInterface:
@@ -46,6 +48,8 @@ func (t *Thread) typeAssert(in *code.Instr, x value.Value) value.Value {
 	v, ok := hasType(t.Settle(x), t.typ(in.Types[0]))
 	if ok.IsZero() && in.Flags&code.CommaOk == 0 {
 		t.Die()
+	} else if box, boxed := x.P.(*value.Iface); boxed && box.Tracked != nil && !ok.IsZero() {
+		t.Host.Examined(t, box, true)
 	}
 	return commaOk(in)(v, ok)
 }
@@ -65,6 +69,9 @@ func (t *Thread) typeSwitch(in *code.Instr, x value.Value) value.Value {
 		} else if ok.N != 0 {
 			out[0] = value.Int(int64(i)).Because(x.Why)
 		}
+	}
+	if box, boxed := x.P.(*value.Iface); boxed && box.Tracked != nil {
+		t.Host.Examined(t, box, !value.Same(out[0], value.Int(-1)) || in.Flags&code.HasDefault != 0)
 	}
 	return value.Tuple(out...)
 }

@@ -35,6 +35,7 @@ func (l *lowerer) function(src *ir.Function) *code.Func {
 	}
 	if fn.Wraps = wrapped(src); fn.Wraps != nil {
 		l.talks[src] = true
+		l.addCases(fn.Wraps)
 		return fn
 	}
 	if src.Blocks == nil {

@@ -106,7 +106,7 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 		in.Flags = flagIf(s.CommaOk, code.CommaOk)
 	case *ir.TypeSwitch:
 		in = b.typed(code.TypeSwitch, s.Tag, s.Conds...)
-		in.Results = caseLetters(s)
+		in.Results, in.Flags = caseLetters(s), defaultFlag(s)
 	case *ir.Send:
 		in = b.op(code.ChanSend, s.Chan, s.X)
 	case *ir.Recv:
@@ -119,7 +119,7 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 		}
 	case *ir.Call:
 		in = b.call(&s.Call)
-		in.Flags = b.errorFlags(s)
+		in.Flags = b.errorFlags(s) | b.dropFlag(s)
 	case *ir.Go:
 		in = b.call(&s.Call)
 		in.Flags = code.Spawned

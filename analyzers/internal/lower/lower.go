@@ -38,6 +38,7 @@ type lowerer struct {
 	fates    map[*ir.Function][]code.Fate
 	mentions map[*ir.Function][]*ir.Function
 	talks    map[*ir.Function]bool // refers to the runtime, or to a package that uses it
+	dropped  map[ast.Node]bool     // the calls whose first result is discarded
 }
 
 // Package lowers the pass's package. The program holds its dependencies.

@@ -28,6 +28,7 @@ type Member struct {
 	Lost  bool
 	// alias says that it may be another name for a communicator that replay follows.
 	alias bool
+	plain *Member // what a scope's Comm has returned
 
 	posted int        // collectives
 	sends  []*Request // that wait for this member to receive them

@@ -25,10 +25,14 @@ type Observer interface {
 
 	// Posted is a send or a receive, before it is matched.
 	Posted(t Thread, q *Request)
+	// Probing is a probe, before it looks.
+	Probing(t Thread, q *Request)
 	// Rejected is a message that its receive can't take.
 	Rejected(t Thread, r Rejection)
 	// Received is a receive or a probe that has got its status.
 	Received(t Thread, q *Request)
+	// Examined is the message of a scope's Recv, which has met its case or has passed a type switch unhandled.
+	Examined(t Thread, recv *Request, handled bool)
 
 	// Accessed is a use of memory that a pending request has borrowed, or that has been freed.
 	Accessed(t Thread, r value.Region, u interp.Use)
@@ -62,6 +66,8 @@ func (Deaf) Refused(Thread, Refusal)                    {}
 func (Deaf) Entering(Thread, *Entry)                    {}
 func (Deaf) Created(Thread, *Entry, *Member)            {}
 func (Deaf) Posted(Thread, *Request)                    {}
+func (Deaf) Probing(Thread, *Request)                   {}
+func (Deaf) Examined(Thread, *Request, bool)            {}
 func (Deaf) Rejected(Thread, Rejection)                 {}
 func (Deaf) Received(Thread, *Request)                  {}
 func (Deaf) Accessed(Thread, value.Region, interp.Use)  {}

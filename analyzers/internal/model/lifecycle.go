@@ -117,7 +117,9 @@ func (t Thread) freeComm(c *RuntimeCall) {
 		return
 	}
 	if cm := t.comm(c); cm.Freed == nil {
-		cm.Freed = t.event()
+		if cm.Freed = t.event(); cm.plain != nil && cm.plain.Freed == nil {
+			cm.plain.Freed = cm.Freed
+		}
 	}
 }
 

@@ -63,6 +63,8 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		return value.Derive(value.SaltPointee, c.Args[0])
 	case calls.Rank, calls.Size, calls.View:
 		return t.askComm(c)
+	case calls.PlainComm:
+		return t.plainComm(c)
 	case calls.Grid:
 		return t.gridCall(c)
 	}

@@ -61,6 +61,9 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 		return value.Tuple(value.Handle(t.Frame.Moment(), first), first.status, err)
 	}
 	received := t.complete(first)
+	if o.Call.AnyField() {
+		received = t.anyField(o, first, received)
+	}
 	return o.returns(received, first.status, err)
 }
 
@@ -74,6 +77,9 @@ func (t Thread) newTransfer(o *Operation, sending bool) *Request {
 	} else {
 		q.Peer, q.Tag = t.checkRank(o, calls.Source), t.checkTag(o, calls.RecvTag)
 		q.Recv, t.asked = o.Recv, true
+		if o.Call.AnyField() {
+			q.Tag = value.Int(calls.AnyTag)
+		}
 	}
 	switch {
 	case q.isNull():
@@ -126,7 +132,7 @@ func (j *Job) findMatch(q *Request, others []*Request) int {
 		if !q.Sending {
 			send, recv = other, q
 		}
-		if send.Call.Field != recv.Call.Field || !recv.FromAny() && recv.Peer.N != int64(send.Comm.Index) {
+		if send.Call.Field != recv.Call.Field && !recv.Call.AnyField() || !recv.FromAny() && recv.Peer.N != int64(send.Comm.Index) {
 			return false
 		}
 		if value.Same(recv.Tag, value.Int(calls.AnyTag)) {
@@ -241,6 +247,9 @@ func (t Thread) received(q *Request) func(value.Value) value.Value {
 }
 
 func (t Thread) probe(o *Operation, q *Request) value.Value {
+	for _, watcher := range t.observers {
+		watcher.Probing(t, q)
+	}
 	arrived := func() bool {
 		if i := t.findMatch(q, q.Comm.sends); i >= 0 {
 			q.Partner = q.Comm.sends[i]

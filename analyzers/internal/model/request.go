@@ -25,6 +25,7 @@ type Request struct {
 
 	done      bool // it needs nothing more of other ranks
 	Cancelled bool
+	GivenUp   bool // the program has called Cancel, in time or not
 	Tested    bool
 	completed bool // the program has waited for it
 	status    value.Value
@@ -191,6 +192,7 @@ func (t Thread) test(q *Request) value.Value {
 }
 
 func (t Thread) cancel(q *Request) {
+	q.GivenUp = true
 	if q.Entry == nil && !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {
 		q.withdraw()
 	}

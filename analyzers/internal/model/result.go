@@ -22,6 +22,8 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 		return value.Value{}
 	case e.round == nil && kind == calls.Agree:
 		return t.MurkyValue()
+	case kind == calls.Exscan && e.Comm.Index == 0 && e.round != nil && e.Call.Field != "":
+		return t.write(e.Recv, single(value.Value{}), t.own(e))
 	case e.Recv.Idle && !e.Recv.MayIdle && kind != calls.Agree, kind == calls.Exscan && e.Comm.Index == 0 && e.round != nil:
 		return value.Value{}
 	case e.round == nil || e.Recv.Idle && kind != calls.Agree:

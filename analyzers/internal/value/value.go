@@ -81,6 +81,8 @@ type Iface struct {
 	Type *code.Type
 	Val  Value
 	At   *code.Place // where it was boxed
+	// Tracked, if not nil, is the host's, which hears what type switches and assertions make of the value.
+	Tracked any
 }
 
 func Int(n int64) Value { return Value{N: n} }

@@ -11,15 +11,9 @@ import (
 	"github.com/mpivet/mpivet/internal/scopes"
 )
 
-// codec writes the variable that moves a field's values, if it needs one, and
+// codec writes the variable that moves a field's encoded values, and
 // the functions that this calls and that no earlier field did.
 func (e *emitter) codec(f *scopes.Field) error {
-	if f.Shape == scopes.Buffer && f.Kind.PerRank() {
-		e.slicesMover(f)
-	}
-	if f.Shape != scopes.Coded {
-		return nil
-	}
 	enc, dec := &coder{emitter: e}, &coder{emitter: e, decoding: true}
 	e.out.Line()
 	e.out.Var().Id(e.private("mover", f.Name())).Op("=").Qual(scopePath, "Coded").Types(e.spell(f.Var.Type())).

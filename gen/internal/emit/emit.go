@@ -27,7 +27,7 @@ var (
 // A File is the contents of one output file.
 type File struct {
 	BuildLine string
-	Scopes    []*scopes.Scope // of one package
+	Scopes    []*Scope // of one package
 	// Taken holds the names declared at the top level of the package's files in
 	// any build. The file's imports avoid them.
 	Taken map[string]bool
@@ -125,7 +125,7 @@ func wrap(format string, args ...any) string {
 // An emitter writes one scope.
 type emitter struct {
 	out   *output
-	scope *scopes.Scope
+	scope *Scope
 	pkg   *types.Package
 
 	codecs  map[*scopes.Type]string // the suffix of each type's encode and decode functions
@@ -135,17 +135,20 @@ type emitter struct {
 
 func (e *emitter) emit() error {
 	e.wrapperType()
-	for index, f := range e.scope.Fields {
+	e.recvAny()
+	for _, f := range e.scope.Fields {
 		for _, m := range methodsOf(f) {
-			e.method(m, f, index)
+			if !m.optional || !e.scope.Omitted[m.name(f)] {
+				e.method(m, f)
+			}
 		}
 	}
 	e.guard()
 	e.declaration()
 	e.customs()
 	for _, f := range e.scope.Fields {
-		e.op(f)
-		if err := e.codec(f); err != nil {
+		e.declareOp(f)
+		if err := e.declareMover(f); err != nil {
 			return &scopes.Error{Pos: f.Var.Pos(), Message: fmt.Sprintf("field %s of scope %s: %v", f.Var.Name(), e.scope.Name, err)}
 		}
 	}

@@ -28,13 +28,13 @@ func (s *signature) param(name string, typ jen.Code, role string) {
 	}
 }
 
-// method writes one wrapper of the field with the given index.
-func (e *emitter) method(m method, f *scopes.Field, index int) {
+// method writes one wrapper of a field.
+func (e *emitter) method(m method, f *scopes.Field) {
 	s := &signature{method: m, field: f}
 	for _, arg := range strings.Fields(m.args) {
-		s.args = append(s.args, e.argument(s, arg, index))
+		s.args = append(s.args, e.argument(s, arg))
 	}
-	call := e.call(s, e.plumbing().Dot("Field").Call(jen.Lit(index)))
+	call := e.call(s)
 	if s.recv == returned {
 		s.roles = append(s.roles, "recv=result")
 	}
@@ -42,7 +42,7 @@ func (e *emitter) method(m method, f *scopes.Field, index int) {
 		s.notes = append(s.notes, "It is collective.")
 	}
 
-	name, op := m.call+f.Name()+m.suffix, ""
+	name, op := m.name(f), ""
 	if f.Op != nil {
 		op = f.Op.Name
 	}
@@ -74,7 +74,7 @@ func (e *emitter) method(m method, f *scopes.Field, index int) {
 }
 
 // argument returns one argument of the wrapper's call, and adds the parameter that it comes from.
-func (e *emitter) argument(s *signature, arg string, index int) jen.Code {
+func (e *emitter) argument(s *signature, arg string) jen.Code {
 	f := s.field
 	switch arg {
 	case "send", "sendEach":
@@ -82,13 +82,10 @@ func (e *emitter) argument(s *signature, arg string, index int) jen.Code {
 	case "recv", "recvEach":
 		return e.recvArgument(s, arg == "recvEach")
 	case "op":
-		if f.Op.Builtin != "" {
-			return jen.Qual(mpiPath, f.Op.Builtin)
-		}
-		return jen.Id(e.private("op", f.Name()))
+		return e.op(f)
 	case "tag", "sendTag", "recvTag":
 		if !f.Keyed {
-			return jen.Lit(index)
+			return jen.Lit(f.Index)
 		}
 		if arg != "recvTag" {
 			s.notes = append(s.notes, "A send matches only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.")
@@ -145,20 +142,25 @@ func (e *emitter) recvArgument(s *signature, each bool) jen.Code {
 
 // call returns the wrapper's call: to package mpi where that does the whole
 // job, and else to its counterpart in package scope.
-func (e *emitter) call(s *signature, comm *jen.Statement) jen.Code {
-	f, withComm := s.field, append([]jen.Code{comm}, s.args...)
+func (e *emitter) call(s *signature) jen.Code {
+	f := s.field
+	name, withPort := s.call, append([]jen.Code{e.port(f)}, s.args...)
 	switch {
-	case f.Kind == scopes.Barrier || s.call == "Probe" || s.call == "Iprobe":
+	case f.Kind == scopes.Barrier || name == "Probe" || name == "Iprobe":
 	case f.Shape == scopes.Coded || f.Shape == scopes.Buffer && f.Kind.PerRank():
-		return jen.Id(e.private("mover", f.Name())).Dot(s.call).Call(withComm...)
-	case f.Kind == scopes.Alltoall || s.call == "Bcast" && s.recv == returned:
-		return jen.Qual(scopePath, s.call).Call(withComm...)
+		if name == "Bcast" {
+			name += s.suffix
+		}
+		return e.mover(f).Dot(name).Call(withPort...)
+	case f.Kind == scopes.Exscan && f.Shape == scopes.Buffer && s.recv == inPlace:
+		return jen.Qual(scopePath, "ExscanSlice").Call(withPort...)
+	case f.Kind == scopes.Alltoall || f.Kind == scopes.ReduceScatter || f.Kind == scopes.Exscan || name == "Bcast" && s.recv == returned:
+		return jen.Qual(scopePath, name).Call(withPort...)
 	}
-	return comm.Dot(s.call).Call(s.args...)
+	return e.port(f).Dot(name).Call(s.args...)
 }
 
-// slicesMover writes the variable that moves a field's uneven slices.
-func (e *emitter) slicesMover(f *scopes.Field) {
-	e.out.Line()
-	e.out.Var().Id(e.private("mover", f.Name())).Op("=").Qual(scopePath, "SlicesOf").Types(e.spell(f.Var.Type())).Call()
+// port returns the communicator of a field.
+func (e *emitter) port(f *scopes.Field) *jen.Statement {
+	return e.plumbing().Dot("Field").Call(jen.Lit(f.Index))
 }

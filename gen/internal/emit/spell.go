@@ -76,6 +76,8 @@ func (e *emitter) nameable(t types.Type) bool {
 	switch t := t.(type) {
 	case *types.Basic:
 		return t.Kind() != types.Invalid
+	case *types.TypeParam:
+		return true
 	case interface { // a named type or an alias
 		Obj() *types.TypeName
 		TypeArgs() *types.TypeList

@@ -23,34 +23,39 @@ type method struct {
 	args   string // that method's arguments
 	recv   delivery
 	// doc follows the name. In it, $to stands for where the received value goes.
-	doc string
+	doc      string
+	optional bool // see [Name]
 }
+
+func (m method) name(f *scopes.Field) string { return m.call + f.Name() + m.suffix }
 
 func (m method) nonblocking() bool { return strings.HasPrefix(m.call, "I") && m.call != "Iprobe" }
 
 var messageMethods = []method{
-	{"Send", "", "send dest tag", nothing, "sends v to dest. It may block until v is received."},
-	{"Ssend", "", "send dest tag", nothing, "sends v to dest, and blocks until it is received."},
-	{"Isend", "", "send dest tag", nothing, "starts to send v to dest."},
-	{"Recv", "", "recv source tag", returned, "receives a value from source, which may be mpi.AnySource."},
-	{"Recv", "Into", "recv source tag", inPlace, "receives a value from source into $to."},
-	{"Irecv", "", "recv source tag", inPlace, "starts to receive a value from source into $to."},
-	{"Irecv", "Resize", "recv source tag", byPointer, "starts to receive a slice of any length from source into $to."},
-	{"Sendrecv", "", "send dest sendTag recv source recvTag", returned, "sends v to dest while it receives a value from source."},
-	{"Sendrecv", "Into", "send dest sendTag recv source recvTag", inPlace, "sends v to dest while it receives a value from source into $to."},
-	{"Probe", "", "source tag", nothing, "waits for a value from source, without receiving it."},
-	{"Iprobe", "", "source tag", nothing, "reports whether a value from source is waiting."},
+	{"Send", "", "send dest tag", nothing, "sends v to dest. It may block until v is received.", false},
+	{"Ssend", "", "send dest tag", nothing, "sends v to dest, and blocks until it is received.", false},
+	{"Isend", "", "send dest tag", nothing, "starts to send v to dest.", false},
+	{"Recv", "", "recv source tag", returned, "receives a value from source, which may be mpi.AnySource.", false},
+	{"Recv", "Into", "recv source tag", inPlace, "receives a value from source into $to.", false},
+	{"Irecv", "", "recv source tag", inPlace, "starts to receive a value from source into $to.", false},
+	{"Irecv", "Resize", "recv source tag", byPointer, "starts to receive a slice of any length from source into $to.", false},
+	{"Sendrecv", "", "send dest sendTag recv source recvTag", returned, "sends v to dest while it receives a value from source.", false},
+	{"Sendrecv", "Into", "send dest sendTag recv source recvTag", inPlace, "sends v to dest while it receives a value from source into $to.", false},
+	{"Probe", "", "source tag", nothing, "waits for a value from source, without receiving it.", false},
+	{"Iprobe", "", "source tag", nothing, "reports whether a value from source is waiting.", false},
 }
 
 // collectives gives each kind's arguments, and what its result is.
 var collectives = map[scopes.Kind]struct{ args, result string }{
-	scopes.Reduce:    {"send recv op root", "all ranks' v combined by $op, on root alone"},
-	scopes.Allreduce: {"send recv op", "all ranks' v combined by $op"},
-	scopes.Scan:      {"send recv op", "the v of the ranks up to and including this one, combined by $op"},
-	scopes.Gather:    {"send recvEach root", "each rank's v in rank order, on root alone"},
-	scopes.Allgather: {"send recvEach", "each rank's v in rank order"},
-	scopes.Scatter:   {"sendEach recv root", "this rank's one of root's parts, which must hold one value for each rank"},
-	scopes.Alltoall:  {"sendEach recvEach", "what each rank sent to this one, in rank order; parts[r] goes to rank r"},
+	scopes.Reduce:        {"send recv op root", "all ranks' v combined by $op, on root alone"},
+	scopes.Allreduce:     {"send recv op", "all ranks' v combined by $op"},
+	scopes.Scan:          {"send recv op", "the v of the ranks up to and including this one, combined by $op"},
+	scopes.Exscan:        {"send recv op", "the v of the ranks before this one, combined by $op; rank 0 gets the zero value"},
+	scopes.ReduceScatter: {"sendEach recv op", "all ranks' parts[r] combined by $op, where r is this rank"},
+	scopes.Gather:        {"send recvEach root", "each rank's v in rank order, on root alone"},
+	scopes.Allgather:     {"send recvEach", "each rank's v in rank order"},
+	scopes.Scatter:       {"sendEach recv root", "this rank's one of root's parts, which must hold one value for each rank"},
+	scopes.Alltoall:      {"sendEach recvEach", "what each rank sent to this one, in rank order; parts[r] goes to rank r"},
 }
 
 // methodsOf returns the methods of a field.
@@ -61,34 +66,25 @@ func methodsOf(f *scopes.Field) []method {
 			all = append(all, m)
 		}
 	}
-	switch f.Kind {
+	switch coded := f.Shape == scopes.Coded; f.Kind {
 	case scopes.Message:
 		for _, m := range messageMethods {
 			add(m.recv != byPointer || f.Shape == scopes.Buffer, m)
 		}
 	case scopes.Barrier:
-		add(true, method{"Barrier", "", "", nothing, "waits until all ranks have called it. Meeting any other collective is mpi.ErrMismatch."})
-		add(true, method{"Ibarrier", "", "", nothing, "starts the barrier; the request completes once all ranks have started it."})
+		add(true, method{"Barrier", "", "", nothing, "waits until all ranks have called it. Meeting any other collective is mpi.ErrMismatch.", false})
+		add(true, method{"Ibarrier", "", "", nothing, "starts the barrier; the request completes once all ranks have started it.", false})
 	case scopes.Bcast:
-		add(true, method{"Bcast", "", "send root", returned, "returns root's v on every rank; the others' v is ignored."})
-		add(f.Shape != scopes.Coded, method{"Bcast", "Into", "recv root", inPlace, "copies root's $to to every other rank's."})
-		add(true, method{"Ibcast", "", "recv root", byPointer, "starts to copy root's $to to every other rank's."})
+		add(true, method{"Bcast", "", "send root", returned, "returns root's v on every rank; the others' v is ignored.", false})
+		add(true, method{"Bcast", "Into", "recv root", inPlace, "copies root's $to to every other rank's.", coded})
+		add(true, method{"Ibcast", "", "recv root", byPointer, "starts to copy root's $to to every other rank's.", false})
 	default:
-		c, call := collectives[f.Kind], scopes.Capitalize(string(f.Kind))
+		c, call := collectives[f.Kind], f.Kind.Call()
 		// The sizes of uneven parts are not known in advance, so they have no place to go.
-		sized := f.Shape == scopes.Value || f.Shape == scopes.Buffer && !f.Kind.PerRank()
-		add(true, method{call, "", c.args, returned, "returns " + c.result + "."})
-		add(sized, method{call, "Into", c.args, inPlace, "stores in $to " + c.result + "."})
-		add(true, method{"I" + string(f.Kind), "", c.args, byPointer, "starts to store in $to " + c.result + "."})
+		sized := f.Shape == scopes.Value || !f.Kind.PerRank()
+		add(true, method{call, "", c.args, returned, "returns " + c.result + ".", false})
+		add(sized, method{call, "Into", c.args, inPlace, "stores in $to " + c.result + ".", coded})
+		add(true, method{"I" + strings.ToLower(call[:1]) + call[1:], "", c.args, byPointer, "starts to store in $to " + c.result + ".", false})
 	}
 	return all
-}
-
-// MethodNames returns the names of a field's methods.
-func MethodNames(f *scopes.Field) []string {
-	var names []string
-	for _, m := range methodsOf(f) {
-		names = append(names, m.call+f.Name()+m.suffix)
-	}
-	return names
 }

@@ -1,31 +1,13 @@
 package emit
 
 import (
-	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mpivet/mpivet/internal/scopes"
 )
-
-// CommonMethods lists the methods that every wrapper has.
-var CommonMethods = []string{"Rank", "Size", "Dup", "Split", "WithContext", "Free"}
-
-// Reserved reports whether a wrapper of this name would be hidden inside its own methods.
-func Reserved(name string) bool {
-	return slices.Contains([]string{"parent", "made", "err", "color", "key", "ctx", "sc"}, name)
-}
-
-// Constructor returns the name of the function that makes the scope.
-func Constructor(s *scopes.Scope) string {
-	if token.IsExported(s.Name) {
-		return "New" + s.Name
-	}
-	return "new" + scopes.Capitalize(s.Name)
-}
 
 func (e *emitter) receiver() string {
 	name := strings.ToLower(string([]rune(e.scope.Name)[:1]))
@@ -35,7 +17,7 @@ func (e *emitter) receiver() string {
 	return name
 }
 
-func (e *emitter) self() *jen.Statement { return jen.Op("*").Id(e.scope.Name) }
+func (e *emitter) self() *jen.Statement { return jen.Op("*").Add(e.instance(e.scope.Name)) }
 
 // plumbing returns the receiver as a *scope.Scope. A conversion keeps a nil receiver nil.
 func (e *emitter) plumbing() *jen.Statement {
@@ -51,7 +33,7 @@ func (e *emitter) wrapperType() {
 	s, out := e.scope, e.out
 	out.doc(wrap("%s is a private communication context with the messages and collectives that %s declares.", s.Name, s.Struct.Name()), s.Doc)
 	out.directive(scopes.StampPrefix + s.Name + " " + s.Fingerprint())
-	out.Type().Id(s.Name).Qual(scopePath, "Scope")
+	out.Type().Add(e.generic(s.Name)).Qual(scopePath, "Scope")
 
 	made := func(call *jen.Statement) []jen.Code {
 		return []jen.Code{
@@ -60,10 +42,14 @@ func (e *emitter) wrapperType() {
 		}
 	}
 	out.doc(wrap("%s makes a scope on the ranks of parent, whose traffic can match no other. "+
-		"It is collective, and fails with mpi.ErrMismatch unless all ranks were built from the same declaration.", Constructor(s)))
-	out.directive(scopes.CallPrefix + "Dup")
-	out.Func().Id(Constructor(s)).Params(jen.Id("parent").Op("*").Qual(mpiPath, "Comm")).Params(e.self(), jen.Error()).
-		Block(made(jen.Qual(scopePath, "New").Call(jen.Id("parent"), jen.Op("&").Id(e.private("declaration"))))...)
+		"It is collective, and fails with mpi.ErrMismatch unless all ranks were built from the same declaration.", Constructor(s.Scope)))
+	out.directive(scopes.CallPrefix + "Dup" + e.travels())
+	declaration := jen.Op("&").Id(e.private("declaration"))
+	if s.TypeParams != nil {
+		declaration = e.instance(e.private("declaration")).Call()
+	}
+	out.Func().Add(e.generic(Constructor(s.Scope))).Params(jen.Id("parent").Op("*").Qual(mpiPath, "Comm")).Params(e.self(), jen.Error()).
+		Block(made(jen.Qual(scopePath, "New").Call(jen.Id("parent"), declaration))...)
 
 	common := func(name, doc, roles string) *jen.Statement {
 		out.doc(wrap("%s %s", name, doc))
@@ -74,6 +60,11 @@ func (e *emitter) wrapperType() {
 		Block(jen.Return(e.plumbing().Dot("Comm").Call().Dot("Rank").Call()))
 	common("Size", "returns the number of ranks in the scope.", "").Params().Int().
 		Block(jen.Return(e.plumbing().Dot("Comm").Call().Dot("Size").Call()))
+	if !s.Omitted["Comm"] {
+		common("Comm", "returns the scope's ranks, for plain calls, grids and other scopes. "+
+			"No call on it matches a field's traffic. It is freed with the scope.", "").Params().Op("*").Qual(mpiPath, "Comm").
+			Block(jen.Return(e.plumbing().Dot("Comm").Call()))
+	}
 	common("Dup", "makes another instance of the scope on the same ranks. It is collective.", "").
 		Params().Params(e.self(), jen.Error()).Block(made(e.plumbing().Dot("Dup").Call())...)
 	common("Split", "makes an instance of the scope for each color, with its ranks in the order of key. "+
@@ -90,26 +81,32 @@ func (e *emitter) wrapperType() {
 // guard writes code that compiles only while the types are as they were.
 func (e *emitter) guard() {
 	e.out.Line()
-	e.out.Func().Id("_").Params().BlockFunc(func(g *jen.Group) {
+	e.out.Func().Add(e.generic("_")).Params().BlockFunc(func(g *jen.Group) {
 		g.Comment("An error here means that a declaration has changed: run go generate.")
-		e.guardType(g, e.scope.Struct.Type(), true)
+		declared := e.instance(e.scope.Struct.Name()).Values()
+		e.guardType(g, e.scope.Struct.Type(), declared)
 		for _, f := range e.scope.Fields {
 			if !f.Var.Exported() { // or linters would call it unused
-				g.Id("_").Op("=").Add(e.spell(e.scope.Struct.Type())).Values().Dot(f.Var.Name())
+				g.Id("_").Op("=").Add(declared).Dot(f.Var.Name())
 			}
 		}
 		for _, t := range e.scope.Named {
-			if t.TravelsByDefinition() {
-				e.guardType(g, e.resolved(t.Go), t.Skipped != nil)
+			switch resolved := e.resolved(t.Go); {
+			case !t.TravelsByDefinition() || !e.nameable(resolved):
+			case t.Skipped != nil:
+				e.guardType(g, resolved, e.spell(resolved).Values())
+			default:
+				e.guardType(g, resolved, nil)
 			}
 		}
 	})
 }
 
-// guardType uses an assignment where tags matter, and elsewhere a conversion, which ignores them.
-func (e *emitter) guardType(g *jen.Group, t types.Type, tags bool) {
+// guardType assigns a value of t, if it is given one, and else uses a conversion, which ignores tags.
+func (e *emitter) guardType(g *jen.Group, t types.Type, value *jen.Statement) {
+	tags := value != nil
 	underlying := e.resolved(t.Underlying())
-	if !e.nameable(t) || !e.nameable(underlying) {
+	if !e.nameable(underlying) {
 		return
 	}
 	var want *jen.Statement
@@ -119,7 +116,7 @@ func (e *emitter) guardType(g *jen.Group, t types.Type, tags bool) {
 		want = e.spell(underlying)
 	}
 	if tags {
-		g.Var().Id("_").Add(want).Op("=").Add(e.spell(t)).Values()
+		g.Var().Id("_").Add(want).Op("=").Add(value)
 	} else {
 		g.Id("_").Op("=").Parens(jen.Op("*").Add(want)).Call(jen.Parens(jen.Op("*").Add(e.spell(t))).Call(jen.Nil()))
 	}
@@ -132,53 +129,37 @@ func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add
 
 // declaration writes what the ranks compare when they make the scope.
 func (e *emitter) declaration() {
-	var fields, named []jen.Code
+	var fields, named, customs []jen.Code
+	for _, c := range e.scope.Codecs {
+		customs = append(customs, jen.Id(e.customName(c)))
+	}
 	for _, f := range e.scope.Fields {
 		parts := []jen.Code{keyed("Name", jen.Lit(f.Name())), keyed("Text", jen.Lit(f.Text()))}
 		if f.Keyed {
 			parts = append(parts, keyed("Keyed", jen.True()))
+		}
+		if f.Generic {
+			parts = append(parts, keyed("Generic", jen.Qual(scopePath, "Reflect").Types(e.spell(f.Var.Type())).Call(customs...)))
+		}
+		if f.Generic && f.Shape != scopes.Coded && f.Op != nil && f.Op.Func != nil {
+			parts = append(parts, keyed("Op", e.newOp(f.Op)))
 		}
 		fields = append(fields, jen.Values(parts...))
 	}
 	for _, t := range e.scope.Named {
 		named = append(named, jen.Values(keyed("Name", jen.Lit(t.String())), keyed("Text", jen.Lit(t.Definition()))))
 	}
-	e.out.Line()
-	e.out.Var().Id(e.private("declaration")).Op("=").Qual(scopePath, "Declaration").CustomFunc(lines, func(g *jen.Group) {
+	literal := jen.Qual(scopePath, "Declaration").CustomFunc(lines, func(g *jen.Group) {
 		g.Add(keyed("Name", jen.Lit(e.scope.Name)))
 		g.Add(keyed("Fields", jen.Index().Qual(scopePath, "Field").Custom(lines, fields...)))
 		if named != nil {
 			g.Add(keyed("Types", jen.Index().Qual(scopePath, "Type").Custom(lines, named...)))
 		}
 	})
-}
-
-// op writes the variable that holds a field's op, if that is the user's.
-func (e *emitter) op(f *scopes.Field) {
-	if f.Op == nil || f.Op.Func == nil {
-		return
-	}
-	fn, operand := e.function(f.Op.Func), e.spell(f.Op.Operand)
-	if f.Op.Receiver != nil {
-		fn = e.spell(f.Op.Receiver).Dot(f.Op.Func.Name())
-	}
-	if f.Op.TypeArgs != nil {
-		fn.TypesFunc(func(g *jen.Group) {
-			for _, arg := range f.Op.TypeArgs {
-				g.Add(e.spell(arg))
-			}
-		})
-	}
 	e.out.Line()
-	// The compiler infers a generic function's type arguments from the operand's type.
-	decl, generic := e.out.Var().Id(e.private("op", f.Name())), f.Op.Func.Signature().TypeParams() != nil
-	switch {
-	case f.Shape != scopes.Coded && generic:
-		fn = jen.Qual(mpiPath, "NewOp").Types(operand).Call(jen.Lit(f.Op.Name), fn)
-	case f.Shape != scopes.Coded:
-		fn = jen.Qual(mpiPath, "NewOp").Call(jen.Lit(f.Op.Name), fn)
-	case generic:
-		decl.Func().Params(jen.Id("a"), jen.Id("b").Add(operand)).Add(operand)
+	if name := e.private("declaration"); e.scope.TypeParams == nil {
+		e.out.Var().Id(name).Op("=").Add(literal)
+	} else {
+		e.out.Func().Add(e.generic(name)).Params().Op("*").Qual(scopePath, "Declaration").Block(jen.Return(jen.Op("&").Add(literal)))
 	}
-	decl.Op("=").Add(fn)
 }

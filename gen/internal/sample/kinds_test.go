@@ -152,6 +152,24 @@ func everyKind(world *mpi.Comm) error {
 	testReductions(j, c, reduction[string]{text, geom.Longer}, reduction[Note]{note, joinNotes}, reduction[[]int]{ints, concat[[]int]})
 	testCollectivesInto(j, v, b)
 
+	sum := func(a, b []int) []int { return []int{a[0] + b[0], a[1] + b[1]} }
+	count := reduction[int]{func(i int) int { return i + 1 }, func(a, b int) int { return a + b }}
+	testPartial(j, v, count, reduction[int]{count.value, last[int]})
+	testPartial(j, b, reduction[[]int]{ints, sum}, reduction[[]int]{ints, sum})
+	testPartial(j, c, reduction[Note]{note, joinNotes}, reduction[[]int]{ints, concat[[]int]})
+
+	g := must(NewGeneric[Note, int](world))
+	lists := reduction[[]Note]{func(i int) []Note { return []Note{note(i)} }, concat[[]Note]}
+	testMessage(j, g, note)
+	testKeyed(j, g, notes)
+	testBcast(j, g.BcastBcast, g.IbcastBcast, &Tree[Note]{note(1), []*Tree[Note]{nil, {Value: note(2)}}})
+	testPerRank(j, g, ints,
+		func(i int) Pair[string, Note] { return Pair[string, Note]{text(i), note(i)} },
+		func(i int) map[int]Note { return map[int]Note{i: note(i % 4)} })
+	testReductions(j, g, count, lists, reduction[[]int]{ints, func(_, b []int) []int { return b }})
+	testPartial(j, g, lists, reduction[int]{count.value, func(a, b int) int { return max(a, b) }})
+	same(must(must(NewExtremes[string](world)).AllreduceLeast(fmt.Sprint("rank ", j.rank))), "rank 0")
+
 	ok(v.Free())
 	ok(b.Free())
 	return c.Free()
@@ -326,6 +344,30 @@ func testReductions[R, A, S any](j job, s reducer[R, A, S], r reduction[R], a re
 	fills(scan.over(j.rank+1), func(into *S) *mpi.Request { return s.IscanScan(scan.value(j.rank), into) })
 }
 
+type partialReducer[E, S any] interface {
+	ExscanExscan(E) (E, error)
+	IexscanExscan(E, *E) *mpi.Request
+	ReduceScatterShare([]S) (S, error)
+	IreduceScatterShare([]S, *S) *mpi.Request
+}
+
+func testPartial[E, S any](j job, s partialReducer[E, S], exscan reduction[E], share reduction[S]) {
+	var before E
+	if j.rank > 0 {
+		before = exscan.over(j.rank)
+	}
+	same(must(s.ExscanExscan(exscan.value(j.rank))), before)
+	fills(before, func(into *E) *mpi.Request {
+		*into = exscan.value(7)
+		return s.IexscanExscan(exscan.value(j.rank), into)
+	})
+
+	parts := each(j.size, func(to int) S { return share.value(j.rank*j.size + to) })
+	mine := reduction[S]{func(from int) S { return share.value(from*j.size + j.rank) }, share.combine}.over(j.size)
+	same(must(s.ReduceScatterShare(parts)), mine)
+	fills(mine, func(into *S) *mpi.Request { return s.IreduceScatterShare(parts, into) })
+}
+
 func testCollectivesInto(j job, v *Values, b *Buffers) {
 	one, n, sum := onRoot(j, cell(5)), 0, geom.Vec{}
 	ok(v.BcastBcastInto(&one, j.root()))
@@ -355,5 +397,8 @@ func testCollectivesInto(j job, v *Values, b *Buffers) {
 	ok(b.ReduceReduceInto([]int{2}, ints, j.root()))
 	same(ints[0], onRoot(j, 2*j.size))
 	ok(b.ScanScanInto([]int{j.rank}, ints))
+	same(ints[0], j.rank)
+	ints[0] = 1
+	ok(b.ExscanExscanInto(ints, ints))
 	same(ints[0], j.rank)
 }

@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mpivet/mpivet/gen/internal/sample/geom"
@@ -25,6 +26,8 @@ type values struct {
 	Reduce    int      `mpi:"reduce,op=sum"`
 	Allreduce geom.Vec `mpi:"allreduce,op=geom.Vec.Add"`
 	Scan      int      `mpi:"scan,op=last"`
+	Exscan    int      `mpi:"exscan,op=sum"`
+	Share     int      `mpi:"reducescatter,op=last"`
 	Gather    Cell     `mpi:"gather"`
 	Allgather geom.Vec `mpi:"allgather"`
 	Scatter   Cell     `mpi:"scatter"`
@@ -41,6 +44,8 @@ type buffers struct {
 	Reduce    []int     `mpi:"reduce,op=sum"`
 	Allreduce Row       `mpi:"allreduce,op=max"`
 	Scan      []int     `mpi:"scan,op=last"`
+	Exscan    []int     `mpi:"exscan,op=sum"`
+	Share     []int     `mpi:"reducescatter,op=sum"`
 	Gather    Row       `mpi:"gather"`
 	Allgather Row       `mpi:"allgather"`
 	Scatter   Row       `mpi:"scatter"`
@@ -57,10 +62,35 @@ type coded struct {
 	Reduce    string `mpi:"reduce,op=geom.Longer"`
 	Allreduce Note   `mpi:"allreduce,op=joinNotes"`
 	Scan      []int  `mpi:"scan,op=concat"`
+	Exscan    Note   `mpi:"exscan,op=joinNotes"`
+	Share     []int  `mpi:"reducescatter,op=concat"`
 	Gather    Note   `mpi:"gather"`
 	Allgather *Chain `mpi:"allgather"`
 	Scatter   Note   `mpi:"scatter"`
 	Alltoall  []Note `mpi:"alltoall"`
+}
+
+// Generic has every kind, on types that depend on its parameters.
+//
+//mpi:scope Generic
+type generic[T any, N ~int] struct {
+	Message   T               `mpi:"message"`
+	Keyed     []T             `mpi:"message,keyed"`
+	Bcast     *Tree[T]        `mpi:"bcast"`
+	Reduce    N               `mpi:"reduce,op=sum"`
+	Allreduce []T             `mpi:"allreduce,op=concat"`
+	Scan      []N             `mpi:"scan,op=last"`
+	Exscan    []T             `mpi:"exscan,op=concat[[]T]"`
+	Share     N               `mpi:"reducescatter,op=max"`
+	Gather    []N             `mpi:"gather"`
+	Allgather Pair[string, T] `mpi:"allgather"`
+	Scatter   []N             `mpi:"scatter"`
+	Alltoall  map[N]T         `mpi:"alltoall"`
+}
+
+//mpi:scope Extremes
+type extremes[T cmp.Ordered] struct {
+	Least T `mpi:"allreduce,op=min"`
 }
 
 //mpi:scope forms

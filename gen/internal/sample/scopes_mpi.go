@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"net/netip"
@@ -22,7 +23,7 @@ import (
 //
 // Values has every kind, on flat values.
 //
-//mpi:generated Values 8906a9492bf04d60
+//mpi:generated Values 9ed73fe9321428d9
 type Values scope.Scope
 
 // NewValues makes a scope on the ranks of parent, whose traffic can match no
@@ -47,6 +48,14 @@ func (sc *Values) Rank() int {
 //mpi:call Size
 func (sc *Values) Size() int {
 	return (*scope.Scope)(sc).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (sc *Values) Comm() *mpi.Comm {
+	return (*scope.Scope)(sc).Comm()
 }
 
 // Dup makes another instance of the scope on the same ranks. It is collective.
@@ -78,6 +87,51 @@ func (sc *Values) WithContext(ctx context.Context) *Values {
 //mpi:call Free
 func (sc *Values) Free() error {
 	return (*scope.Scope)(sc).Free()
+}
+
+// ValuesMessage is what Values.Recv returns: one of ValuesMessage_,
+// ValuesKeyed.
+type ValuesMessage interface {
+	isValuesMessage()
+}
+
+// ValuesMessage_ is a message of the field Message.
+//
+// Message carries its own comment
+// into the wrappers.
+type ValuesMessage_ struct {
+	Value Cell
+}
+
+func (ValuesMessage_) isValuesMessage() {}
+
+// ValuesKeyed is a message of the field Keyed.
+type ValuesKeyed struct {
+	Value Cell
+}
+
+func (ValuesKeyed) isValuesMessage() {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Message:ValuesMessage_ case=Keyed:ValuesKeyed
+func (sc *Values) Recv(source int) (ValuesMessage, mpi.Status, error) {
+	next, status, err := (*scope.Scope)(sc).Next(source)
+	switch next.Field {
+	case 0:
+		var got ValuesMessage_
+		if status, err = next.Recv(&got.Value); err == nil {
+			return got, status, nil
+		}
+	case 1:
+		var got ValuesKeyed
+		if status, err = next.Recv(&got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
 }
 
 // SendMessage sends v to dest. It may block until v is received.
@@ -433,12 +487,66 @@ func (sc *Values) IscanScan(v int, into *int) *mpi.Request {
 	return (*scope.Scope)(sc).Field(8).Iscan(&v, into, _Values_op_Scan)
 }
 
+// ExscanExscan returns the v of the ranks before this one, combined by sum;
+// rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=result
+func (sc *Values) ExscanExscan(v int) (out int, err error) {
+	err = scope.Exscan((*scope.Scope)(sc).Field(9), &v, &out, mpi.Sum)
+	return out, err
+}
+
+// ExscanExscanInto stores in *into the v of the ranks before this one, combined
+// by sum; rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=into
+func (sc *Values) ExscanExscanInto(v int, into *int) error {
+	return scope.Exscan((*scope.Scope)(sc).Field(9), &v, into, mpi.Sum)
+}
+
+// IexscanExscan starts to store in *into the v of the ranks before this one,
+// combined by sum; rank 0 gets the zero value. It takes a copy of v before it
+// returns. Until the request completes, *into may not be touched. It is
+// collective.
+//
+//mpi:call Iexscan field=Exscan recv=into
+func (sc *Values) IexscanExscan(v int, into *int) *mpi.Request {
+	return scope.Iexscan((*scope.Scope)(sc).Field(9), &v, into, mpi.Sum)
+}
+
+// ReduceScatterShare returns all ranks' parts[r] combined by last, where r is
+// this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=result
+func (sc *Values) ReduceScatterShare(parts []int) (out int, err error) {
+	err = scope.ReduceScatter((*scope.Scope)(sc).Field(10), parts, &out, _Values_op_Share)
+	return out, err
+}
+
+// ReduceScatterShareInto stores in *into all ranks' parts[r] combined by last,
+// where r is this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=into
+func (sc *Values) ReduceScatterShareInto(parts []int, into *int) error {
+	return scope.ReduceScatter((*scope.Scope)(sc).Field(10), parts, into, _Values_op_Share)
+}
+
+// IreduceScatterShare starts to store in *into all ranks' parts[r] combined by
+// last, where r is this rank. Until the request completes, parts may only be
+// read. Until the request completes, *into may not be touched. It is
+// collective.
+//
+//mpi:call IreduceScatter field=Share send=parts recv=into
+func (sc *Values) IreduceScatterShare(parts []int, into *int) *mpi.Request {
+	return scope.IreduceScatter((*scope.Scope)(sc).Field(10), parts, into, _Values_op_Share)
+}
+
 // GatherGather returns each rank's v in rank order, on root alone. It is
 // collective.
 //
 //mpi:call Gather field=Gather send=v root=root recv=result
 func (sc *Values) GatherGather(v Cell, root int) (out []Cell, err error) {
-	err = (*scope.Scope)(sc).Field(9).Gather(&v, &out, root)
+	err = (*scope.Scope)(sc).Field(11).Gather(&v, &out, root)
 	return out, err
 }
 
@@ -447,7 +555,7 @@ func (sc *Values) GatherGather(v Cell, root int) (out []Cell, err error) {
 //
 //mpi:call Gather field=Gather send=v recv=buf root=root
 func (sc *Values) GatherGatherInto(v Cell, buf []Cell, root int) error {
-	return (*scope.Scope)(sc).Field(9).Gather(&v, buf, root)
+	return (*scope.Scope)(sc).Field(11).Gather(&v, buf, root)
 }
 
 // IgatherGather starts to store in *into each rank's v in rank order, on root
@@ -456,14 +564,14 @@ func (sc *Values) GatherGatherInto(v Cell, buf []Cell, root int) error {
 //
 //mpi:call Igather field=Gather recv=into root=root
 func (sc *Values) IgatherGather(v Cell, into *[]Cell, root int) *mpi.Request {
-	return (*scope.Scope)(sc).Field(9).Igather(&v, into, root)
+	return (*scope.Scope)(sc).Field(11).Igather(&v, into, root)
 }
 
 // AllgatherAllgather returns each rank's v in rank order. It is collective.
 //
 //mpi:call Allgather field=Allgather send=v recv=result
 func (sc *Values) AllgatherAllgather(v geom.Vec) (out []geom.Vec, err error) {
-	err = (*scope.Scope)(sc).Field(10).Allgather(&v, &out)
+	err = (*scope.Scope)(sc).Field(12).Allgather(&v, &out)
 	return out, err
 }
 
@@ -472,7 +580,7 @@ func (sc *Values) AllgatherAllgather(v geom.Vec) (out []geom.Vec, err error) {
 //
 //mpi:call Allgather field=Allgather send=v recv=buf
 func (sc *Values) AllgatherAllgatherInto(v geom.Vec, buf []geom.Vec) error {
-	return (*scope.Scope)(sc).Field(10).Allgather(&v, buf)
+	return (*scope.Scope)(sc).Field(12).Allgather(&v, buf)
 }
 
 // IallgatherAllgather starts to store in *into each rank's v in rank order. It
@@ -481,7 +589,7 @@ func (sc *Values) AllgatherAllgatherInto(v geom.Vec, buf []geom.Vec) error {
 //
 //mpi:call Iallgather field=Allgather recv=into
 func (sc *Values) IallgatherAllgather(v geom.Vec, into *[]geom.Vec) *mpi.Request {
-	return (*scope.Scope)(sc).Field(10).Iallgather(&v, into)
+	return (*scope.Scope)(sc).Field(12).Iallgather(&v, into)
 }
 
 // ScatterScatter returns this rank's one of root's parts, which must hold one
@@ -489,7 +597,7 @@ func (sc *Values) IallgatherAllgather(v geom.Vec, into *[]geom.Vec) *mpi.Request
 //
 //mpi:call Scatter field=Scatter send=parts root=root recv=result
 func (sc *Values) ScatterScatter(parts []Cell, root int) (out Cell, err error) {
-	err = (*scope.Scope)(sc).Field(11).Scatter(parts, &out, root)
+	err = (*scope.Scope)(sc).Field(13).Scatter(parts, &out, root)
 	return out, err
 }
 
@@ -498,7 +606,7 @@ func (sc *Values) ScatterScatter(parts []Cell, root int) (out Cell, err error) {
 //
 //mpi:call Scatter field=Scatter send=parts recv=into root=root
 func (sc *Values) ScatterScatterInto(parts []Cell, into *Cell, root int) error {
-	return (*scope.Scope)(sc).Field(11).Scatter(parts, into, root)
+	return (*scope.Scope)(sc).Field(13).Scatter(parts, into, root)
 }
 
 // IscatterScatter starts to store in *into this rank's one of root's parts,
@@ -508,7 +616,7 @@ func (sc *Values) ScatterScatterInto(parts []Cell, into *Cell, root int) error {
 //
 //mpi:call Iscatter field=Scatter send=parts recv=into root=root
 func (sc *Values) IscatterScatter(parts []Cell, into *Cell, root int) *mpi.Request {
-	return (*scope.Scope)(sc).Field(11).Iscatter(parts, into, root)
+	return (*scope.Scope)(sc).Field(13).Iscatter(parts, into, root)
 }
 
 // AlltoallAlltoall returns what each rank sent to this one, in rank order;
@@ -516,7 +624,7 @@ func (sc *Values) IscatterScatter(parts []Cell, into *Cell, root int) *mpi.Reque
 //
 //mpi:call Alltoall field=Alltoall send=parts recv=result
 func (sc *Values) AlltoallAlltoall(parts []Cell) (out []Cell, err error) {
-	err = scope.Alltoall((*scope.Scope)(sc).Field(12), parts, &out)
+	err = scope.Alltoall((*scope.Scope)(sc).Field(14), parts, &out)
 	return out, err
 }
 
@@ -526,7 +634,7 @@ func (sc *Values) AlltoallAlltoall(parts []Cell) (out []Cell, err error) {
 //
 //mpi:call Alltoall field=Alltoall send=parts recv=buf
 func (sc *Values) AlltoallAlltoallInto(parts []Cell, buf []Cell) error {
-	return scope.Alltoall((*scope.Scope)(sc).Field(12), parts, buf)
+	return scope.Alltoall((*scope.Scope)(sc).Field(14), parts, buf)
 }
 
 // IalltoallAlltoall starts to store in *into what each rank sent to this one,
@@ -536,7 +644,7 @@ func (sc *Values) AlltoallAlltoallInto(parts []Cell, buf []Cell) error {
 //
 //mpi:call Ialltoall field=Alltoall send=parts recv=into
 func (sc *Values) IalltoallAlltoall(parts []Cell, into *[]Cell) *mpi.Request {
-	return scope.Ialltoall((*scope.Scope)(sc).Field(12), parts, into)
+	return scope.Ialltoall((*scope.Scope)(sc).Field(14), parts, into)
 }
 
 func _() {
@@ -551,6 +659,8 @@ func _() {
 		Reduce    int      `mpi:"reduce,op=sum"`
 		Allreduce geom.Vec `mpi:"allreduce,op=geom.Vec.Add"`
 		Scan      int      `mpi:"scan,op=last"`
+		Exscan    int      `mpi:"exscan,op=sum"`
+		Share     int      `mpi:"reducescatter,op=last"`
 		Gather    Cell     `mpi:"gather"`
 		Allgather geom.Vec `mpi:"allgather"`
 		Scatter   Cell     `mpi:"scatter"`
@@ -576,6 +686,8 @@ var _Values_declaration = scope.Declaration{
 		{Name: "Reduce", Text: "int reduce,op=sum"},
 		{Name: "Allreduce", Text: "geom.Vec allreduce,op=geom.Vec.Add"},
 		{Name: "Scan", Text: "int scan,op=last"},
+		{Name: "Exscan", Text: "int exscan,op=sum"},
+		{Name: "Share", Text: "int reducescatter,op=last"},
 		{Name: "Gather", Text: "Cell gather"},
 		{Name: "Allgather", Text: "geom.Vec allgather"},
 		{Name: "Scatter", Text: "Cell scatter"},
@@ -591,12 +703,14 @@ var _Values_op_Allreduce = mpi.NewOp("geom.Vec.Add", geom.Vec.Add)
 
 var _Values_op_Scan = mpi.NewOp[int]("last", last)
 
+var _Values_op_Share = mpi.NewOp[int]("last", last)
+
 // Buffers is a private communication context with the messages and collectives
 // that buffers declares.
 //
 // Buffers has every kind, on slices of flat values.
 //
-//mpi:generated Buffers 863295c95cc44803
+//mpi:generated Buffers d3e0048a475b6919
 type Buffers scope.Scope
 
 // NewBuffers makes a scope on the ranks of parent, whose traffic can match no
@@ -621,6 +735,14 @@ func (b *Buffers) Rank() int {
 //mpi:call Size
 func (b *Buffers) Size() int {
 	return (*scope.Scope)(b).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (b *Buffers) Comm() *mpi.Comm {
+	return (*scope.Scope)(b).Comm()
 }
 
 // Dup makes another instance of the scope on the same ranks. It is collective.
@@ -652,6 +774,48 @@ func (b *Buffers) WithContext(ctx context.Context) *Buffers {
 //mpi:call Free
 func (b *Buffers) Free() error {
 	return (*scope.Scope)(b).Free()
+}
+
+// BuffersMessage is what Buffers.Recv returns: one of BuffersMessage_,
+// BuffersKeyed.
+type BuffersMessage interface {
+	isBuffersMessage()
+}
+
+// BuffersMessage_ is a message of the field Message.
+type BuffersMessage_ struct {
+	Value []float64
+}
+
+func (BuffersMessage_) isBuffersMessage() {}
+
+// BuffersKeyed is a message of the field Keyed.
+type BuffersKeyed struct {
+	Value Row
+}
+
+func (BuffersKeyed) isBuffersMessage() {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Message:BuffersMessage_ case=Keyed:BuffersKeyed
+func (b *Buffers) Recv(source int) (BuffersMessage, mpi.Status, error) {
+	next, status, err := (*scope.Scope)(b).Next(source)
+	switch next.Field {
+	case 0:
+		var got BuffersMessage_
+		if status, err = next.Recv(&got.Value); err == nil {
+			return got, status, nil
+		}
+	case 1:
+		var got BuffersKeyed
+		if status, err = next.Recv(&got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
 }
 
 // SendMessage sends v to dest. It may block until v is received.
@@ -939,12 +1103,59 @@ func (b *Buffers) IscanScan(v []int, into *[]int) *mpi.Request {
 	return (*scope.Scope)(b).Field(5).Iscan(v, into, _Buffers_op_Scan)
 }
 
+// ExscanExscan returns the v of the ranks before this one, combined by sum;
+// rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=result
+func (b *Buffers) ExscanExscan(v []int) (out []int, err error) {
+	err = scope.Exscan((*scope.Scope)(b).Field(6), v, &out, mpi.Sum)
+	return out, err
+}
+
+// ExscanExscanInto stores in buf the v of the ranks before this one, combined
+// by sum; rank 0 gets the zero value. The length of buf must be exact. It is
+// collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=buf
+func (b *Buffers) ExscanExscanInto(v []int, buf []int) error {
+	return scope.ExscanSlice((*scope.Scope)(b).Field(6), v, buf, mpi.Sum)
+}
+
+// IexscanExscan starts to store in *into the v of the ranks before this one,
+// combined by sum; rank 0 gets the zero value. Until the request completes, v
+// may only be read. Until the request completes, *into may not be touched. It
+// is collective.
+//
+//mpi:call Iexscan field=Exscan send=v recv=into
+func (b *Buffers) IexscanExscan(v []int, into *[]int) *mpi.Request {
+	return scope.Iexscan((*scope.Scope)(b).Field(6), v, into, mpi.Sum)
+}
+
+// ReduceScatterShare returns all ranks' parts[r] combined by sum, where r is
+// this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=result
+func (b *Buffers) ReduceScatterShare(parts [][]int) (out []int, err error) {
+	err = _Buffers_mover_Share.ReduceScatter((*scope.Scope)(b).Field(7), parts, &out, mpi.Sum)
+	return out, err
+}
+
+// IreduceScatterShare starts to store in *into all ranks' parts[r] combined by
+// sum, where r is this rank. Until the request completes, parts may only be
+// read. Until the request completes, *into may not be touched. It is
+// collective.
+//
+//mpi:call IreduceScatter field=Share send=parts recv=into
+func (b *Buffers) IreduceScatterShare(parts [][]int, into *[]int) *mpi.Request {
+	return _Buffers_mover_Share.IreduceScatter((*scope.Scope)(b).Field(7), parts, into, mpi.Sum)
+}
+
 // GatherGather returns each rank's v in rank order, on root alone. It is
 // collective.
 //
 //mpi:call Gather field=Gather send=v root=root recv=result
 func (b *Buffers) GatherGather(v Row, root int) (out []Row, err error) {
-	err = _Buffers_mover_Gather.Gather((*scope.Scope)(b).Field(6), v, &out, root)
+	err = _Buffers_mover_Gather.Gather((*scope.Scope)(b).Field(8), v, &out, root)
 	return out, err
 }
 
@@ -954,14 +1165,14 @@ func (b *Buffers) GatherGather(v Row, root int) (out []Row, err error) {
 //
 //mpi:call Igather field=Gather send=v recv=into root=root
 func (b *Buffers) IgatherGather(v Row, into *[]Row, root int) *mpi.Request {
-	return _Buffers_mover_Gather.Igather((*scope.Scope)(b).Field(6), v, into, root)
+	return _Buffers_mover_Gather.Igather((*scope.Scope)(b).Field(8), v, into, root)
 }
 
 // AllgatherAllgather returns each rank's v in rank order. It is collective.
 //
 //mpi:call Allgather field=Allgather send=v recv=result
 func (b *Buffers) AllgatherAllgather(v Row) (out []Row, err error) {
-	err = _Buffers_mover_Allgather.Allgather((*scope.Scope)(b).Field(7), v, &out)
+	err = _Buffers_mover_Allgather.Allgather((*scope.Scope)(b).Field(9), v, &out)
 	return out, err
 }
 
@@ -971,7 +1182,7 @@ func (b *Buffers) AllgatherAllgather(v Row) (out []Row, err error) {
 //
 //mpi:call Iallgather field=Allgather send=v recv=into
 func (b *Buffers) IallgatherAllgather(v Row, into *[]Row) *mpi.Request {
-	return _Buffers_mover_Allgather.Iallgather((*scope.Scope)(b).Field(7), v, into)
+	return _Buffers_mover_Allgather.Iallgather((*scope.Scope)(b).Field(9), v, into)
 }
 
 // ScatterScatter returns this rank's one of root's parts, which must hold one
@@ -979,7 +1190,7 @@ func (b *Buffers) IallgatherAllgather(v Row, into *[]Row) *mpi.Request {
 //
 //mpi:call Scatter field=Scatter send=parts root=root recv=result
 func (b *Buffers) ScatterScatter(parts []Row, root int) (out Row, err error) {
-	err = _Buffers_mover_Scatter.Scatter((*scope.Scope)(b).Field(8), parts, &out, root)
+	err = _Buffers_mover_Scatter.Scatter((*scope.Scope)(b).Field(10), parts, &out, root)
 	return out, err
 }
 
@@ -990,7 +1201,7 @@ func (b *Buffers) ScatterScatter(parts []Row, root int) (out Row, err error) {
 //
 //mpi:call Iscatter field=Scatter send=parts recv=into root=root
 func (b *Buffers) IscatterScatter(parts []Row, into *Row, root int) *mpi.Request {
-	return _Buffers_mover_Scatter.Iscatter((*scope.Scope)(b).Field(8), parts, into, root)
+	return _Buffers_mover_Scatter.Iscatter((*scope.Scope)(b).Field(10), parts, into, root)
 }
 
 // AlltoallAlltoall returns what each rank sent to this one, in rank order;
@@ -998,7 +1209,7 @@ func (b *Buffers) IscatterScatter(parts []Row, into *Row, root int) *mpi.Request
 //
 //mpi:call Alltoall field=Alltoall send=parts recv=result
 func (b *Buffers) AlltoallAlltoall(parts []Row) (out []Row, err error) {
-	err = _Buffers_mover_Alltoall.Alltoall((*scope.Scope)(b).Field(9), parts, &out)
+	err = _Buffers_mover_Alltoall.Alltoall((*scope.Scope)(b).Field(11), parts, &out)
 	return out, err
 }
 
@@ -1009,7 +1220,7 @@ func (b *Buffers) AlltoallAlltoall(parts []Row) (out []Row, err error) {
 //
 //mpi:call Ialltoall field=Alltoall send=parts recv=into
 func (b *Buffers) IalltoallAlltoall(parts []Row, into *[]Row) *mpi.Request {
-	return _Buffers_mover_Alltoall.Ialltoall((*scope.Scope)(b).Field(9), parts, into)
+	return _Buffers_mover_Alltoall.Ialltoall((*scope.Scope)(b).Field(11), parts, into)
 }
 
 func _() {
@@ -1021,6 +1232,8 @@ func _() {
 		Reduce    []int     `mpi:"reduce,op=sum"`
 		Allreduce Row       `mpi:"allreduce,op=max"`
 		Scan      []int     `mpi:"scan,op=last"`
+		Exscan    []int     `mpi:"exscan,op=sum"`
+		Share     []int     `mpi:"reducescatter,op=sum"`
 		Gather    Row       `mpi:"gather"`
 		Allgather Row       `mpi:"allgather"`
 		Scatter   Row       `mpi:"scatter"`
@@ -1039,6 +1252,8 @@ var _Buffers_declaration = scope.Declaration{
 		{Name: "Reduce", Text: "[]int reduce,op=sum"},
 		{Name: "Allreduce", Text: "Row allreduce,op=max"},
 		{Name: "Scan", Text: "[]int scan,op=last"},
+		{Name: "Exscan", Text: "[]int exscan,op=sum"},
+		{Name: "Share", Text: "[]int reducescatter,op=sum"},
 		{Name: "Gather", Text: "Row gather"},
 		{Name: "Allgather", Text: "Row allgather"},
 		{Name: "Scatter", Text: "Row scatter"},
@@ -1051,6 +1266,8 @@ var _Buffers_declaration = scope.Declaration{
 }
 
 var _Buffers_op_Scan = mpi.NewOp[int]("last", last)
+
+var _Buffers_mover_Share = scope.SlicesOf[[]int]()
 
 var _Buffers_mover_Gather = scope.SlicesOf[Row]()
 
@@ -1065,7 +1282,7 @@ var _Buffers_mover_Alltoall = scope.SlicesOf[Row]()
 //
 // Coded has every kind, on types that need a codec.
 //
-//mpi:generated Coded 51cef14d4df5ab60
+//mpi:generated Coded 45ff1d1be3764d21
 type Coded scope.Scope
 
 // NewCoded makes a scope on the ranks of parent, whose traffic can match no
@@ -1090,6 +1307,14 @@ func (c *Coded) Rank() int {
 //mpi:call Size
 func (c *Coded) Size() int {
 	return (*scope.Scope)(c).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (c *Coded) Comm() *mpi.Comm {
+	return (*scope.Scope)(c).Comm()
 }
 
 // Dup makes another instance of the scope on the same ranks. It is collective.
@@ -1121,6 +1346,47 @@ func (c *Coded) WithContext(ctx context.Context) *Coded {
 //mpi:call Free
 func (c *Coded) Free() error {
 	return (*scope.Scope)(c).Free()
+}
+
+// CodedMessage is what Coded.Recv returns: one of CodedMessage_, CodedKeyed.
+type CodedMessage interface {
+	isCodedMessage()
+}
+
+// CodedMessage_ is a message of the field Message.
+type CodedMessage_ struct {
+	Value Note
+}
+
+func (CodedMessage_) isCodedMessage() {}
+
+// CodedKeyed is a message of the field Keyed.
+type CodedKeyed struct {
+	Value []Note
+}
+
+func (CodedKeyed) isCodedMessage() {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Message:CodedMessage_ case=Keyed:CodedKeyed
+func (c *Coded) Recv(source int) (CodedMessage, mpi.Status, error) {
+	next, status, err := (*scope.Scope)(c).Next(source)
+	switch next.Field {
+	case 0:
+		var got CodedMessage_
+		if status, err = _Coded_mover_Message.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 1:
+		var got CodedKeyed
+		if status, err = _Coded_mover_Keyed.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
 }
 
 // SendMessage sends v to dest. It may block until v is received.
@@ -1294,6 +1560,13 @@ func (c *Coded) BcastBcast(v Note, root int) (Note, error) {
 	return _Coded_mover_Bcast.Bcast((*scope.Scope)(c).Field(2), v, root)
 }
 
+// BcastBcastInto copies root's *into to every other rank's. It is collective.
+//
+//mpi:call Bcast field=Bcast recv=into root=root
+func (c *Coded) BcastBcastInto(into *Note, root int) error {
+	return _Coded_mover_Bcast.BcastInto((*scope.Scope)(c).Field(2), into, root)
+}
+
 // IbcastBcast starts to copy root's *into to every other rank's. Until the
 // request completes, *into may not be touched. It is collective.
 //
@@ -1309,6 +1582,14 @@ func (c *Coded) IbcastBcast(into *Note, root int) *mpi.Request {
 func (c *Coded) ReduceReduce(v string, root int) (out string, err error) {
 	err = _Coded_mover_Reduce.Reduce((*scope.Scope)(c).Field(3), v, &out, _Coded_op_Reduce, root)
 	return out, err
+}
+
+// ReduceReduceInto stores in *into all ranks' v combined by geom.Longer, on
+// root alone. It is collective.
+//
+//mpi:call Reduce field=Reduce send=v recv=into root=root
+func (c *Coded) ReduceReduceInto(v string, into *string, root int) error {
+	return _Coded_mover_Reduce.Reduce((*scope.Scope)(c).Field(3), v, into, _Coded_op_Reduce, root)
 }
 
 // IreduceReduce starts to store in *into all ranks' v combined by geom.Longer,
@@ -1329,6 +1610,14 @@ func (c *Coded) AllreduceAllreduce(v Note) (out Note, err error) {
 	return out, err
 }
 
+// AllreduceAllreduceInto stores in *into all ranks' v combined by joinNotes. It
+// is collective.
+//
+//mpi:call Allreduce field=Allreduce send=v recv=into
+func (c *Coded) AllreduceAllreduceInto(v Note, into *Note) error {
+	return _Coded_mover_Allreduce.Allreduce((*scope.Scope)(c).Field(4), v, into, _Coded_op_Allreduce)
+}
+
 // IallreduceAllreduce starts to store in *into all ranks' v combined by
 // joinNotes. It takes a copy of v before it returns. Until the request
 // completes, *into may not be touched. It is collective.
@@ -1347,6 +1636,14 @@ func (c *Coded) ScanScan(v []int) (out []int, err error) {
 	return out, err
 }
 
+// ScanScanInto stores in *into the v of the ranks up to and including this one,
+// combined by concat. It is collective.
+//
+//mpi:call Scan field=Scan send=v recv=into
+func (c *Coded) ScanScanInto(v []int, into *[]int) error {
+	return _Coded_mover_Scan.Scan((*scope.Scope)(c).Field(5), v, into, _Coded_op_Scan)
+}
+
 // IscanScan starts to store in *into the v of the ranks up to and including
 // this one, combined by concat. It takes a copy of v before it returns. Until
 // the request completes, *into may not be touched. It is collective.
@@ -1356,12 +1653,57 @@ func (c *Coded) IscanScan(v []int, into *[]int) *mpi.Request {
 	return _Coded_mover_Scan.Iscan((*scope.Scope)(c).Field(5), v, into, _Coded_op_Scan)
 }
 
+// ExscanExscan returns the v of the ranks before this one, combined by
+// joinNotes; rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=result
+func (c *Coded) ExscanExscan(v Note) (out Note, err error) {
+	err = _Coded_mover_Exscan.Exscan((*scope.Scope)(c).Field(6), v, &out, _Coded_op_Exscan)
+	return out, err
+}
+
+// ExscanExscanInto stores in *into the v of the ranks before this one, combined
+// by joinNotes; rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=into
+func (c *Coded) ExscanExscanInto(v Note, into *Note) error {
+	return _Coded_mover_Exscan.Exscan((*scope.Scope)(c).Field(6), v, into, _Coded_op_Exscan)
+}
+
+// IexscanExscan starts to store in *into the v of the ranks before this one,
+// combined by joinNotes; rank 0 gets the zero value. It takes a copy of v
+// before it returns. Until the request completes, *into may not be touched. It
+// is collective.
+//
+//mpi:call Iexscan field=Exscan recv=into
+func (c *Coded) IexscanExscan(v Note, into *Note) *mpi.Request {
+	return _Coded_mover_Exscan.Iexscan((*scope.Scope)(c).Field(6), v, into, _Coded_op_Exscan)
+}
+
+// ReduceScatterShare returns all ranks' parts[r] combined by concat, where r is
+// this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=result
+func (c *Coded) ReduceScatterShare(parts [][]int) (out []int, err error) {
+	err = _Coded_mover_Share.ReduceScatter((*scope.Scope)(c).Field(7), parts, &out, _Coded_op_Share)
+	return out, err
+}
+
+// IreduceScatterShare starts to store in *into all ranks' parts[r] combined by
+// concat, where r is this rank. It takes a copy of parts before it returns.
+// Until the request completes, *into may not be touched. It is collective.
+//
+//mpi:call IreduceScatter field=Share recv=into
+func (c *Coded) IreduceScatterShare(parts [][]int, into *[]int) *mpi.Request {
+	return _Coded_mover_Share.IreduceScatter((*scope.Scope)(c).Field(7), parts, into, _Coded_op_Share)
+}
+
 // GatherGather returns each rank's v in rank order, on root alone. It is
 // collective.
 //
 //mpi:call Gather field=Gather send=v root=root recv=result
 func (c *Coded) GatherGather(v Note, root int) (out []Note, err error) {
-	err = _Coded_mover_Gather.Gather((*scope.Scope)(c).Field(6), v, &out, root)
+	err = _Coded_mover_Gather.Gather((*scope.Scope)(c).Field(8), v, &out, root)
 	return out, err
 }
 
@@ -1371,14 +1713,14 @@ func (c *Coded) GatherGather(v Note, root int) (out []Note, err error) {
 //
 //mpi:call Igather field=Gather recv=into root=root
 func (c *Coded) IgatherGather(v Note, into *[]Note, root int) *mpi.Request {
-	return _Coded_mover_Gather.Igather((*scope.Scope)(c).Field(6), v, into, root)
+	return _Coded_mover_Gather.Igather((*scope.Scope)(c).Field(8), v, into, root)
 }
 
 // AllgatherAllgather returns each rank's v in rank order. It is collective.
 //
 //mpi:call Allgather field=Allgather send=v recv=result
 func (c *Coded) AllgatherAllgather(v *Chain) (out []*Chain, err error) {
-	err = _Coded_mover_Allgather.Allgather((*scope.Scope)(c).Field(7), v, &out)
+	err = _Coded_mover_Allgather.Allgather((*scope.Scope)(c).Field(9), v, &out)
 	return out, err
 }
 
@@ -1388,7 +1730,7 @@ func (c *Coded) AllgatherAllgather(v *Chain) (out []*Chain, err error) {
 //
 //mpi:call Iallgather field=Allgather recv=into
 func (c *Coded) IallgatherAllgather(v *Chain, into *[]*Chain) *mpi.Request {
-	return _Coded_mover_Allgather.Iallgather((*scope.Scope)(c).Field(7), v, into)
+	return _Coded_mover_Allgather.Iallgather((*scope.Scope)(c).Field(9), v, into)
 }
 
 // ScatterScatter returns this rank's one of root's parts, which must hold one
@@ -1396,7 +1738,7 @@ func (c *Coded) IallgatherAllgather(v *Chain, into *[]*Chain) *mpi.Request {
 //
 //mpi:call Scatter field=Scatter send=parts root=root recv=result
 func (c *Coded) ScatterScatter(parts []Note, root int) (out Note, err error) {
-	err = _Coded_mover_Scatter.Scatter((*scope.Scope)(c).Field(8), parts, &out, root)
+	err = _Coded_mover_Scatter.Scatter((*scope.Scope)(c).Field(10), parts, &out, root)
 	return out, err
 }
 
@@ -1407,7 +1749,7 @@ func (c *Coded) ScatterScatter(parts []Note, root int) (out Note, err error) {
 //
 //mpi:call Iscatter field=Scatter recv=into root=root
 func (c *Coded) IscatterScatter(parts []Note, into *Note, root int) *mpi.Request {
-	return _Coded_mover_Scatter.Iscatter((*scope.Scope)(c).Field(8), parts, into, root)
+	return _Coded_mover_Scatter.Iscatter((*scope.Scope)(c).Field(10), parts, into, root)
 }
 
 // AlltoallAlltoall returns what each rank sent to this one, in rank order;
@@ -1415,7 +1757,7 @@ func (c *Coded) IscatterScatter(parts []Note, into *Note, root int) *mpi.Request
 //
 //mpi:call Alltoall field=Alltoall send=parts recv=result
 func (c *Coded) AlltoallAlltoall(parts [][]Note) (out [][]Note, err error) {
-	err = _Coded_mover_Alltoall.Alltoall((*scope.Scope)(c).Field(9), parts, &out)
+	err = _Coded_mover_Alltoall.Alltoall((*scope.Scope)(c).Field(11), parts, &out)
 	return out, err
 }
 
@@ -1426,7 +1768,7 @@ func (c *Coded) AlltoallAlltoall(parts [][]Note) (out [][]Note, err error) {
 //
 //mpi:call Ialltoall field=Alltoall recv=into
 func (c *Coded) IalltoallAlltoall(parts [][]Note, into *[][]Note) *mpi.Request {
-	return _Coded_mover_Alltoall.Ialltoall((*scope.Scope)(c).Field(9), parts, into)
+	return _Coded_mover_Alltoall.Ialltoall((*scope.Scope)(c).Field(11), parts, into)
 }
 
 func _() {
@@ -1438,6 +1780,8 @@ func _() {
 		Reduce    string `mpi:"reduce,op=geom.Longer"`
 		Allreduce Note   `mpi:"allreduce,op=joinNotes"`
 		Scan      []int  `mpi:"scan,op=concat"`
+		Exscan    Note   `mpi:"exscan,op=joinNotes"`
+		Share     []int  `mpi:"reducescatter,op=concat"`
 		Gather    Note   `mpi:"gather"`
 		Allgather *Chain `mpi:"allgather"`
 		Scatter   Note   `mpi:"scatter"`
@@ -1462,6 +1806,8 @@ var _Coded_declaration = scope.Declaration{
 		{Name: "Reduce", Text: "string reduce,op=geom.Longer"},
 		{Name: "Allreduce", Text: "Note allreduce,op=joinNotes"},
 		{Name: "Scan", Text: "[]int scan,op=concat"},
+		{Name: "Exscan", Text: "Note exscan,op=joinNotes"},
+		{Name: "Share", Text: "[]int reducescatter,op=concat"},
 		{Name: "Gather", Text: "Note gather"},
 		{Name: "Allgather", Text: "*Chain allgather"},
 		{Name: "Scatter", Text: "Note scatter"},
@@ -1575,6 +1921,36 @@ var _Coded_mover_Scan = scope.Coded[[]int]{
 	},
 }
 
+var _Coded_op_Exscan = joinNotes
+
+var _Coded_mover_Exscan = scope.Coded[Note]{
+	Append: func(buf []byte, v *Note) ([]byte, error) {
+		e := codec.NewEncoder(buf)
+		_Coded_encode_Note(e, v)
+		return e.Finish()
+	},
+	Parse: func(data []byte, v *Note) error {
+		d := codec.NewDecoder(data)
+		_Coded_decode_Note(d, v)
+		return d.Finish()
+	},
+}
+
+var _Coded_op_Share func(a, b []int) []int = concat
+
+var _Coded_mover_Share = scope.Coded[[]int]{
+	Append: func(buf []byte, v *[]int) ([]byte, error) {
+		e := codec.NewEncoder(buf)
+		codec.PutSlice(e, *v)
+		return e.Finish()
+	},
+	Parse: func(data []byte, v *[]int) error {
+		d := codec.NewDecoder(data)
+		codec.GetSlice(d, v)
+		return d.Finish()
+	},
+}
+
 var _Coded_mover_Gather = scope.Coded[Note]{
 	Append: func(buf []byte, v *Note) ([]byte, error) {
 		e := codec.NewEncoder(buf)
@@ -1657,6 +2033,717 @@ var _Coded_mover_Alltoall = scope.Coded[[]Note]{
 	},
 }
 
+// Generic is a private communication context with the messages and collectives
+// that generic declares.
+//
+// Generic has every kind, on types that depend on its parameters.
+//
+//mpi:generated Generic 5fc61ba798dca357
+type Generic[T any, N ~int] scope.Scope
+
+// NewGeneric makes a scope on the ranks of parent, whose traffic can match no
+// other. It is collective, and fails with mpi.ErrMismatch unless all ranks were
+// built from the same declaration.
+//
+//mpi:call Dup travels=0 travels=1 codec=github.com/mpivet/mpivet/gen/internal/sample/geom.Sealed codec=*regexp.Regexp
+func NewGeneric[T any, N ~int](parent *mpi.Comm) (*Generic[T, N], error) {
+	made, err := scope.New(parent, _Generic_declaration[T, N]())
+	return (*Generic[T, N])(made), err
+}
+
+// Rank returns this rank's number in the scope.
+//
+//mpi:call Rank
+func (g *Generic[T, N]) Rank() int {
+	return (*scope.Scope)(g).Comm().Rank()
+}
+
+// Size returns the number of ranks in the scope.
+//
+//mpi:call Size
+func (g *Generic[T, N]) Size() int {
+	return (*scope.Scope)(g).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (g *Generic[T, N]) Comm() *mpi.Comm {
+	return (*scope.Scope)(g).Comm()
+}
+
+// Dup makes another instance of the scope on the same ranks. It is collective.
+//
+//mpi:call Dup
+func (g *Generic[T, N]) Dup() (*Generic[T, N], error) {
+	made, err := (*scope.Scope)(g).Dup()
+	return (*Generic[T, N])(made), err
+}
+
+// Split makes an instance of the scope for each color, with its ranks in the
+// order of key. It is collective. The color mpi.Undefined gives nil.
+//
+//mpi:call Split color=color order=key
+func (g *Generic[T, N]) Split(color, key int) (*Generic[T, N], error) {
+	made, err := (*scope.Scope)(g).Split(color, key)
+	return (*Generic[T, N])(made), err
+}
+
+// WithContext returns the same scope with blocking calls that end with ctx.
+//
+//mpi:call WithContext
+func (g *Generic[T, N]) WithContext(ctx context.Context) *Generic[T, N] {
+	return (*Generic[T, N])((*scope.Scope)(g).WithContext(ctx))
+}
+
+// Free releases the scope. It is local, and harmless on a nil or freed scope.
+//
+//mpi:call Free
+func (g *Generic[T, N]) Free() error {
+	return (*scope.Scope)(g).Free()
+}
+
+// GenericMessage is what Generic.Recv returns: one of GenericMessage_,
+// GenericKeyed.
+type GenericMessage[T any, N ~int] interface {
+	isGenericMessage(T, N)
+}
+
+// GenericMessage_ is a message of the field Message.
+type GenericMessage_[T any, N ~int] struct {
+	Value T
+}
+
+func (GenericMessage_[T, N]) isGenericMessage(T, N) {}
+
+// GenericKeyed is a message of the field Keyed.
+type GenericKeyed[T any, N ~int] struct {
+	Value []T
+}
+
+func (GenericKeyed[T, N]) isGenericMessage(T, N) {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Message:GenericMessage_ case=Keyed:GenericKeyed
+func (g *Generic[T, N]) Recv(source int) (GenericMessage[T, N], mpi.Status, error) {
+	next, status, err := (*scope.Scope)(g).Next(source)
+	switch next.Field {
+	case 0:
+		var got GenericMessage_[T, N]
+		if status, err = _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 1:
+		var got GenericKeyed[T, N]
+		if status, err = _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
+}
+
+// SendMessage sends v to dest. It may block until v is received.
+//
+//mpi:call Send field=Message send=v dest=dest
+func (g *Generic[T, N]) SendMessage(v T, dest int) error {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Send((*scope.Scope)(g).Field(0), v, dest, 0)
+}
+
+// SsendMessage sends v to dest, and blocks until it is received.
+//
+//mpi:call Ssend field=Message send=v dest=dest
+func (g *Generic[T, N]) SsendMessage(v T, dest int) error {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Ssend((*scope.Scope)(g).Field(0), v, dest, 0)
+}
+
+// IsendMessage starts to send v to dest. It takes a copy of v before it
+// returns.
+//
+//mpi:call Isend field=Message dest=dest
+func (g *Generic[T, N]) IsendMessage(v T, dest int) *mpi.Request {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Isend((*scope.Scope)(g).Field(0), v, dest, 0)
+}
+
+// RecvMessage receives a value from source, which may be mpi.AnySource.
+//
+//mpi:call Recv field=Message source=source recv=result
+func (g *Generic[T, N]) RecvMessage(source int) (out T, status mpi.Status, err error) {
+	status, err = _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Recv((*scope.Scope)(g).Field(0), &out, source, 0)
+	return out, status, err
+}
+
+// RecvMessageInto receives a value from source into *into.
+//
+//mpi:call Recv field=Message recv=into source=source
+func (g *Generic[T, N]) RecvMessageInto(into *T, source int) (mpi.Status, error) {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Recv((*scope.Scope)(g).Field(0), into, source, 0)
+}
+
+// IrecvMessage starts to receive a value from source into *into. Until the
+// request completes, *into may not be touched.
+//
+//mpi:call Irecv field=Message recv=into source=source
+func (g *Generic[T, N]) IrecvMessage(into *T, source int) *mpi.Request {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Irecv((*scope.Scope)(g).Field(0), into, source, 0)
+}
+
+// SendrecvMessage sends v to dest while it receives a value from source.
+//
+//mpi:call Sendrecv field=Message send=v dest=dest source=source recv=result
+func (g *Generic[T, N]) SendrecvMessage(v T, dest int, source int) (out T, status mpi.Status, err error) {
+	status, err = _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Sendrecv((*scope.Scope)(g).Field(0), v, dest, 0, &out, source, 0)
+	return out, status, err
+}
+
+// SendrecvMessageInto sends v to dest while it receives a value from source
+// into *into.
+//
+//mpi:call Sendrecv field=Message send=v dest=dest recv=into source=source
+func (g *Generic[T, N]) SendrecvMessageInto(v T, dest int, into *T, source int) (mpi.Status, error) {
+	return _Generic_mover_Message[T, N]((*scope.Scope)(g).Field(0)).Sendrecv((*scope.Scope)(g).Field(0), v, dest, 0, into, source, 0)
+}
+
+// ProbeMessage waits for a value from source, without receiving it.
+//
+//mpi:call Probe field=Message source=source
+func (g *Generic[T, N]) ProbeMessage(source int) (mpi.Status, error) {
+	return (*scope.Scope)(g).Field(0).Probe(source, 0)
+}
+
+// IprobeMessage reports whether a value from source is waiting.
+//
+//mpi:call Iprobe field=Message source=source
+func (g *Generic[T, N]) IprobeMessage(source int) (mpi.Status, bool, error) {
+	return (*scope.Scope)(g).Field(0).Iprobe(source, 0)
+}
+
+// SendKeyed sends v to dest. It may block until v is received. A send matches
+// only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Send field=Keyed send=v dest=dest key=key
+func (g *Generic[T, N]) SendKeyed(v []T, dest int, key int) error {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Send((*scope.Scope)(g).Field(1), v, dest, key)
+}
+
+// SsendKeyed sends v to dest, and blocks until it is received. A send matches
+// only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Ssend field=Keyed send=v dest=dest key=key
+func (g *Generic[T, N]) SsendKeyed(v []T, dest int, key int) error {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Ssend((*scope.Scope)(g).Field(1), v, dest, key)
+}
+
+// IsendKeyed starts to send v to dest. It takes a copy of v before it returns.
+// A send matches only a receive with the same key, from 0 to mpi.MaxTag, or
+// with mpi.AnyTag.
+//
+//mpi:call Isend field=Keyed dest=dest key=key
+func (g *Generic[T, N]) IsendKeyed(v []T, dest int, key int) *mpi.Request {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Isend((*scope.Scope)(g).Field(1), v, dest, key)
+}
+
+// RecvKeyed receives a value from source, which may be mpi.AnySource. A send
+// matches only a receive with the same key, from 0 to mpi.MaxTag, or with
+// mpi.AnyTag.
+//
+//mpi:call Recv field=Keyed source=source key=key recv=result
+func (g *Generic[T, N]) RecvKeyed(source int, key int) (out []T, status mpi.Status, err error) {
+	status, err = _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Recv((*scope.Scope)(g).Field(1), &out, source, key)
+	return out, status, err
+}
+
+// RecvKeyedInto receives a value from source into *into. A send matches only a
+// receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Recv field=Keyed recv=into source=source key=key
+func (g *Generic[T, N]) RecvKeyedInto(into *[]T, source int, key int) (mpi.Status, error) {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Recv((*scope.Scope)(g).Field(1), into, source, key)
+}
+
+// IrecvKeyed starts to receive a value from source into *into. Until the
+// request completes, *into may not be touched. A send matches only a receive
+// with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Irecv field=Keyed recv=into source=source key=key
+func (g *Generic[T, N]) IrecvKeyed(into *[]T, source int, key int) *mpi.Request {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Irecv((*scope.Scope)(g).Field(1), into, source, key)
+}
+
+// SendrecvKeyed sends v to dest while it receives a value from source. A send
+// matches only a receive with the same key, from 0 to mpi.MaxTag, or with
+// mpi.AnyTag.
+//
+//mpi:call Sendrecv field=Keyed send=v dest=dest sendkey=sendKey source=source recvkey=recvKey recv=result
+func (g *Generic[T, N]) SendrecvKeyed(v []T, dest int, sendKey int, source int, recvKey int) (out []T, status mpi.Status, err error) {
+	status, err = _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Sendrecv((*scope.Scope)(g).Field(1), v, dest, sendKey, &out, source, recvKey)
+	return out, status, err
+}
+
+// SendrecvKeyedInto sends v to dest while it receives a value from source into
+// *into. A send matches only a receive with the same key, from 0 to mpi.MaxTag,
+// or with mpi.AnyTag.
+//
+//mpi:call Sendrecv field=Keyed send=v dest=dest sendkey=sendKey recv=into source=source recvkey=recvKey
+func (g *Generic[T, N]) SendrecvKeyedInto(v []T, dest int, sendKey int, into *[]T, source int, recvKey int) (mpi.Status, error) {
+	return _Generic_mover_Keyed[T, N]((*scope.Scope)(g).Field(1)).Sendrecv((*scope.Scope)(g).Field(1), v, dest, sendKey, into, source, recvKey)
+}
+
+// ProbeKeyed waits for a value from source, without receiving it. A send
+// matches only a receive with the same key, from 0 to mpi.MaxTag, or with
+// mpi.AnyTag.
+//
+//mpi:call Probe field=Keyed source=source key=key
+func (g *Generic[T, N]) ProbeKeyed(source int, key int) (mpi.Status, error) {
+	return (*scope.Scope)(g).Field(1).Probe(source, key)
+}
+
+// IprobeKeyed reports whether a value from source is waiting. A send matches
+// only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Iprobe field=Keyed source=source key=key
+func (g *Generic[T, N]) IprobeKeyed(source int, key int) (mpi.Status, bool, error) {
+	return (*scope.Scope)(g).Field(1).Iprobe(source, key)
+}
+
+// BcastBcast returns root's v on every rank; the others' v is ignored. It is
+// collective.
+//
+//mpi:call Bcast field=Bcast send=v root=root recv=result
+func (g *Generic[T, N]) BcastBcast(v *Tree[T], root int) (*Tree[T], error) {
+	return _Generic_mover_Bcast[T, N]((*scope.Scope)(g).Field(2)).Bcast((*scope.Scope)(g).Field(2), v, root)
+}
+
+// BcastBcastInto copies root's *into to every other rank's. It is collective.
+//
+//mpi:call Bcast field=Bcast recv=into root=root
+func (g *Generic[T, N]) BcastBcastInto(into **Tree[T], root int) error {
+	return _Generic_mover_Bcast[T, N]((*scope.Scope)(g).Field(2)).BcastInto((*scope.Scope)(g).Field(2), into, root)
+}
+
+// IbcastBcast starts to copy root's *into to every other rank's. Until the
+// request completes, *into may not be touched. It is collective.
+//
+//mpi:call Ibcast field=Bcast recv=into root=root
+func (g *Generic[T, N]) IbcastBcast(into **Tree[T], root int) *mpi.Request {
+	return _Generic_mover_Bcast[T, N]((*scope.Scope)(g).Field(2)).Ibcast((*scope.Scope)(g).Field(2), into, root)
+}
+
+// ReduceReduce returns all ranks' v combined by sum, on root alone. It is
+// collective.
+//
+//mpi:call Reduce field=Reduce send=v root=root recv=result
+func (g *Generic[T, N]) ReduceReduce(v N, root int) (out N, err error) {
+	err = (*scope.Scope)(g).Field(3).Reduce(&v, &out, mpi.Sum, root)
+	return out, err
+}
+
+// ReduceReduceInto stores in *into all ranks' v combined by sum, on root alone.
+// It is collective.
+//
+//mpi:call Reduce field=Reduce send=v recv=into root=root
+func (g *Generic[T, N]) ReduceReduceInto(v N, into *N, root int) error {
+	return (*scope.Scope)(g).Field(3).Reduce(&v, into, mpi.Sum, root)
+}
+
+// IreduceReduce starts to store in *into all ranks' v combined by sum, on root
+// alone. It takes a copy of v before it returns. Until the request completes,
+// *into may not be touched. It is collective.
+//
+//mpi:call Ireduce field=Reduce recv=into root=root
+func (g *Generic[T, N]) IreduceReduce(v N, into *N, root int) *mpi.Request {
+	return (*scope.Scope)(g).Field(3).Ireduce(&v, into, mpi.Sum, root)
+}
+
+// AllreduceAllreduce returns all ranks' v combined by concat. It is collective.
+//
+//mpi:call Allreduce field=Allreduce send=v recv=result
+func (g *Generic[T, N]) AllreduceAllreduce(v []T) (out []T, err error) {
+	err = _Generic_mover_Allreduce[T, N]((*scope.Scope)(g).Field(4)).Allreduce((*scope.Scope)(g).Field(4), v, &out, _Generic_op_Allreduce[T, N]())
+	return out, err
+}
+
+// AllreduceAllreduceInto stores in *into all ranks' v combined by concat. It is
+// collective.
+//
+//mpi:call Allreduce field=Allreduce send=v recv=into
+func (g *Generic[T, N]) AllreduceAllreduceInto(v []T, into *[]T) error {
+	return _Generic_mover_Allreduce[T, N]((*scope.Scope)(g).Field(4)).Allreduce((*scope.Scope)(g).Field(4), v, into, _Generic_op_Allreduce[T, N]())
+}
+
+// IallreduceAllreduce starts to store in *into all ranks' v combined by concat.
+// It takes a copy of v before it returns. Until the request completes, *into
+// may not be touched. It is collective.
+//
+//mpi:call Iallreduce field=Allreduce recv=into
+func (g *Generic[T, N]) IallreduceAllreduce(v []T, into *[]T) *mpi.Request {
+	return _Generic_mover_Allreduce[T, N]((*scope.Scope)(g).Field(4)).Iallreduce((*scope.Scope)(g).Field(4), v, into, _Generic_op_Allreduce[T, N]())
+}
+
+// ScanScan returns the v of the ranks up to and including this one, combined by
+// last. It is collective.
+//
+//mpi:call Scan field=Scan send=v recv=result
+func (g *Generic[T, N]) ScanScan(v []N) (out []N, err error) {
+	err = (*scope.Scope)(g).Field(5).Scan(v, &out, (*scope.Scope)(g).Field(5).Op())
+	return out, err
+}
+
+// ScanScanInto stores in buf the v of the ranks up to and including this one,
+// combined by last. The length of buf must be exact. It is collective.
+//
+//mpi:call Scan field=Scan send=v recv=buf
+func (g *Generic[T, N]) ScanScanInto(v []N, buf []N) error {
+	return (*scope.Scope)(g).Field(5).Scan(v, buf, (*scope.Scope)(g).Field(5).Op())
+}
+
+// IscanScan starts to store in *into the v of the ranks up to and including
+// this one, combined by last. Until the request completes, v may only be read.
+// Until the request completes, *into may not be touched. It is collective.
+//
+//mpi:call Iscan field=Scan send=v recv=into
+func (g *Generic[T, N]) IscanScan(v []N, into *[]N) *mpi.Request {
+	return (*scope.Scope)(g).Field(5).Iscan(v, into, (*scope.Scope)(g).Field(5).Op())
+}
+
+// ExscanExscan returns the v of the ranks before this one, combined by
+// concat[[]T]; rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=result
+func (g *Generic[T, N]) ExscanExscan(v []T) (out []T, err error) {
+	err = _Generic_mover_Exscan[T, N]((*scope.Scope)(g).Field(6)).Exscan((*scope.Scope)(g).Field(6), v, &out, _Generic_op_Exscan[T, N]())
+	return out, err
+}
+
+// ExscanExscanInto stores in *into the v of the ranks before this one, combined
+// by concat[[]T]; rank 0 gets the zero value. It is collective.
+//
+//mpi:call Exscan field=Exscan send=v recv=into
+func (g *Generic[T, N]) ExscanExscanInto(v []T, into *[]T) error {
+	return _Generic_mover_Exscan[T, N]((*scope.Scope)(g).Field(6)).Exscan((*scope.Scope)(g).Field(6), v, into, _Generic_op_Exscan[T, N]())
+}
+
+// IexscanExscan starts to store in *into the v of the ranks before this one,
+// combined by concat[[]T]; rank 0 gets the zero value. It takes a copy of v
+// before it returns. Until the request completes, *into may not be touched. It
+// is collective.
+//
+//mpi:call Iexscan field=Exscan recv=into
+func (g *Generic[T, N]) IexscanExscan(v []T, into *[]T) *mpi.Request {
+	return _Generic_mover_Exscan[T, N]((*scope.Scope)(g).Field(6)).Iexscan((*scope.Scope)(g).Field(6), v, into, _Generic_op_Exscan[T, N]())
+}
+
+// ReduceScatterShare returns all ranks' parts[r] combined by max, where r is
+// this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=result
+func (g *Generic[T, N]) ReduceScatterShare(parts []N) (out N, err error) {
+	err = scope.ReduceScatter((*scope.Scope)(g).Field(7), parts, &out, mpi.Max)
+	return out, err
+}
+
+// ReduceScatterShareInto stores in *into all ranks' parts[r] combined by max,
+// where r is this rank. It is collective.
+//
+//mpi:call ReduceScatter field=Share send=parts recv=into
+func (g *Generic[T, N]) ReduceScatterShareInto(parts []N, into *N) error {
+	return scope.ReduceScatter((*scope.Scope)(g).Field(7), parts, into, mpi.Max)
+}
+
+// IreduceScatterShare starts to store in *into all ranks' parts[r] combined by
+// max, where r is this rank. Until the request completes, parts may only be
+// read. Until the request completes, *into may not be touched. It is
+// collective.
+//
+//mpi:call IreduceScatter field=Share send=parts recv=into
+func (g *Generic[T, N]) IreduceScatterShare(parts []N, into *N) *mpi.Request {
+	return scope.IreduceScatter((*scope.Scope)(g).Field(7), parts, into, mpi.Max)
+}
+
+// GatherGather returns each rank's v in rank order, on root alone. It is
+// collective.
+//
+//mpi:call Gather field=Gather send=v root=root recv=result
+func (g *Generic[T, N]) GatherGather(v []N, root int) (out [][]N, err error) {
+	err = _Generic_mover_Gather[T, N]((*scope.Scope)(g).Field(8)).Gather((*scope.Scope)(g).Field(8), v, &out, root)
+	return out, err
+}
+
+// IgatherGather starts to store in *into each rank's v in rank order, on root
+// alone. Until the request completes, v may only be read. Until the request
+// completes, *into may not be touched. It is collective.
+//
+//mpi:call Igather field=Gather send=v recv=into root=root
+func (g *Generic[T, N]) IgatherGather(v []N, into *[][]N, root int) *mpi.Request {
+	return _Generic_mover_Gather[T, N]((*scope.Scope)(g).Field(8)).Igather((*scope.Scope)(g).Field(8), v, into, root)
+}
+
+// AllgatherAllgather returns each rank's v in rank order. It is collective.
+//
+//mpi:call Allgather field=Allgather send=v recv=result
+func (g *Generic[T, N]) AllgatherAllgather(v Pair[string, T]) (out []Pair[string, T], err error) {
+	err = _Generic_mover_Allgather[T, N]((*scope.Scope)(g).Field(9)).Allgather((*scope.Scope)(g).Field(9), v, &out)
+	return out, err
+}
+
+// IallgatherAllgather starts to store in *into each rank's v in rank order. It
+// takes a copy of v before it returns. Until the request completes, *into may
+// not be touched. It is collective.
+//
+//mpi:call Iallgather field=Allgather recv=into
+func (g *Generic[T, N]) IallgatherAllgather(v Pair[string, T], into *[]Pair[string, T]) *mpi.Request {
+	return _Generic_mover_Allgather[T, N]((*scope.Scope)(g).Field(9)).Iallgather((*scope.Scope)(g).Field(9), v, into)
+}
+
+// ScatterScatter returns this rank's one of root's parts, which must hold one
+// value for each rank. It is collective.
+//
+//mpi:call Scatter field=Scatter send=parts root=root recv=result
+func (g *Generic[T, N]) ScatterScatter(parts [][]N, root int) (out []N, err error) {
+	err = _Generic_mover_Scatter[T, N]((*scope.Scope)(g).Field(10)).Scatter((*scope.Scope)(g).Field(10), parts, &out, root)
+	return out, err
+}
+
+// IscatterScatter starts to store in *into this rank's one of root's parts,
+// which must hold one value for each rank. Until the request completes, parts
+// may only be read. Until the request completes, *into may not be touched. It
+// is collective.
+//
+//mpi:call Iscatter field=Scatter send=parts recv=into root=root
+func (g *Generic[T, N]) IscatterScatter(parts [][]N, into *[]N, root int) *mpi.Request {
+	return _Generic_mover_Scatter[T, N]((*scope.Scope)(g).Field(10)).Iscatter((*scope.Scope)(g).Field(10), parts, into, root)
+}
+
+// AlltoallAlltoall returns what each rank sent to this one, in rank order;
+// parts[r] goes to rank r. It is collective.
+//
+//mpi:call Alltoall field=Alltoall send=parts recv=result
+func (g *Generic[T, N]) AlltoallAlltoall(parts []map[N]T) (out []map[N]T, err error) {
+	err = _Generic_mover_Alltoall[T, N]((*scope.Scope)(g).Field(11)).Alltoall((*scope.Scope)(g).Field(11), parts, &out)
+	return out, err
+}
+
+// IalltoallAlltoall starts to store in *into what each rank sent to this one,
+// in rank order; parts[r] goes to rank r. It takes a copy of parts before it
+// returns. Until the request completes, *into may not be touched. It is
+// collective.
+//
+//mpi:call Ialltoall field=Alltoall recv=into
+func (g *Generic[T, N]) IalltoallAlltoall(parts []map[N]T, into *[]map[N]T) *mpi.Request {
+	return _Generic_mover_Alltoall[T, N]((*scope.Scope)(g).Field(11)).Ialltoall((*scope.Scope)(g).Field(11), parts, into)
+}
+
+func _[T any, N ~int]() {
+	// An error here means that a declaration has changed: run go generate.
+	var _ struct {
+		Message   T               `mpi:"message"`
+		Keyed     []T             `mpi:"message,keyed"`
+		Bcast     *Tree[T]        `mpi:"bcast"`
+		Reduce    N               `mpi:"reduce,op=sum"`
+		Allreduce []T             `mpi:"allreduce,op=concat"`
+		Scan      []N             `mpi:"scan,op=last"`
+		Exscan    []T             `mpi:"exscan,op=concat[[]T]"`
+		Share     N               `mpi:"reducescatter,op=max"`
+		Gather    []N             `mpi:"gather"`
+		Allgather Pair[string, T] `mpi:"allgather"`
+		Scatter   []N             `mpi:"scatter"`
+		Alltoall  map[N]T         `mpi:"alltoall"`
+	} = generic[T, N]{}
+}
+
+func _Generic_declaration[T any, N ~int]() *scope.Declaration {
+	return &scope.Declaration{
+		Name: "Generic",
+		Fields: []scope.Field{
+			{Name: "Message", Text: "T message", Generic: scope.Reflect[T](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Keyed", Text: "[]T message,keyed", Keyed: true, Generic: scope.Reflect[[]T](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Bcast", Text: "*Tree[T] bcast", Generic: scope.Reflect[*Tree[T]](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Reduce", Text: "N reduce,op=sum", Generic: scope.Reflect[N](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Allreduce", Text: "[]T allreduce,op=concat", Generic: scope.Reflect[[]T](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Scan", Text: "[]N scan,op=last", Generic: scope.Reflect[[]N](_Generic_codec_0, _Generic_codec_1), Op: mpi.NewOp[N]("last", last)},
+			{Name: "Exscan", Text: "[]T exscan,op=concat[[]T]", Generic: scope.Reflect[[]T](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Share", Text: "N reducescatter,op=max", Generic: scope.Reflect[N](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Gather", Text: "[]N gather", Generic: scope.Reflect[[]N](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Allgather", Text: "Pair[string, T] allgather", Generic: scope.Reflect[Pair[string, T]](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Scatter", Text: "[]N scatter", Generic: scope.Reflect[[]N](_Generic_codec_0, _Generic_codec_1)},
+			{Name: "Alltoall", Text: "map[N]T alltoall", Generic: scope.Reflect[map[N]T](_Generic_codec_0, _Generic_codec_1)},
+		},
+	}
+}
+
+var _Generic_codec_0 = codec.NewCustom(geom.EncodeSealed, geom.DecodeSealed)
+
+var _Generic_codec_1 = codec.NewCustom(encodePattern, decodePattern)
+
+func _Generic_mover_Message[T any, N ~int](_port *scope.Port) scope.Coded[T] {
+	return scope.CodedOf[T](_port)
+}
+
+func _Generic_mover_Keyed[T any, N ~int](_port *scope.Port) scope.Coded[[]T] {
+	return scope.CodedOf[[]T](_port)
+}
+
+func _Generic_mover_Bcast[T any, N ~int](_port *scope.Port) scope.Coded[*Tree[T]] {
+	return scope.CodedOf[*Tree[T]](_port)
+}
+
+func _Generic_op_Allreduce[T any, N ~int]() func(a, b []T) []T {
+	return concat
+}
+
+func _Generic_mover_Allreduce[T any, N ~int](_port *scope.Port) scope.Coded[[]T] {
+	return scope.CodedOf[[]T](_port)
+}
+
+func _Generic_op_Exscan[T any, N ~int]() func(a, b []T) []T {
+	return concat[[]T]
+}
+
+func _Generic_mover_Exscan[T any, N ~int](_port *scope.Port) scope.Coded[[]T] {
+	return scope.CodedOf[[]T](_port)
+}
+
+func _Generic_mover_Gather[T any, N ~int](_port *scope.Port) scope.Slices[[]N, N] {
+	return scope.SlicesOf[[]N]()
+}
+
+func _Generic_mover_Allgather[T any, N ~int](_port *scope.Port) scope.Coded[Pair[string, T]] {
+	return scope.CodedOf[Pair[string, T]](_port)
+}
+
+func _Generic_mover_Scatter[T any, N ~int](_port *scope.Port) scope.Slices[[]N, N] {
+	return scope.SlicesOf[[]N]()
+}
+
+func _Generic_mover_Alltoall[T any, N ~int](_port *scope.Port) scope.Coded[map[N]T] {
+	return scope.CodedOf[map[N]T](_port)
+}
+
+// Extremes is a private communication context with the messages and collectives
+// that extremes declares.
+//
+//mpi:generated Extremes da4ea13cf03f4267
+type Extremes[T cmp.Ordered] scope.Scope
+
+// NewExtremes makes a scope on the ranks of parent, whose traffic can match no
+// other. It is collective, and fails with mpi.ErrMismatch unless all ranks were
+// built from the same declaration.
+//
+//mpi:call Dup travels=0 codec=github.com/mpivet/mpivet/gen/internal/sample/geom.Sealed codec=*regexp.Regexp
+func NewExtremes[T cmp.Ordered](parent *mpi.Comm) (*Extremes[T], error) {
+	made, err := scope.New(parent, _Extremes_declaration[T]())
+	return (*Extremes[T])(made), err
+}
+
+// Rank returns this rank's number in the scope.
+//
+//mpi:call Rank
+func (e *Extremes[T]) Rank() int {
+	return (*scope.Scope)(e).Comm().Rank()
+}
+
+// Size returns the number of ranks in the scope.
+//
+//mpi:call Size
+func (e *Extremes[T]) Size() int {
+	return (*scope.Scope)(e).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (e *Extremes[T]) Comm() *mpi.Comm {
+	return (*scope.Scope)(e).Comm()
+}
+
+// Dup makes another instance of the scope on the same ranks. It is collective.
+//
+//mpi:call Dup
+func (e *Extremes[T]) Dup() (*Extremes[T], error) {
+	made, err := (*scope.Scope)(e).Dup()
+	return (*Extremes[T])(made), err
+}
+
+// Split makes an instance of the scope for each color, with its ranks in the
+// order of key. It is collective. The color mpi.Undefined gives nil.
+//
+//mpi:call Split color=color order=key
+func (e *Extremes[T]) Split(color, key int) (*Extremes[T], error) {
+	made, err := (*scope.Scope)(e).Split(color, key)
+	return (*Extremes[T])(made), err
+}
+
+// WithContext returns the same scope with blocking calls that end with ctx.
+//
+//mpi:call WithContext
+func (e *Extremes[T]) WithContext(ctx context.Context) *Extremes[T] {
+	return (*Extremes[T])((*scope.Scope)(e).WithContext(ctx))
+}
+
+// Free releases the scope. It is local, and harmless on a nil or freed scope.
+//
+//mpi:call Free
+func (e *Extremes[T]) Free() error {
+	return (*scope.Scope)(e).Free()
+}
+
+// AllreduceLeast returns all ranks' v combined by min. It is collective.
+//
+//mpi:call Allreduce field=Least send=v recv=result
+func (e *Extremes[T]) AllreduceLeast(v T) (out T, err error) {
+	err = _Extremes_mover_Least[T]((*scope.Scope)(e).Field(0)).Allreduce((*scope.Scope)(e).Field(0), v, &out, _Extremes_op_Least[T]())
+	return out, err
+}
+
+// AllreduceLeastInto stores in *into all ranks' v combined by min. It is
+// collective.
+//
+//mpi:call Allreduce field=Least send=v recv=into
+func (e *Extremes[T]) AllreduceLeastInto(v T, into *T) error {
+	return _Extremes_mover_Least[T]((*scope.Scope)(e).Field(0)).Allreduce((*scope.Scope)(e).Field(0), v, into, _Extremes_op_Least[T]())
+}
+
+// IallreduceLeast starts to store in *into all ranks' v combined by min. It
+// takes a copy of v before it returns. Until the request completes, *into may
+// not be touched. It is collective.
+//
+//mpi:call Iallreduce field=Least recv=into
+func (e *Extremes[T]) IallreduceLeast(v T, into *T) *mpi.Request {
+	return _Extremes_mover_Least[T]((*scope.Scope)(e).Field(0)).Iallreduce((*scope.Scope)(e).Field(0), v, into, _Extremes_op_Least[T]())
+}
+
+func _[T cmp.Ordered]() {
+	// An error here means that a declaration has changed: run go generate.
+	var _ struct {
+		Least T `mpi:"allreduce,op=min"`
+	} = extremes[T]{}
+}
+
+func _Extremes_declaration[T cmp.Ordered]() *scope.Declaration {
+	return &scope.Declaration{
+		Name: "Extremes",
+		Fields: []scope.Field{
+			{Name: "Least", Text: "T allreduce,op=min", Generic: scope.Reflect[T](_Extremes_codec_0, _Extremes_codec_1)},
+		},
+	}
+}
+
+var _Extremes_codec_0 = codec.NewCustom(geom.EncodeSealed, geom.DecodeSealed)
+
+var _Extremes_codec_1 = codec.NewCustom(encodePattern, decodePattern)
+
+func _Extremes_op_Least[T cmp.Ordered]() func(a, b T) T {
+	return scope.Min
+}
+
+func _Extremes_mover_Least[T cmp.Ordered](_port *scope.Port) scope.Coded[T] {
+	return scope.CodedOf[T](_port)
+}
+
 // forms is a private communication context with the messages and collectives
 // that formsScope declares.
 //
@@ -1685,6 +2772,14 @@ func (f *forms) Rank() int {
 //mpi:call Size
 func (f *forms) Size() int {
 	return (*scope.Scope)(f).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (f *forms) Comm() *mpi.Comm {
+	return (*scope.Scope)(f).Comm()
 }
 
 // Dup makes another instance of the scope on the same ranks. It is collective.
@@ -1716,6 +2811,96 @@ func (f *forms) WithContext(ctx context.Context) *forms {
 //mpi:call Free
 func (f *forms) Free() error {
 	return (*scope.Scope)(f).Free()
+}
+
+// formsMessage is what forms.Recv returns: one of formsStructure,
+// formsMarshalers, formsLossy, formsChain, formsNest, formsTrie.
+type formsMessage interface {
+	isFormsMessage()
+}
+
+// formsStructure is a message of the field structure.
+type formsStructure struct {
+	Value Structure
+}
+
+func (formsStructure) isFormsMessage() {}
+
+// formsMarshalers is a message of the field marshalers.
+type formsMarshalers struct {
+	Value Marshalers
+}
+
+func (formsMarshalers) isFormsMessage() {}
+
+// formsLossy is a message of the field lossy.
+type formsLossy struct {
+	Value Lossy
+}
+
+func (formsLossy) isFormsMessage() {}
+
+// formsChain is a message of the field chain.
+type formsChain struct {
+	Value *Chain
+}
+
+func (formsChain) isFormsMessage() {}
+
+// formsNest is a message of the field nest.
+type formsNest struct {
+	Value Nest
+}
+
+func (formsNest) isFormsMessage() {}
+
+// formsTrie is a message of the field trie.
+type formsTrie struct {
+	Value Trie
+}
+
+func (formsTrie) isFormsMessage() {}
+
+// Recv receives the next message of any field from source, which may be
+// mpi.AnySource. One sender's messages come in the order sent, whatever their
+// fields. For a keyed field, the status's Tag is the key.
+//
+//mpi:call RecvAny source=source recv=result case=Structure:formsStructure case=Marshalers:formsMarshalers case=Lossy:formsLossy case=Chain:formsChain case=Nest:formsNest case=Trie:formsTrie
+func (f *forms) Recv(source int) (formsMessage, mpi.Status, error) {
+	next, status, err := (*scope.Scope)(f).Next(source)
+	switch next.Field {
+	case 0:
+		var got formsStructure
+		if status, err = _forms_mover_Structure.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 1:
+		var got formsMarshalers
+		if status, err = _forms_mover_Marshalers.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 2:
+		var got formsLossy
+		if status, err = _forms_mover_Lossy.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 3:
+		var got formsChain
+		if status, err = _forms_mover_Chain.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 4:
+		var got formsNest
+		if status, err = _forms_mover_Nest.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	case 5:
+		var got formsTrie
+		if status, err = _forms_mover_Trie.Take(next, &got.Value); err == nil {
+			return got, status, nil
+		}
+	}
+	return nil, status, err
 }
 
 // SendStructure sends v to dest. It may block until v is received.

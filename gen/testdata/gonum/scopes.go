@@ -15,5 +15,20 @@ type ref *mat.Dense
 
 //mpi:scope S
 type s struct {
-	Reply Reply `mpi:"message"`
+	Reply Reply         `mpi:"message"`
+	Grad  *mat.Dense    `mpi:"allreduce,op=sum"`
+	Peak  mat.VecDense  `mpi:"reduce,op=max"`
+	Cov   *mat.SymDense `mpi:"exscan,op=sum"`
+	Rows  *mat.Dense    `mpi:"reducescatter,op=sum"`
+	Chain *mat.Dense    `mpi:"allreduce,op=times"`
+}
+
+//mpi:scope Box
+type box[T any] struct {
+	Item T `mpi:"bcast"`
+}
+
+func times(a, b *mat.Dense) *mat.Dense {
+	a.Mul(a, b)
+	return a
 }

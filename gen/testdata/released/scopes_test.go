@@ -39,6 +39,9 @@ func TestOld(t *testing.T) {
 		check(s.BcastSize(10+me, 1))(11)
 		check(s.AllreduceText("ab"[me : me+1]))("ab")
 		check(s.ScanLast(me))(me)
+		if got, err := s.ScatterJob([][]int{{9}}, 0); err == nil {
+			t.Errorf("with too few parts, rank %d got %v", me, got)
+		}
 		check(s.ScatterJob([][]int{{0}, {1}}, 0))([]int{me})
 		check(s.AlltoallCount([]int{me, me}))([]int{0, 1})
 		return s.BarrierStep()

@@ -145,7 +145,7 @@ func (b *Buffer) setVariable(p unsafe.Pointer) {
 // Keep is for a receive buffer that outlives its call. v is the value that was given
 // to ForRecv, and escapes, so that its variable is known not to be on a stack.
 func (b *Buffer) Keep(v any) {
-	if b.Resizable() && !b.typ.proxy {
+	if b.Resizable() && !b.typ.proxy && unpack(v).data != nil {
 		b.variable = bytesAt(unpack(v).data, int(b.typ.target.Size()))
 	}
 }

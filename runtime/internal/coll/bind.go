@@ -25,6 +25,8 @@ func (c *Call) bind(rank, size int, send, recv any, sendCounts, recvCounts []int
 	switch {
 	case c.Kind == Barrier:
 		return nil
+	case c.Folder != nil:
+		return c.bindFold(recv)
 	case c.Kind == Bcast:
 		return c.bindBcast(recv, isRoot)
 	case c.Kind == Scatter || c.Kind == Scatterv:

@@ -133,6 +133,7 @@ func (c *Call) release() {
 	if c.Kind == Barrier {
 		return
 	}
+	c.Folder = nil
 	c.send.Reset()
 	c.recv.Reset()
 	c.claimed, c.receives, c.layout, c.kernel, c.unit, c.fault, c.misfit = false, false, 0, nil, 0, nil, nil

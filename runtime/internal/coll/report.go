@@ -55,7 +55,7 @@ var aspects = [...]struct {
 		}
 		return fmt.Sprint(c.Kind, c.Nonblocking)
 	}, nil},
-	{"the arguments", func(c *Call) any { return known(c.Internal, c.Tag) }, nil},
+	{"the arguments", func(c *Call) any { return known(c.Internal || c.Encoded, c.Tag) }, nil},
 	{"the barrier's tag", func(c *Call) any { return c.Tag }, nil},
 	{"the root", func(c *Call) any { return c.Root }, nil},
 	{"the element type", func(c *Call) any { return known(!c.empty(), uint64(c.layout)) }, errs.ErrType},

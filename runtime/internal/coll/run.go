@@ -1,6 +1,9 @@
 package coll
 
 func (g *Group) dispatch(c *Call) error {
+	if c.Folder != nil {
+		return g.fold(c)
+	}
 	switch c.Kind {
 	case Barrier:
 		return g.check(c)

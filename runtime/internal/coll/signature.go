@@ -41,15 +41,19 @@ type Signature struct {
 	// Internal marks a step of another call, such as Dup. It matches only the
 	// same step of the same call.
 	Internal bool
+	// Encoded says that the buffers hold a wrapper's encoding of the user's values, of which reports say nothing.
+	Encoded bool
 	// Origin is the user's call. Ranks must agree on its wrapper. Do finds its
 	// site if that is zero, once it is needed.
 	Origin site.Call
-	// Tag is a barrier's tag, or the arguments of the call that this is a step of.
+	// Tag is a barrier's tag, the arguments of the call that this is a step of, or the shape of encoded values.
 	Tag  string
 	Root int
 	Op   *op.Op
 	// Fault, if not nil, is this rank's reason to make the collective fail on all ranks.
 	Fault error
+	// Folder, if not nil, stands in for the buffers and the Op of a reduction. Args.Recv may name its variable.
+	Folder Folder
 }
 
 // mix folds x into the hash h.
@@ -100,11 +104,7 @@ func (c *Call) String() string {
 			args = append(args, fmt.Sprintf("%q", c.Tag))
 		}
 	default:
-		if c.length != unknown {
-			args = append(args, fmt.Sprintf("%d x %v", c.layout.Count(c.length), c.layout))
-		} else {
-			args = append(args, c.layout.String())
-		}
+		args = append(args, c.values())
 		if c.Op != nil {
 			args = append(args, c.Op.String())
 		}
@@ -116,6 +116,22 @@ func (c *Call) String() string {
 		return c.Origin.Title()
 	}
 	return c.Origin.Title() + "(" + strings.Join(args, ", ") + ")"
+}
+
+// values describes what the call moves, in the user's terms if it is a field of a scope.
+func (c *Call) values() string {
+	switch typ, n := c.Origin.Wrapper.Type(), c.layout.Count(c.length); {
+	case typ == "" && c.length == unknown:
+		return c.layout.String()
+	case typ == "":
+		return fmt.Sprintf("%d x %v", n, c.layout)
+	case c.Tag != "":
+		return typ + " of " + c.Tag
+	case c.Encoded || c.length == unknown || n == 1 && typ[0] != '[':
+		return typ
+	default:
+		return fmt.Sprintf("%s with %d elements", typ, n)
+	}
 }
 
 // Members returns the ranks in the job that take part, or nil if all do.

@@ -127,7 +127,11 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	if err != nil {
 		return err
 	}
-	e.engine = engine.New(engine.Config{Job: e.job, Strict: cfg.Strict, Foreign: plan.Foreign})
+	options := engine.Config{Job: e.job, Strict: cfg.Strict, Foreign: plan.Foreign}
+	if cfg.Hooks != nil {
+		options.Choose = cfg.Hooks.Choose
+	}
+	e.engine = engine.New(options)
 	links, err := plan.Open(ctx, e.engine.Wake)
 	if err != nil {
 		return err

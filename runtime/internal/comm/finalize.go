@@ -39,7 +39,7 @@ func (e *Env) finish(call site.Call) error {
 	if err != nil {
 		return cmp.Or(mismatch, err)
 	}
-	return errors.Join(mismatch, leftovers(e.engine.Snapshot(), lost))
+	return errors.Join(mismatch, e.leftovers(e.engine.Snapshot(), lost))
 }
 
 // quiesce returns when every message that was started before any rank's Finalize has arrived.
@@ -68,29 +68,30 @@ func (e *Env) close(orderly bool) error {
 }
 
 // leftovers lists what is lost, and the requests and messages in s, with those of one line and peer counted together.
-func leftovers(s engine.Snapshot, lost []string) error {
+func (e *Env) leftovers(s engine.Snapshot, lost []string) error {
 	type leftover struct {
 		call      site.Call // with no name for a message
 		kind      engine.Kind
 		peer, tag int
+		context   uint64
 	}
 	var order []leftover
 	count := map[leftover]int{}
 	add := func(l leftover) {
 		key := l
-		key.tag = 0
+		key.tag, key.context = 0, 0
 		if count[key]++; count[key] == 1 {
 			order = append(order, l)
 		}
 	}
 	for _, op := range s.Ops {
 		if op.Class.Traits().Visible || op.Kind == engine.Task || op.Kind == engine.Await {
-			add(leftover{op.Call, op.Kind, op.Peer, op.Tag})
+			add(leftover{op.Call, op.Kind, op.Peer, op.Tag, op.Context})
 		}
 	}
 	for _, m := range s.Messages {
 		if m.Class.Traits().Visible {
-			add(leftover{site.Call{Site: m.Site}, 0, m.Peer, m.Tag})
+			add(leftover{site.Call{Site: m.Site}, 0, m.Peer, m.Tag, m.Context})
 		}
 	}
 	if len(order)+len(lost) == 0 {
@@ -104,15 +105,15 @@ func leftovers(s engine.Snapshot, lost []string) error {
 	for _, l := range order[:min(len(order), shown)] {
 		switch l.kind {
 		case 0:
-			fmt.Fprintf(&list, "\n  a message from %s, sent at %v, was never received", envelope(l.peer, l.tag), l.call.Site)
+			fmt.Fprintf(&list, "\n  a message from %s, sent at %v, was never received", e.envelope(l.context, l.peer, l.tag), l.call.Site)
 		case engine.Task, engine.Await:
 			fmt.Fprintf(&list, "\n  the request of %v was never completed with Wait or Test", l.call)
 		case engine.Send:
-			fmt.Fprintf(&list, "\n  the request of %v, to %s, was never completed with Wait or Test", l.call, envelope(l.peer, l.tag))
+			fmt.Fprintf(&list, "\n  the request of %v, to %s, was never completed with Wait or Test", l.call, e.envelope(l.context, l.peer, l.tag))
 		default:
-			fmt.Fprintf(&list, "\n  the request of %v, from %s, was never completed with Wait or Test", l.call, envelope(l.peer, l.tag))
+			fmt.Fprintf(&list, "\n  the request of %v, from %s, was never completed with Wait or Test", l.call, e.envelope(l.context, l.peer, l.tag))
 		}
-		if l.tag = 0; count[l] > 1 {
+		if l.tag, l.context = 0, 0; count[l] > 1 {
 			fmt.Fprintf(&list, " (and %d more like it)", count[l]-1)
 		}
 	}
@@ -129,13 +130,19 @@ func (e leftoverError) Error() string { return "mpi: work was left unfinished:" 
 func (leftoverError) Unwrap() error   { return errs.ErrMismatch }
 
 // envelope describes a peer of the job and a tag, either of which may be a wildcard.
-func envelope(peer, tag int) string {
+func (e *Env) envelope(context uint64, peer, tag int) string {
 	who, what := fmt.Sprint("rank ", peer), fmt.Sprint("tag ", tag)
 	if peer == AnySource {
 		who = "any rank"
 	}
 	if tag == AnyTag {
 		what = "any tag"
+	}
+	switch field, keyed := e.watcher.Field(context, tag); {
+	case keyed:
+		return who + " as " + field + " with " + strings.Replace(what, "tag", "key", 1)
+	case field != "":
+		return who + " as " + field
 	}
 	return who + " with " + what
 }

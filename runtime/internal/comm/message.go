@@ -229,7 +229,7 @@ func (call *Call) finishRecv(op *engine.Op, buf any) (Status, error) {
 		err := op.Buffer.Deliver(buf)
 		return call.received(&op.Call, op.Context, got), err
 	case errors.Is(op.Err, errs.ErrType), errors.Is(op.Err, errs.ErrTruncated):
-		return statusOf(got), fmt.Errorf("%w; it was sent at %v by %s", op.Err, got.Site, envelope(got.Peer, got.Tag))
+		return statusOf(got), fmt.Errorf("%w; it was sent at %v by %s", op.Err, got.Site, call.comm.env.envelope(op.Context, got.Peer, got.Tag))
 	}
 	return emptyStatus, op.Err
 }

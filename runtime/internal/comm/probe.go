@@ -10,20 +10,29 @@ import (
 
 // Probe is mpi.Comm.Probe, or unless wait Iprobe.
 func (call *Call) Probe(source, tag int, wait bool) (_ Status, found bool, _ error) {
-	_, status, found, err := call.probe(engine.Probe, source, tag, wait)
+	_, status, found, err := call.probe(engine.Probe, nil, source, tag, wait)
 	return status, found, err
 }
 
 // Mprobe is mpi.Comm.Mprobe.
 func (call *Call) Mprobe(source, tag int) (*Message, Status, error) {
-	taken, status, _, err := call.probe(engine.Take, source, tag, true)
+	return call.mprobe(nil, source, tag)
+}
+
+// MprobeAny is Mprobe with AnyTag, on the call's communicator and at once on those in span, which have the same ranks.
+func (call *Call) MprobeAny(span engine.Span, source int) (*Message, Status, error) {
+	return call.mprobe(span, source, AnyTag)
+}
+
+func (call *Call) mprobe(span engine.Span, source, tag int) (*Message, Status, error) {
+	taken, status, _, err := call.probe(engine.Take, span, source, tag, true)
 	if err != nil {
 		return nil, status, err
 	}
 	return &Message{comm: call.comm, status: status, taken: taken}, status, nil
 }
 
-func (call *Call) probe(kind engine.Kind, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
+func (call *Call) probe(kind engine.Kind, span engine.Span, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
 	op, err := call.checkedOp(kind, source, tag)
 	if err == nil {
 		op, err = ready(op, nil)
@@ -32,6 +41,9 @@ func (call *Call) probe(kind engine.Kind, source, tag int, wait bool) (_ *engine
 		return nil, unstarted(err), err == nil, err
 	}
 	defer op.Release()
+	if span != nil {
+		op.Note = span
+	}
 	if wait {
 		call.comm.env.engine.Do(op)
 	} else if !call.comm.env.engine.Try(op) {
@@ -52,17 +64,21 @@ type Message struct {
 	taken *engine.Message // nil once received, or if it is from ProcNull
 }
 
+// Context returns the context of a message that has yet to be received.
+func (m *Message) Context() uint64 { return m.taken.Context() }
+
 // Recv is mpi.Message.Recv.
 func (m *Message) Recv(buf any) (Status, error) {
 	if m == nil {
 		m = new(Message)
 	}
 	call := m.comm.Enter("Message.Recv")
-	status, err := m.recv(&call, buf)
+	status, err := call.RecvMessage(m, buf)
 	return status, call.Exit(err)
 }
 
-func (m *Message) recv(call *Call, buf any) (Status, error) {
+// RecvMessage receives a message that was set aside on the call's communicator.
+func (call *Call) RecvMessage(m *Message, buf any) (Status, error) {
 	if m.comm == nil {
 		return emptyStatus, fmt.Errorf("%w: the message did not come from Mprobe", errs.ErrArgument)
 	}

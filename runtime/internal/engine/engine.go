@@ -42,7 +42,8 @@ import (
 type Engine struct {
 	job     *launch.Job
 	strict  bool
-	foreign bool          // its sites mean nothing to other ranks, nor theirs to it
+	foreign bool // its sites mean nothing to other ranks, nor theirs to it
+	choose  func(n int) int
 	budget  int           // the bytes of unreceived messages allowed from one rank at another
 	routes  []*route      // the loopback, then the transports by falling priority
 	wake    chan struct{} // wakes the background goroutine
@@ -108,6 +109,8 @@ type Config struct {
 	Strict bool
 	// Foreign says that the rank runs another binary than rank 0.
 	Foreign bool
+	// Choose is as in package hooks, and may be nil.
+	Choose func(n int) int
 }
 
 // New returns a rank's engine, which can be used once it has been started.
@@ -117,6 +120,7 @@ func New(cfg Config) *Engine {
 		job:       job,
 		strict:    cfg.Strict,
 		foreign:   cfg.Foreign,
+		choose:    cfg.Choose,
 		budget:    min(max(totalBudget/job.Size(), minBudget), maxBudget),
 		wake:      make(chan struct{}, 1),
 		failed:    make(chan struct{}),

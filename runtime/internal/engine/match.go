@@ -14,7 +14,8 @@ import (
 type matcher struct {
 	receives  table
 	probes    table
-	wildcards int // the receives that have one
+	wildcards int   // the receives that have one
+	spanning  []*Op // those of them with a [Span], oldest first
 
 	kept      [patterns]table
 	wanted    []pattern // those of kept, besides exact, that are in use
@@ -40,7 +41,9 @@ func (m *matcher) post(op *Op) {
 		return
 	}
 	if op.key.pattern() != exact {
-		m.wildcards++
+		if m.wildcards++; op.span() != nil {
+			m.spanning = append(m.spanning, op)
+		}
 	}
 	m.receives.add(&op.entry)
 }
@@ -52,6 +55,7 @@ func (m *matcher) unpost(op *Op) {
 	}
 	if op.key.pattern() != exact {
 		m.wildcards--
+		m.spanning = slices.DeleteFunc(m.spanning, func(other *Op) bool { return other == op })
 	}
 	m.receives.remove(&op.entry)
 }
@@ -64,7 +68,7 @@ func (m *matcher) findPosted(k key) *Op {
 			oldest = e
 		}
 	}
-	return opAt(oldest)
+	return opAt(m.findSpanning(k, oldest))
 }
 
 // takeProbe removes and returns a probe that matches a message, or nil.

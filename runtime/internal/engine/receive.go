@@ -173,7 +173,7 @@ func (e *Engine) startRecv(op *Op) {
 	if m != nil {
 		delete(e.aside, m)
 		op.Message = nil
-	} else if m = e.findKept(keyOf(op.channel(), op.Peer, op.Tag)); m == nil {
+	} else if m = e.findFor(op); m == nil {
 		e.post(op)
 		return
 	} else if op.Kind != Probe {

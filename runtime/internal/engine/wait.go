@@ -19,6 +19,9 @@ func (e *Engine) Wait(call site.Call, ops ...*Op) {
 func (e *Engine) WaitAny(call site.Call, ops ...*Op) int {
 	e.lock()
 	i := e.await(&call, ops, nil)
+	if e.choose != nil {
+		i = e.chooseDone(ops)
+	}
 	e.retire(ops[i])
 	e.unlock()
 	return i

@@ -17,6 +17,9 @@ type Hooks struct {
 	Collective func(Span, Collective)
 	// Exit ends a call that returns err. One that panics has no Exit.
 	Exit func(_ Span, call site.Call, err error)
+	// Choose picks one of n outcomes that are all allowed: the sender that a wildcard matches, or the request
+	// that WaitAny completes. It alone is called with the engine locked. Without it the first is taken.
+	Choose func(n int) int
 }
 
 // A Span stands for one call. What it means is up to the hooks.

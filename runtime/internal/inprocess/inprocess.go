@@ -13,6 +13,7 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/mpi"
@@ -28,6 +29,8 @@ type Config struct {
 	Warn func(picture string)
 	// Grace is how long ranks have to return once the job has failed.
 	Grace time.Duration
+	// Hooks, if not nil, returns those of a rank, or nil.
+	Hooks func(rank int) *hooks.Hooks
 }
 
 const defaultGrace = 10 * time.Second
@@ -98,6 +101,9 @@ func (j *job) runRank(place *launch.Job, fn func(world *mpi.Comm) error) {
 func (j *job) configure(c *setup.Config, place *launch.Job) {
 	c.Job, c.Strict, c.Transports = place, j.Strict, cmp.Or(j.Transports, c.Transports)
 	c.Watch.Test, c.Watch.Delay = j.scope, cmp.Or(j.Delay, c.Watch.Delay)
+	if j.Hooks != nil {
+		c.Hooks = j.Hooks(place.Rank())
+	}
 	show := c.Watch.Report
 	c.Watch.Report = func(picture string, fatal bool) {
 		switch {

@@ -67,6 +67,11 @@ func (o Outcome) isReaction(err error) bool {
 		o.Deadlock != "" && errors.Is(err, mpi.ErrDeadlock)
 }
 
+// Skipped reports whether the job ended because a rank called t.Skip.
+func (o Outcome) Skipped(t testing.TB) bool {
+	return o.Cause != nil && strings.Contains(o.Cause.Error(), errExited.Error()) && t.Skipped()
+}
+
 // Test runs a job, and ends the test if that fails.
 func (c Config) Test(t testing.TB, n int, fn func(world *mpi.Comm) error) {
 	t.Helper()
@@ -74,7 +79,7 @@ func (c Config) Test(t testing.TB, n int, fn func(world *mpi.Comm) error) {
 	if out.Cause == nil {
 		return
 	}
-	if strings.Contains(out.Cause.Error(), errExited.Error()) && t.Skipped() {
+	if out.Skipped(t) {
 		t.SkipNow()
 	}
 	t.Fatalf("the job failed:\n%v", out)

@@ -124,3 +124,12 @@ func Fill(m Matrix, s Shape, data []byte) {
 func Bytes(elements []float64) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(elements))), len(elements)*width)
 }
+
+// AppendElements is [Append] for a slice of numbers.
+func AppendElements(elements []float64, m Matrix) []float64 {
+	size, _ := Size(m, ShapeOf(m))
+	n := len(elements)
+	elements = slices.Grow(elements, size/width)[:n+size/width]
+	Append(Bytes(elements[n:])[:0], m)
+	return elements
+}

@@ -79,6 +79,7 @@ type names struct {
 	scope, field string
 	function     string // stands for any call that it makes
 	hash         uint64
+	typ, fields  string // for reports; see [Wrapper.Carrying] and [Wrapper.Tagging]
 }
 
 // Named returns the wrapper that mpi.Comm.Named describes as "Scope", "Scope.Field" or "Function()".

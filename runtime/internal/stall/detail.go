@@ -218,13 +218,17 @@ func (op Op) tagNoun() string {
 
 // envelope gives a message's tag and communicator, as far as they mean anything to op's caller.
 func (p *Picture) envelope(op Op, m Message) string {
-	switch {
-	case op.Field == "" || op.Comm != m.Comm:
-		return fmt.Sprintf(" with tag %d%s", m.Tag, p.on(m.Comm))
-	case op.Keyed:
-		return fmt.Sprint(" with key ", m.Tag)
+	on := ""
+	if op.Comm != m.Comm {
+		on = p.on(m.Comm)
 	}
-	return ""
+	switch {
+	case m.Keyed:
+		return fmt.Sprintf(" as %s with key %d%s", m.Field, m.Tag, on)
+	case m.Field != "":
+		return " as " + m.Field + on
+	}
+	return fmt.Sprintf(" with tag %d%s", m.Tag, p.on(m.Comm))
 }
 
 // difference says what a receive wants instead, if a message differs from that in just one way.
@@ -235,7 +239,7 @@ func (p *Picture) difference(op Op, m Message) string {
 	switch {
 	case op.Kind != Receive:
 	case source && comm && !tag && op.Field != "" && !op.Keyed:
-		return "wants another field"
+		return "wants " + op.Field
 	case source && comm && !tag:
 		return "wants " + formatTags(op.tagNoun(), []int{op.Tag})
 	case tag && comm && !source:

@@ -123,6 +123,9 @@ type Message struct {
 	Source int
 	Tag    int
 	Site   string // where it was sent
+	// These are as in an [Op].
+	Field string `json:",omitempty"`
+	Keyed bool   `json:",omitempty"`
 }
 
 // InCall reports whether a goroutine of the rank is in a blocking call.

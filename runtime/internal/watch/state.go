@@ -29,7 +29,7 @@ func (w *Watcher) describe(s engine.Snapshot) stall.State {
 			state.Waits = append(state.Waits, wait)
 		}
 	}
-	state.Unwanted, state.Failed = unwanted(s.Messages), failures(s.Ops)
+	state.Unwanted, state.Failed = w.unwanted(s.Messages), failures(s.Ops)
 	state.Origins = map[stall.Comm]stall.Call{}
 	for comm := range state.Comms() {
 		if origin, ok := w.origin(uint64(comm)); ok {
@@ -37,12 +37,6 @@ func (w *Watcher) describe(s engine.Snapshot) stall.State {
 		}
 	}
 	return state
-}
-
-func (w *Watcher) origin(context uint64) (site.Call, bool) {
-	value, _ := w.origins.Load(context)
-	origin, ok := value.(site.Call)
-	return origin, ok
 }
 
 // failures returns the oldest errors that a Wait has yet to return, one for each call.
@@ -58,13 +52,14 @@ func failures(ops []engine.OpState) (list []stall.Failure) {
 }
 
 // unwanted returns the oldest of the user's messages, one for each envelope.
-func unwanted(messages []engine.Unreceived) (list []stall.Message) {
+func (w *Watcher) unwanted(messages []engine.Unreceived) (list []stall.Message) {
 	seen := map[stall.Message]bool{}
 	for _, m := range messages {
 		envelope := stall.Message{Comm: stall.Comm(m.Context), Source: m.Peer, Tag: m.Tag}
 		if m.Class.Traits().Visible && !seen[envelope] && len(list) < maxListed {
 			seen[envelope] = true
 			envelope.Site = m.Site.String()
+			envelope.Field, envelope.Keyed = w.Field(m.Context, m.Tag)
 			list = append(list, envelope)
 		}
 	}
@@ -80,9 +75,13 @@ func call(c site.Call) stall.Call {
 
 func (w *Watcher) operation(p engine.Params) stall.Op {
 	op := stall.Op{Call: call(p.Call), Comm: stall.Comm(p.Context)}
+	if p.Class == engine.PointToPoint {
+		op.Field, op.Keyed = w.Field(p.Context, p.Tag)
+	}
 	if wrapper := p.Call.Wrapper; wrapper.Field() != "" {
-		origin, _ := w.origin(p.Context)
-		op.Field, op.Keyed = wrapper.Scope()+"."+wrapper.Field(), origin.Wrapper == wrapper
+		op.Field = wrapper.Scope() + "." + wrapper.Field()
+	} else if p.Kind == engine.Take && wrapper.Scope() != "" && p.Tag == engine.AnyTag {
+		op.Field = "any field of " + wrapper.Scope()
 	}
 	op.Peer, op.Tag = max(p.Peer, stall.Any), max(p.Tag, stall.Any)
 	task := p.Kind == engine.Task || p.Kind == engine.Await

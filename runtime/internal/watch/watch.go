@@ -32,7 +32,6 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/goroutines"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
-	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
 )
 
@@ -64,13 +63,13 @@ func (p *Pulse) add(q Pulse) {
 // A Watcher watches over one rank. Its goroutine owns the last group of fields.
 type Watcher struct {
 	Config
-	job     *launch.Job
-	engine  *engine.Engine
-	inbox   inbox
-	stop    func()
-	done    chan struct{}
-	main    goroutines.ID // the goroutine that started the rank
-	origins sync.Map      // the site.Call that made each communicator, by its context
+	job    *launch.Job
+	engine *engine.Engine
+	inbox  inbox
+	stop   func()
+	done   chan struct{}
+	main   goroutines.ID // the goroutine that started the rank
+	names
 
 	wave       wave
 	over       bool             // the job has failed
@@ -105,12 +104,6 @@ func (w *Watcher) Stop() {
 	w.stop()
 	<-w.done
 }
-
-// Name tells reports which call made a communicator.
-func (w *Watcher) Name(context uint64, origin site.Call) { w.origins.Store(context, origin) }
-
-// Forget undoes Name.
-func (w *Watcher) Forget(context uint64) { w.origins.Delete(context) }
 
 func (w *Watcher) run(stopped <-chan struct{}) {
 	defer close(w.done)
