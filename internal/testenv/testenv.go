@@ -19,6 +19,12 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// LoopbackMPI holds the variables that let Open MPI run in a container, and keep it and MPICH off the network.
+var LoopbackMPI = []string{
+	"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+	"OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_btl_tcp_if_include=lo", "UCX_TLS=self,sm",
+}
+
 // Unavailable skips the test for the given reason, or fails it in CI, where nothing may be missing.
 func Unavailable(t testing.TB, format string, args ...any) {
 	t.Helper()

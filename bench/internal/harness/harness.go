@@ -47,12 +47,6 @@ var (
 // Launch returns the command that starts the library's launcher with args.
 func (l Library) Launch(args ...string) []string { return slices.Concat(l.Launcher, args) }
 
-// environment lets Open MPI run in a container, and keeps both libraries off the network.
-var environment = []string{
-	"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-	"OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_btl_tcp_if_include=lo", "UCX_TLS=self,sm",
-}
-
 // Run runs a command in the project's root and returns its standard output.
 // To set variables, start the command with "env".
 func Run(command ...string) (string, error) { return RunIn(testenv.Root(), command...) }
@@ -62,7 +56,7 @@ func RunIn(dir string, command ...string) (string, error) {
 	cmd := exec.Command(command[0], command[1:]...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Stderr = dir, &stderr
-	cmd.Env = append(cmd.Environ(), environment...)
+	cmd.Env = append(cmd.Environ(), testenv.LoopbackMPI...)
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w\n%s%s", strings.Join(command, " "), err, out, &stderr)
