@@ -107,6 +107,55 @@ func isConditional(s site) bool {
 	return false
 }
 
+// misleads reports whether the program may go on as if the call had changed its argument.
+// If not, the call only synchronizes. No broadcast is made for that.
+func misleads(pass *analysis.Pass, s site) bool {
+	arg, shared := s.Arg(calls.Send), false
+	if s.Kind == calls.Bcast || arg == nil {
+		return true
+	}
+	switch pass.TypesInfo.TypeOf(arg).Underlying().(type) {
+	case *types.Slice, *types.Map, *types.Pointer:
+		shared = true
+	}
+	for {
+		switch e := ast.Unparen(arg).(type) {
+		case *ast.SelectorExpr:
+			return true // the field outlives the call
+		case *ast.IndexExpr:
+			arg = e.X
+			if !shared {
+				return false
+			}
+		case *ast.SliceExpr:
+			arg = e.X
+		case *ast.UnaryExpr:
+			arg = e.X
+		case *ast.Ident:
+			v, ok := pass.TypesInfo.Uses[e].(*types.Var)
+			return ok && (shared || v.Kind() == types.PackageVar || isUsedAfter(pass, v, s))
+		default:
+			return false
+		}
+	}
+}
+
+// isUsedAfter reports whether a local variable is named after the call, or on the next trip of a loop around it.
+func isUsedAfter(pass *analysis.Pass, v *types.Var, s site) bool {
+	from := s.Expr.End()
+	for loop := range s.Cursor.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		if loop.Node().Pos() > v.Pos() {
+			from = loop.Node().Pos()
+		}
+	}
+	for id, obj := range pass.TypesInfo.Uses {
+		if obj == v && id.Pos() >= from && (id.Pos() < s.Expr.Pos() || id.Pos() >= s.Expr.End()) {
+			return true
+		}
+	}
+	return v.Kind() == types.ResultVar
+}
+
 // intoFix makes the call store its result in its argument.
 func intoFix(pass *analysis.Pass, s site) []analysis.SuggestedFix {
 	arg := s.Arg(calls.Send)

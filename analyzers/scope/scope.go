@@ -19,7 +19,8 @@ The wrappers that mpigen writes rule out most mistakes. This check reports four
 that still compile:
 
   - The result of a collective is dropped by every rank that it is for. The fix
-    calls the Into form. A root that drops its own copy is fine.
+    calls the Into form. A root that drops its own copy is fine, and so is a
+    reduction or a gather whose argument the program has no further use for.
   - A type switch on what Recv returns has no default, and no case for a field
     that reaches it.
   - Receives of two fields race, as a worker's of Task and Stop, and the loser is
@@ -84,10 +85,15 @@ func finish(pass *analysis.Pass, findings []analysis.Diagnostic) []analysis.Diag
 	}
 	sites := slices.Collect(wrapperSites(pass))
 	findings = engine.Merge(findings, slices.Concat(droppedEverywhere(pass, sites), neverHandled(pass, sites), unfitArguments(pass)))
-	for i, f := range findings {
-		if j := slices.IndexFunc(sites, func(s site) bool { return s.Expr.Pos() == f.Pos && s.drop != nil }); j >= 0 {
-			findings[i].SuggestedFixes = intoFix(pass, sites[j])
+	var kept []analysis.Diagnostic
+	for _, f := range findings {
+		if i := slices.IndexFunc(sites, func(s site) bool { return s.Expr.Pos() == f.Pos && s.drop != nil && returnsResult(s.Call) }); i >= 0 {
+			if !misleads(pass, sites[i]) {
+				continue
+			}
+			f.SuggestedFixes = intoFix(pass, sites[i])
 		}
+		kept = append(kept, f)
 	}
-	return findings
+	return kept
 }
