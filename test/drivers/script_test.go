@@ -3,6 +3,7 @@
 package drivers
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ROOT", testenv.Root())
 			env.Setenv("PATH", filepath.Dir(tool)+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("GOMODCACHE", modCache)
+			env.Setenv("GOFLAGS", os.Getenv("GOFLAGS")) // so that it shares compiled packages
 			return testenv.InitModule(env.WorkDir, "app")
 		},
 	}

@@ -57,6 +57,7 @@ func runScripts(t *testing.T, dir string, setUp func(*testscript.Env)) {
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TOOL", tool)
+			env.Setenv("GOFLAGS", os.Getenv("GOFLAGS")) // so that it shares compiled packages
 			base, err := txtar.FS(txtar.Parse([]byte(baseModule)))
 			if err != nil {
 				return err
