@@ -72,6 +72,15 @@ func (f *Farm) WithContext(ctx context.Context) *Farm {
 	return (*Farm)((*scope.Scope)(f).WithContext(ctx))
 }
 
+// NewExchange plans an exchange among the scope's ranks, as mpi.NewExchange
+// does. It is collective. A transfer of a field pairs only with one of the same
+// field.
+//
+//mpi:call NewExchange
+func (f *Farm) NewExchange(transfers ...mpi.Transfer) (*mpi.Exchange, error) {
+	return (*scope.Scope)(f).NewExchange(transfers)
+}
+
 // Free releases the scope. It is local, and harmless on a nil or freed scope.
 //
 //mpi:call Free
@@ -243,6 +252,25 @@ func (f *Farm) IprobeTask(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(0).Iprobe(source, 0)
 }
 
+// SendToTask returns a transfer of an exchange that sends to dest what v holds
+// at each run.
+//
+// From the manager to a worker.
+//
+//mpi:call SendTo field=Task send=v dest=dest
+func (f *Farm) SendToTask(v *int, dest int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(0).SendTo(v, dest, 0)
+}
+
+// RecvFromTask returns a transfer of an exchange that fills *into from source.
+//
+// From the manager to a worker.
+//
+//mpi:call RecvFrom field=Task recv=into source=source
+func (f *Farm) RecvFromTask(into *int, source int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(0).RecvFrom(into, source, 0)
+}
+
 // SendStop sends v to dest. It may block until v is received.
 //
 //mpi:call Send field=Stop send=v dest=dest
@@ -315,6 +343,21 @@ func (f *Farm) ProbeStop(source int) (mpi.Status, error) {
 //mpi:call Iprobe field=Stop source=source
 func (f *Farm) IprobeStop(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(1).Iprobe(source, 1)
+}
+
+// SendToStop returns a transfer of an exchange that sends to dest what v holds
+// at each run.
+//
+//mpi:call SendTo field=Stop send=v dest=dest
+func (f *Farm) SendToStop(v *struct{}, dest int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(1).SendTo(v, dest, 1)
+}
+
+// RecvFromStop returns a transfer of an exchange that fills *into from source.
+//
+//mpi:call RecvFrom field=Stop recv=into source=source
+func (f *Farm) RecvFromStop(into *struct{}, source int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(1).RecvFrom(into, source, 1)
 }
 
 // SendResult sends v to dest. It may block until v is received.

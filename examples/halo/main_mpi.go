@@ -72,6 +72,15 @@ func (h *Halo) WithContext(ctx context.Context) *Halo {
 	return (*Halo)((*scope.Scope)(h).WithContext(ctx))
 }
 
+// NewExchange plans an exchange among the scope's ranks, as mpi.NewExchange
+// does. It is collective. A transfer of a field pairs only with one of the same
+// field.
+//
+//mpi:call NewExchange
+func (h *Halo) NewExchange(transfers ...mpi.Transfer) (*mpi.Exchange, error) {
+	return (*scope.Scope)(h).NewExchange(transfers)
+}
+
 // Free releases the scope. It is local, and harmless on a nil or freed scope.
 //
 //mpi:call Free
@@ -240,6 +249,112 @@ func (h *Halo) ProbeFace(source int, key int) (mpi.Status, error) {
 //mpi:call Iprobe field=Face source=source key=key
 func (h *Halo) IprobeFace(source int, key int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(h).Field(0).Iprobe(source, key)
+}
+
+// SendToFace returns a transfer of an exchange that sends to dest what v holds
+// at each run. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call SendTo field=Face send=v dest=dest key=key
+func (h *Halo) SendToFace(v []float64, dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(h).Field(0).SendTo(v, dest, key)
+}
+
+// RecvFromFace returns a transfer of an exchange that fills buf from source.
+// The length of buf must be exact. It pairs only with a transfer of the same
+// key, from 0 to mpi.MaxTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call RecvFrom field=Face recv=buf source=source key=key
+func (h *Halo) RecvFromFace(buf []float64, source int, key int) mpi.Transfer {
+	return (*scope.Scope)(h).Field(0).RecvFrom(buf, source, key)
+}
+
+// SendFaceView sends the elements of view to dest. It may block until they are
+// received. A send matches only a receive with the same key, from 0 to
+// mpi.MaxTag, or with mpi.AnyTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call Send field=Face send=view dest=dest key=key
+func (h *Halo) SendFaceView(view *mpi.View[float64], dest int, key int) error {
+	return (*scope.Scope)(h).Field(0).Send(view, dest, key)
+}
+
+// IsendFaceView starts to send the elements of view to dest. Its elements are
+// in flight until the request completes. A send matches only a receive with the
+// same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call Isend field=Face send=view dest=dest key=key
+func (h *Halo) IsendFaceView(view *mpi.View[float64], dest int, key int) *mpi.Request {
+	return (*scope.Scope)(h).Field(0).Isend(view, dest, key)
+}
+
+// RecvFaceView receives a slice from source into view. A send matches only a
+// receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call Recv field=Face recv=view source=source key=key
+func (h *Halo) RecvFaceView(view *mpi.View[float64], source int, key int) (mpi.Status, error) {
+	return (*scope.Scope)(h).Field(0).Recv(view, source, key)
+}
+
+// IrecvFaceView starts to receive a slice from source into view. Its elements
+// are in flight until the request completes. A send matches only a receive with
+// the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call Irecv field=Face recv=view source=source key=key
+func (h *Halo) IrecvFaceView(view *mpi.View[float64], source int, key int) *mpi.Request {
+	return (*scope.Scope)(h).Field(0).Irecv(view, source, key)
+}
+
+// SendrecvFaceView sends the elements of view to dest while it receives a slice
+// from source into recvView. A send matches only a receive with the same key,
+// from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call Sendrecv field=Face send=view dest=dest sendkey=sendKey recv=recvView source=source recvkey=recvKey
+func (h *Halo) SendrecvFaceView(view *mpi.View[float64], dest int, sendKey int, recvView *mpi.View[float64], source int, recvKey int) (mpi.Status, error) {
+	return (*scope.Scope)(h).Field(0).Sendrecv(view, dest, sendKey, recvView, source, recvKey)
+}
+
+// SendToFaceView returns a transfer of an exchange that sends the elements of
+// view to dest. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call SendTo field=Face send=view dest=dest key=key
+func (h *Halo) SendToFaceView(view *mpi.View[float64], dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(h).Field(0).SendTo(view, dest, key)
+}
+
+// RecvFromFaceView returns a transfer of an exchange that fills view from
+// source. It pairs only with a transfer of the same key, from 0 to mpi.MaxTag.
+//
+// Face is the layer of cells that borders one neighbour. Its key is the
+// direction of travel, since one rank can be the neighbour on several sides.
+//
+//mpi:call RecvFrom field=Face recv=view source=source key=key
+func (h *Halo) RecvFromFaceView(view *mpi.View[float64], source int, key int) mpi.Transfer {
+	return (*scope.Scope)(h).Field(0).RecvFrom(view, source, key)
 }
 
 // BarrierStart waits until all ranks have called it. Meeting any other

@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/op"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -16,11 +17,12 @@ var errNilInto = fmt.Errorf("%w: the pointer to receive into is nil", mpi.ErrBuf
 // A Port is the communicator of one field of a scope.
 type Port struct {
 	*mpi.Comm
-	field *Field
+	field   *Field
+	wrapper site.Wrapper
 }
 
 // noPort is every field of a nil scope. It has a name so that errors still give the user's line.
-var noPort = &Port{(*mpi.Comm)(nil).Named("scope"), new(Field)}
+var noPort = &Port{(*mpi.Comm)(nil).Named("scope"), new(Field), site.Named("scope")}
 
 // Op returns the op that the declaration of a generic scope gives the field.
 func (p *Port) Op() mpi.Op { return p.field.Op }

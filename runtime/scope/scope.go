@@ -57,14 +57,14 @@ func open(c *mpi.Comm, decl *Declaration) (_ *Scope, err error) {
 	}
 	for i := range decl.Fields {
 		field, own := &decl.Fields[i], c
-		w := site.Named(decl.Name + "." + field.Name).Carrying(field.typeName())
+		w := site.Named(decl.Name+"."+field.Name).Carrying(field.typeName(), field.Keyed)
 		if field.Keyed {
 			if own, err = wrapped(c, w).Dup(); err != nil {
 				return nil, errors.Join(err, s.Free())
 			}
 			s.keyed = append(s.keyed, (*comm.Comm)(own).ID())
 		}
-		s.fields = append(s.fields, Port{wrapped(own, w), field})
+		s.fields = append(s.fields, Port{wrapped(own, w), field, w})
 	}
 	return s, nil
 }

@@ -72,6 +72,15 @@ func (f *Farm[R]) WithContext(ctx context.Context) *Farm[R] {
 	return (*Farm[R])((*scope.Scope)(f).WithContext(ctx))
 }
 
+// NewExchange plans an exchange among the scope's ranks, as mpi.NewExchange
+// does. It is collective. A transfer of a field pairs only with one of the same
+// field.
+//
+//mpi:call NewExchange
+func (f *Farm[R]) NewExchange(transfers ...mpi.Transfer) (*mpi.Exchange, error) {
+	return (*scope.Scope)(f).NewExchange(transfers)
+}
+
 // Free releases the scope. It is local, and harmless on a nil or freed scope.
 //
 //mpi:call Free
@@ -229,6 +238,21 @@ func (f *Farm[R]) ProbeTask(source int) (mpi.Status, error) {
 //mpi:call Iprobe field=Task source=source
 func (f *Farm[R]) IprobeTask(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(0).Iprobe(source, 0)
+}
+
+// SendToTask returns a transfer of an exchange that sends to dest what v holds
+// at each run.
+//
+//mpi:call SendTo field=Task send=v dest=dest
+func (f *Farm[R]) SendToTask(v *int, dest int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(0).SendTo(v, dest, 0)
+}
+
+// RecvFromTask returns a transfer of an exchange that fills *into from source.
+//
+//mpi:call RecvFrom field=Task recv=into source=source
+func (f *Farm[R]) RecvFromTask(into *int, source int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(0).RecvFrom(into, source, 0)
 }
 
 // SendResult sends v to dest. It may block until v is received.
@@ -403,6 +427,85 @@ func (f *Farm[R]) IprobeFace(source int, key int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(2).Iprobe(source, key)
 }
 
+// SendToFace returns a transfer of an exchange that sends to dest what v holds
+// at each run. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+//mpi:call SendTo field=Face send=v dest=dest key=key
+func (f *Farm[R]) SendToFace(v []float64, dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(2).SendTo(v, dest, key)
+}
+
+// RecvFromFace returns a transfer of an exchange that fills buf from source.
+// The length of buf must be exact. It pairs only with a transfer of the same
+// key, from 0 to mpi.MaxTag.
+//
+//mpi:call RecvFrom field=Face recv=buf source=source key=key
+func (f *Farm[R]) RecvFromFace(buf []float64, source int, key int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(2).RecvFrom(buf, source, key)
+}
+
+// SendFaceView sends the elements of view to dest. It may block until they are
+// received. A send matches only a receive with the same key, from 0 to
+// mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Send field=Face send=view dest=dest key=key
+func (f *Farm[R]) SendFaceView(view *mpi.View[float64], dest int, key int) error {
+	return (*scope.Scope)(f).Field(2).Send(view, dest, key)
+}
+
+// IsendFaceView starts to send the elements of view to dest. Its elements are
+// in flight until the request completes. A send matches only a receive with the
+// same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Isend field=Face send=view dest=dest key=key
+func (f *Farm[R]) IsendFaceView(view *mpi.View[float64], dest int, key int) *mpi.Request {
+	return (*scope.Scope)(f).Field(2).Isend(view, dest, key)
+}
+
+// RecvFaceView receives a slice from source into view. A send matches only a
+// receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Recv field=Face recv=view source=source key=key
+func (f *Farm[R]) RecvFaceView(view *mpi.View[float64], source int, key int) (mpi.Status, error) {
+	return (*scope.Scope)(f).Field(2).Recv(view, source, key)
+}
+
+// IrecvFaceView starts to receive a slice from source into view. Its elements
+// are in flight until the request completes. A send matches only a receive with
+// the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Irecv field=Face recv=view source=source key=key
+func (f *Farm[R]) IrecvFaceView(view *mpi.View[float64], source int, key int) *mpi.Request {
+	return (*scope.Scope)(f).Field(2).Irecv(view, source, key)
+}
+
+// SendrecvFaceView sends the elements of view to dest while it receives a slice
+// from source into recvView. A send matches only a receive with the same key,
+// from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Sendrecv field=Face send=view dest=dest sendkey=sendKey recv=recvView source=source recvkey=recvKey
+func (f *Farm[R]) SendrecvFaceView(view *mpi.View[float64], dest int, sendKey int, recvView *mpi.View[float64], source int, recvKey int) (mpi.Status, error) {
+	return (*scope.Scope)(f).Field(2).Sendrecv(view, dest, sendKey, recvView, source, recvKey)
+}
+
+// SendToFaceView returns a transfer of an exchange that sends the elements of
+// view to dest. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+//mpi:call SendTo field=Face send=view dest=dest key=key
+func (f *Farm[R]) SendToFaceView(view *mpi.View[float64], dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(2).SendTo(view, dest, key)
+}
+
+// RecvFromFaceView returns a transfer of an exchange that fills view from
+// source. It pairs only with a transfer of the same key, from 0 to mpi.MaxTag.
+//
+//mpi:call RecvFrom field=Face recv=view source=source key=key
+func (f *Farm[R]) RecvFromFaceView(view *mpi.View[float64], source int, key int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(2).RecvFrom(view, source, key)
+}
+
 // SendNote sends v to dest. It may block until v is received. A send matches
 // only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
 //
@@ -562,6 +665,21 @@ func (f *Farm[R]) ProbeStop(source int) (mpi.Status, error) {
 //mpi:call Iprobe field=Stop source=source
 func (f *Farm[R]) IprobeStop(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(f).Field(4).Iprobe(source, 4)
+}
+
+// SendToStop returns a transfer of an exchange that sends to dest what v holds
+// at each run.
+//
+//mpi:call SendTo field=Stop send=v dest=dest
+func (f *Farm[R]) SendToStop(v *struct{}, dest int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(4).SendTo(v, dest, 4)
+}
+
+// RecvFromStop returns a transfer of an exchange that fills *into from source.
+//
+//mpi:call RecvFrom field=Stop recv=into source=source
+func (f *Farm[R]) RecvFromStop(into *struct{}, source int) mpi.Transfer {
+	return (*scope.Scope)(f).Field(4).RecvFrom(into, source, 4)
 }
 
 // AllreduceCounts returns all ranks' v combined by merge. It is collective.

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,10 +41,10 @@ func (c *Call) AnyField() bool { return c.Scope != nil && c.Scope.Cases != nil }
 func ParseWrapper(directive, name string, params []string) (*Call, error) {
 	words := append(strings.Fields(strings.TrimPrefix(directive, WrapperPrefix)), "")
 	c, ok := scopeRows[words[0]]
-	if plain := Lookup(Runtime + ".Comm." + words[0]); plain != nil {
+	if plain := cmp.Or(Lookup(Runtime+".Comm."+words[0]), Lookup(Runtime+"."+words[0])); plain != nil {
 		c = *plain
 	} else if !ok {
-		return nil, fmt.Errorf("%s names no method of Comm", directive)
+		return nil, fmt.Errorf("%s names no call of the runtime", directive)
 	}
 	c.Name, c.Typed, c.Uneven, c.Args = name, true, true, [numRoles]int8{}
 	for _, word := range words[1 : len(words)-1] {

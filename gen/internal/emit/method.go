@@ -30,6 +30,9 @@ func (s *signature) param(name string, typ jen.Code, role string) {
 
 // method writes one wrapper of a field.
 func (e *emitter) method(m method, f *scopes.Field) {
+	if m.suffix == "View" && !e.nameable(e.resolved(f.Type.Elem.Go)) {
+		return
+	}
 	s := &signature{method: m, field: f}
 	for _, arg := range strings.Fields(m.args) {
 		s.args = append(s.args, e.argument(s, arg))
@@ -52,6 +55,8 @@ func (e *emitter) method(m method, f *scopes.Field) {
 
 	decl, status := e.declareMethod(name).Params(s.params...), jen.Qual(mpiPath, "Status")
 	switch hasStatus := strings.Contains(m.args, "source"); {
+	case m.isTransfer():
+		decl.Qual(mpiPath, "Transfer").Block(jen.Return(call))
 	case m.nonblocking():
 		decl.Op("*").Qual(mpiPath, "Request").Block(jen.Return(call))
 	case m.call == "Iprobe":
@@ -81,13 +86,24 @@ func (e *emitter) argument(s *signature, arg string) jen.Code {
 		return e.sendArgument(s, arg == "sendEach")
 	case "recv", "recvEach":
 		return e.recvArgument(s, arg == "recvEach")
+	case "sendView", "recvView":
+		return e.viewArgument(s, strings.TrimSuffix(arg, "View"))
+	case "lend":
+		typ := e.spell(f.Var.Type())
+		if f.Shape == scopes.Value {
+			typ = jen.Op("*").Add(typ)
+		}
+		s.param("v", typ, "send")
+		return jen.Id("v")
 	case "op":
 		return e.op(f)
 	case "tag", "sendTag", "recvTag":
 		if !f.Keyed {
 			return jen.Lit(f.Index)
 		}
-		if arg != "recvTag" {
+		if s.isTransfer() {
+			s.notes = append(s.notes, "It pairs only with a transfer of the same key, from 0 to mpi.MaxTag.")
+		} else if arg != "recvTag" {
 			s.notes = append(s.notes, "A send matches only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.")
 		}
 		arg = strings.NewReplacer("tag", "key", "Tag", "Key").Replace(arg)
@@ -128,7 +144,7 @@ func (e *emitter) recvArgument(s *signature, each bool) jen.Code {
 	s.to = name
 	if s.recv == byPointer || s.field.Shape != scopes.Buffer && !each {
 		name, typ, s.to = "into", jen.Op("*").Add(typ), "*into"
-	} else if s.field.Kind == scopes.Message {
+	} else if s.field.Kind == scopes.Message && !s.isTransfer() {
 		s.notes = append(s.notes, "A message longer than buf is mpi.ErrTruncated.")
 	} else {
 		s.notes = append(s.notes, "The length of buf must be exact.")
@@ -137,6 +153,18 @@ func (e *emitter) recvArgument(s *signature, each bool) jen.Code {
 		s.notes = append(s.notes, "Until the request completes, "+s.to+" may not be touched.")
 	}
 	s.param(name, typ, "recv")
+	return jen.Id(name)
+}
+
+func (e *emitter) viewArgument(s *signature, role string) jen.Code {
+	name := "view"
+	if len(s.params) > 0 {
+		name = role + "View"
+	}
+	if s.to = name; s.nonblocking() {
+		s.notes = append(s.notes, "Its elements are in flight until the request completes.")
+	}
+	s.param(name, jen.Op("*").Qual(mpiPath, "View").Types(e.spell(e.resolved(s.field.Type.Elem.Go))), role)
 	return jen.Id(name)
 }
 

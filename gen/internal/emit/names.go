@@ -29,7 +29,14 @@ func CommonMethods(s *scopes.Scope) []Name {
 	if len(s.Messages()) > 0 {
 		names = append(names, Name{"Recv", true})
 	}
+	if hasTransfers(s) {
+		names = append(names, Name{"NewExchange", true})
+	}
 	return names
+}
+
+func hasTransfers(s *scopes.Scope) bool {
+	return slices.ContainsFunc(s.Messages(), func(f *scopes.Field) bool { return f.Shape != scopes.Coded })
 }
 
 // MethodNames returns the names of a field's methods.

@@ -29,6 +29,8 @@ type method struct {
 
 func (m method) name(f *scopes.Field) string { return m.call + f.Name() + m.suffix }
 
+func (m method) isTransfer() bool { return m.call == "SendTo" || m.call == "RecvFrom" }
+
 func (m method) nonblocking() bool { return strings.HasPrefix(m.call, "I") && m.call != "Iprobe" }
 
 var messageMethods = []method{
@@ -43,6 +45,23 @@ var messageMethods = []method{
 	{"Sendrecv", "Into", "send dest sendTag recv source recvTag", inPlace, "sends v to dest while it receives a value from source into $to.", false},
 	{"Probe", "", "source tag", nothing, "waits for a value from source, without receiving it.", false},
 	{"Iprobe", "", "source tag", nothing, "reports whether a value from source is waiting.", false},
+}
+
+// viewMethods are the further methods of a message that is a flat slice.
+var viewMethods = []method{
+	{"Send", "View", "sendView dest tag", nothing, "sends the elements of view to dest. It may block until they are received.", true},
+	{"Isend", "View", "sendView dest tag", nothing, "starts to send the elements of view to dest.", true},
+	{"Recv", "View", "recvView source tag", inPlace, "receives a slice from source into $to.", true},
+	{"Irecv", "View", "recvView source tag", inPlace, "starts to receive a slice from source into $to.", true},
+	{"Sendrecv", "View", "sendView dest sendTag recvView source recvTag", inPlace, "sends the elements of view to dest while it receives a slice from source into $to.", true},
+	{"SendTo", "View", "sendView dest tag", nothing, "returns a transfer of an exchange that sends the elements of view to dest.", true},
+	{"RecvFrom", "View", "recvView source tag", inPlace, "returns a transfer of an exchange that fills $to from source.", true},
+}
+
+// transferMethods are the further methods of a message that is flat.
+var transferMethods = []method{
+	{"SendTo", "", "lend dest tag", nothing, "returns a transfer of an exchange that sends to dest what v holds at each run.", true},
+	{"RecvFrom", "", "recv source tag", inPlace, "returns a transfer of an exchange that fills $to from source.", true},
 }
 
 // collectives gives each kind's arguments, and what its result is.
@@ -70,6 +89,12 @@ func methodsOf(f *scopes.Field) []method {
 	case scopes.Message:
 		for _, m := range messageMethods {
 			add(m.recv != byPointer || f.Shape == scopes.Buffer, m)
+		}
+		for _, m := range transferMethods {
+			add(!coded, m)
+		}
+		for _, m := range viewMethods {
+			add(f.Shape == scopes.Buffer, m)
 		}
 	case scopes.Barrier:
 		add(true, method{"Barrier", "", "", nothing, "waits until all ranks have called it. Meeting any other collective is mpi.ErrMismatch.", false})

@@ -74,6 +74,12 @@ func (e *emitter) wrapperType() {
 	common("WithContext", "returns the same scope with blocking calls that end with ctx.", "").
 		Params(jen.Id("ctx").Qual("context", "Context")).Add(e.self()).
 		Block(jen.Return(jen.Parens(e.self()).Call(e.plumbing().Dot("WithContext").Call(jen.Id("ctx")))))
+	if hasTransfers(s.Scope) && !s.Omitted["NewExchange"] {
+		common("NewExchange", "plans an exchange among the scope's ranks, as mpi.NewExchange does. It is collective. "+
+			"A transfer of a field pairs only with one of the same field.", "").
+			Params(jen.Id("transfers").Op("...").Qual(mpiPath, "Transfer")).Params(jen.Op("*").Qual(mpiPath, "Exchange"), jen.Error()).
+			Block(jen.Return(e.plumbing().Dot("NewExchange").Call(jen.Id("transfers"))))
+	}
 	common("Free", "releases the scope. It is local, and harmless on a nil or freed scope.", "").Params().Error().
 		Block(jen.Return(e.plumbing().Dot("Free").Call()))
 }

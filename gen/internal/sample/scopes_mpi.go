@@ -82,6 +82,15 @@ func (sc *Values) WithContext(ctx context.Context) *Values {
 	return (*Values)((*scope.Scope)(sc).WithContext(ctx))
 }
 
+// NewExchange plans an exchange among the scope's ranks, as mpi.NewExchange
+// does. It is collective. A transfer of a field pairs only with one of the same
+// field.
+//
+//mpi:call NewExchange
+func (sc *Values) NewExchange(transfers ...mpi.Transfer) (*mpi.Exchange, error) {
+	return (*scope.Scope)(sc).NewExchange(transfers)
+}
+
 // Free releases the scope. It is local, and harmless on a nil or freed scope.
 //
 //mpi:call Free
@@ -239,6 +248,28 @@ func (sc *Values) IprobeMessage(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(sc).Field(0).Iprobe(source, 0)
 }
 
+// SendToMessage returns a transfer of an exchange that sends to dest what v
+// holds at each run.
+//
+// Message carries its own comment
+// into the wrappers.
+//
+//mpi:call SendTo field=Message send=v dest=dest
+func (sc *Values) SendToMessage(v *Cell, dest int) mpi.Transfer {
+	return (*scope.Scope)(sc).Field(0).SendTo(v, dest, 0)
+}
+
+// RecvFromMessage returns a transfer of an exchange that fills *into from
+// source.
+//
+// Message carries its own comment
+// into the wrappers.
+//
+//mpi:call RecvFrom field=Message recv=into source=source
+func (sc *Values) RecvFromMessage(into *Cell, source int) mpi.Transfer {
+	return (*scope.Scope)(sc).Field(0).RecvFrom(into, source, 0)
+}
+
 // SendKeyed sends v to dest. It may block until v is received. A send matches
 // only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
 //
@@ -325,6 +356,23 @@ func (sc *Values) ProbeKeyed(source int, key int) (mpi.Status, error) {
 //mpi:call Iprobe field=Keyed source=source key=key
 func (sc *Values) IprobeKeyed(source int, key int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(sc).Field(1).Iprobe(source, key)
+}
+
+// SendToKeyed returns a transfer of an exchange that sends to dest what v holds
+// at each run. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+//mpi:call SendTo field=Keyed send=v dest=dest key=key
+func (sc *Values) SendToKeyed(v *Cell, dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(sc).Field(1).SendTo(v, dest, key)
+}
+
+// RecvFromKeyed returns a transfer of an exchange that fills *into from source.
+// It pairs only with a transfer of the same key, from 0 to mpi.MaxTag.
+//
+//mpi:call RecvFrom field=Keyed recv=into source=source key=key
+func (sc *Values) RecvFromKeyed(into *Cell, source int, key int) mpi.Transfer {
+	return (*scope.Scope)(sc).Field(1).RecvFrom(into, source, key)
 }
 
 // BarrierStep waits until all ranks have called it. Meeting any other
@@ -769,6 +817,15 @@ func (b *Buffers) WithContext(ctx context.Context) *Buffers {
 	return (*Buffers)((*scope.Scope)(b).WithContext(ctx))
 }
 
+// NewExchange plans an exchange among the scope's ranks, as mpi.NewExchange
+// does. It is collective. A transfer of a field pairs only with one of the same
+// field.
+//
+//mpi:call NewExchange
+func (b *Buffers) NewExchange(transfers ...mpi.Transfer) (*mpi.Exchange, error) {
+	return (*scope.Scope)(b).NewExchange(transfers)
+}
+
 // Free releases the scope. It is local, and harmless on a nil or freed scope.
 //
 //mpi:call Free
@@ -903,6 +960,77 @@ func (b *Buffers) IprobeMessage(source int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(b).Field(0).Iprobe(source, 0)
 }
 
+// SendToMessage returns a transfer of an exchange that sends to dest what v
+// holds at each run.
+//
+//mpi:call SendTo field=Message send=v dest=dest
+func (b *Buffers) SendToMessage(v []float64, dest int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(0).SendTo(v, dest, 0)
+}
+
+// RecvFromMessage returns a transfer of an exchange that fills buf from source.
+// The length of buf must be exact.
+//
+//mpi:call RecvFrom field=Message recv=buf source=source
+func (b *Buffers) RecvFromMessage(buf []float64, source int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(0).RecvFrom(buf, source, 0)
+}
+
+// SendMessageView sends the elements of view to dest. It may block until they
+// are received.
+//
+//mpi:call Send field=Message send=view dest=dest
+func (b *Buffers) SendMessageView(view *mpi.View[float64], dest int) error {
+	return (*scope.Scope)(b).Field(0).Send(view, dest, 0)
+}
+
+// IsendMessageView starts to send the elements of view to dest. Its elements
+// are in flight until the request completes.
+//
+//mpi:call Isend field=Message send=view dest=dest
+func (b *Buffers) IsendMessageView(view *mpi.View[float64], dest int) *mpi.Request {
+	return (*scope.Scope)(b).Field(0).Isend(view, dest, 0)
+}
+
+// RecvMessageView receives a slice from source into view.
+//
+//mpi:call Recv field=Message recv=view source=source
+func (b *Buffers) RecvMessageView(view *mpi.View[float64], source int) (mpi.Status, error) {
+	return (*scope.Scope)(b).Field(0).Recv(view, source, 0)
+}
+
+// IrecvMessageView starts to receive a slice from source into view. Its
+// elements are in flight until the request completes.
+//
+//mpi:call Irecv field=Message recv=view source=source
+func (b *Buffers) IrecvMessageView(view *mpi.View[float64], source int) *mpi.Request {
+	return (*scope.Scope)(b).Field(0).Irecv(view, source, 0)
+}
+
+// SendrecvMessageView sends the elements of view to dest while it receives a
+// slice from source into recvView.
+//
+//mpi:call Sendrecv field=Message send=view dest=dest recv=recvView source=source
+func (b *Buffers) SendrecvMessageView(view *mpi.View[float64], dest int, recvView *mpi.View[float64], source int) (mpi.Status, error) {
+	return (*scope.Scope)(b).Field(0).Sendrecv(view, dest, 0, recvView, source, 0)
+}
+
+// SendToMessageView returns a transfer of an exchange that sends the elements
+// of view to dest.
+//
+//mpi:call SendTo field=Message send=view dest=dest
+func (b *Buffers) SendToMessageView(view *mpi.View[float64], dest int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(0).SendTo(view, dest, 0)
+}
+
+// RecvFromMessageView returns a transfer of an exchange that fills view from
+// source.
+//
+//mpi:call RecvFrom field=Message recv=view source=source
+func (b *Buffers) RecvFromMessageView(view *mpi.View[float64], source int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(0).RecvFrom(view, source, 0)
+}
+
 // SendKeyed sends v to dest. It may block until v is received. A send matches
 // only a receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
 //
@@ -1000,6 +1128,85 @@ func (b *Buffers) ProbeKeyed(source int, key int) (mpi.Status, error) {
 //mpi:call Iprobe field=Keyed source=source key=key
 func (b *Buffers) IprobeKeyed(source int, key int) (mpi.Status, bool, error) {
 	return (*scope.Scope)(b).Field(1).Iprobe(source, key)
+}
+
+// SendToKeyed returns a transfer of an exchange that sends to dest what v holds
+// at each run. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+//mpi:call SendTo field=Keyed send=v dest=dest key=key
+func (b *Buffers) SendToKeyed(v Row, dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(1).SendTo(v, dest, key)
+}
+
+// RecvFromKeyed returns a transfer of an exchange that fills buf from source.
+// The length of buf must be exact. It pairs only with a transfer of the same
+// key, from 0 to mpi.MaxTag.
+//
+//mpi:call RecvFrom field=Keyed recv=buf source=source key=key
+func (b *Buffers) RecvFromKeyed(buf Row, source int, key int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(1).RecvFrom(buf, source, key)
+}
+
+// SendKeyedView sends the elements of view to dest. It may block until they are
+// received. A send matches only a receive with the same key, from 0 to
+// mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Send field=Keyed send=view dest=dest key=key
+func (b *Buffers) SendKeyedView(view *mpi.View[geom.Vec], dest int, key int) error {
+	return (*scope.Scope)(b).Field(1).Send(view, dest, key)
+}
+
+// IsendKeyedView starts to send the elements of view to dest. Its elements are
+// in flight until the request completes. A send matches only a receive with the
+// same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Isend field=Keyed send=view dest=dest key=key
+func (b *Buffers) IsendKeyedView(view *mpi.View[geom.Vec], dest int, key int) *mpi.Request {
+	return (*scope.Scope)(b).Field(1).Isend(view, dest, key)
+}
+
+// RecvKeyedView receives a slice from source into view. A send matches only a
+// receive with the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Recv field=Keyed recv=view source=source key=key
+func (b *Buffers) RecvKeyedView(view *mpi.View[geom.Vec], source int, key int) (mpi.Status, error) {
+	return (*scope.Scope)(b).Field(1).Recv(view, source, key)
+}
+
+// IrecvKeyedView starts to receive a slice from source into view. Its elements
+// are in flight until the request completes. A send matches only a receive with
+// the same key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Irecv field=Keyed recv=view source=source key=key
+func (b *Buffers) IrecvKeyedView(view *mpi.View[geom.Vec], source int, key int) *mpi.Request {
+	return (*scope.Scope)(b).Field(1).Irecv(view, source, key)
+}
+
+// SendrecvKeyedView sends the elements of view to dest while it receives a
+// slice from source into recvView. A send matches only a receive with the same
+// key, from 0 to mpi.MaxTag, or with mpi.AnyTag.
+//
+//mpi:call Sendrecv field=Keyed send=view dest=dest sendkey=sendKey recv=recvView source=source recvkey=recvKey
+func (b *Buffers) SendrecvKeyedView(view *mpi.View[geom.Vec], dest int, sendKey int, recvView *mpi.View[geom.Vec], source int, recvKey int) (mpi.Status, error) {
+	return (*scope.Scope)(b).Field(1).Sendrecv(view, dest, sendKey, recvView, source, recvKey)
+}
+
+// SendToKeyedView returns a transfer of an exchange that sends the elements of
+// view to dest. It pairs only with a transfer of the same key, from 0 to
+// mpi.MaxTag.
+//
+//mpi:call SendTo field=Keyed send=view dest=dest key=key
+func (b *Buffers) SendToKeyedView(view *mpi.View[geom.Vec], dest int, key int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(1).SendTo(view, dest, key)
+}
+
+// RecvFromKeyedView returns a transfer of an exchange that fills view from
+// source. It pairs only with a transfer of the same key, from 0 to mpi.MaxTag.
+//
+//mpi:call RecvFrom field=Keyed recv=view source=source key=key
+func (b *Buffers) RecvFromKeyedView(view *mpi.View[geom.Vec], source int, key int) mpi.Transfer {
+	return (*scope.Scope)(b).Field(1).RecvFrom(view, source, key)
 }
 
 // BcastBcast returns root's v on every rank; the others' v is ignored. It is

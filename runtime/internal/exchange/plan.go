@@ -31,6 +31,7 @@ type side struct {
 	Layout layout.ID
 	Type   string
 	Bytes  int
+	Noun   string // what its tag is to the user, if anything
 }
 
 // A label is what transfers between two ranks pair up by.
@@ -40,7 +41,11 @@ type label struct {
 }
 
 func (s side) String() string {
-	return fmt.Sprintf("%s (%d x %s, tag %d)", s.Origin, s.Layout.Count(s.Bytes), s.Type, s.Label.Tag)
+	text := fmt.Sprintf("%s (%d x %s", s.Origin, s.Layout.Count(s.Bytes), s.Type)
+	if s.Noun != "" {
+		text += fmt.Sprintf(", %s %d", s.Noun, s.Label.Tag)
+	}
+	return text + ")"
 }
 
 // A planner makes one rank's part of an exchange.
@@ -111,7 +116,13 @@ func (p *planner) side(t *Transfer) side {
 	if p.origins[t.origin] == "" {
 		p.origins[t.origin] = t.origin.String()
 	}
-	return side{label{t.origin.Wrapper.Hash(), t.tag}, p.origins[t.origin], t.layout, t.layout.String(), t.memory.Len()}
+	w, noun := t.origin.Wrapper, ""
+	if w.Keyed() {
+		noun = "key"
+	} else if w.Field() == "" {
+		noun = "tag"
+	}
+	return side{label{w.Hash(), t.tag}, p.origins[t.origin], t.layout, t.layout.String(), t.memory.Len(), noun}
 }
 
 // trade tells each rank what this one will send it, and returns what each will send here.

@@ -80,6 +80,7 @@ type names struct {
 	function     string // stands for any call that it makes
 	hash         uint64
 	typ, fields  string // for reports; see [Wrapper.Carrying] and [Wrapper.Tagging]
+	keyed        bool
 }
 
 // Named returns the wrapper that mpi.Comm.Named describes as "Scope", "Scope.Field" or "Function()".

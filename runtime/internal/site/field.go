@@ -5,15 +5,18 @@ import (
 	"unique"
 )
 
-// Carrying returns w for a field whose values have the given type.
-func (w Wrapper) Carrying(typ string) Wrapper {
+// Carrying returns w for a field whose values have the given type, and whose tags are keys if keyed.
+func (w Wrapper) Carrying(typ string, keyed bool) Wrapper {
 	v := w.value()
-	v.typ = typ
+	v.typ, v.keyed = typ, keyed
 	return Wrapper{unique.Make(v)}
 }
 
 // Type returns the type of the field's values as the user spells it, or "".
 func (w Wrapper) Type() string { return w.value().typ }
+
+// Keyed reports whether w is a field whose tags are the user's keys.
+func (w Wrapper) Keyed() bool { return w.value().keyed }
 
 // Tagging returns w for a scope, on whose communicators tag i stands for fields[i].
 func (w Wrapper) Tagging(fields []string) Wrapper {
@@ -26,7 +29,7 @@ func (w Wrapper) Tagging(fields []string) Wrapper {
 // "Farm.Task", or nothing. If keyed, the field has the communicator to itself, and the tag is its key.
 func (w Wrapper) FieldOf(tag int) (field string, keyed bool) {
 	v := w.value()
-	if v.field != "" {
+	if v.keyed {
 		return v.scope + "." + v.field, true
 	}
 	if fields := strings.Fields(v.fields); uint(tag) < uint(len(fields)) {
