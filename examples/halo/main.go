@@ -7,6 +7,9 @@
 // The initial state is a wave that the stencil only scales, so the exact result
 // is known and is checked. The checksum is the same for any number of ranks.
 // With -time, it also reports the time spent communicating and computing.
+//
+// With -checkpoint FILE, it goes on from that file if there is one, on any number of
+// ranks. It saves its state there now and then, and before it stops for SIGTERM or Ctrl-C.
 package main
 
 import (
@@ -45,6 +48,8 @@ var (
 	cells = flag.Int("n", 48, "cells along each axis of the whole grid")
 	steps = flag.Int("steps", 50, "time steps")
 	timed = flag.Bool("time", false, "report the time spent communicating and computing")
+	saved = flag.String("checkpoint", "", "save the state in this `file`, and go on from it")
+	every = flag.Int("every", 10, "steps between checkpoints")
 )
 
 func main() {
@@ -53,8 +58,8 @@ func main() {
 }
 
 func run(world *mpi.Comm) error {
-	if *steps < 0 {
-		return errors.New("-steps is negative")
+	if *steps < 0 || *every < 1 {
+		return errors.New("-steps is negative, or -every is not positive")
 	}
 	grid, err := newGrid(*cells, world.Rank(), world.Size())
 	if err != nil {
@@ -67,6 +72,20 @@ func run(world *mpi.Comm) error {
 	defer h.Free()
 
 	block := newBlock(grid)
+	var file *checkpoint
+	done := 0
+	if *saved != "" {
+		file = newCheckpoint(world, *saved, block)
+		if done, err = file.restore(); err != nil {
+			return err
+		}
+		if done > *steps {
+			return fmt.Errorf("%s is already at step %d", *saved, done)
+		}
+		if done > 0 && world.Rank() == 0 {
+			fmt.Println("going on from step", done)
+		}
+	}
 	// The block's two arrays take turns, and so do their exchanges.
 	now, err := newBoundary(world, grid, block.now)
 	if err != nil {
@@ -83,7 +102,7 @@ func run(world *mpi.Comm) error {
 		return err
 	}
 	var communication, computation time.Duration
-	for range *steps {
+	for done < *steps {
 		start := time.Now()
 		if err := now.Run(); err != nil {
 			return err
@@ -93,6 +112,17 @@ func run(world *mpi.Comm) error {
 		now, next = next, now
 		communication += exchanged.Sub(start)
 		computation += time.Since(exchanged)
+		if done++; file == nil {
+			continue
+		}
+		if stop, err := file.keep(done, done%*every == 0 || done == *steps); err != nil {
+			return err
+		} else if stop {
+			if world.Rank() == 0 {
+				fmt.Println("stopped, with a checkpoint of step", done)
+			}
+			return nil
+		}
 	}
 	return report(h, block, [2]time.Duration{communication, computation})
 }
