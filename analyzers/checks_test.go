@@ -41,5 +41,6 @@ var all = &analysis.Analyzer{
 
 // The corpus in the top-level testdata tests what is found. These test what is said.
 func TestWording(t *testing.T) {
-	analysistest.Run(t, testenv.Root(), all, "./analyzers/testdata/findings", "./analyzers/testdata/findings/lib", "./analyzers/testdata/directives")
+	analysistest.Run(t, testenv.Root(), all, "./analyzers/testdata/findings", "./analyzers/testdata/findings/lib", "./analyzers/testdata/directives",
+		"./analyzers/testdata/scopes")
 }

@@ -18,12 +18,17 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// The generated files in the repository are the golden output. After a change
-// to the generator, update them with go generate ./gen/... ./examples/... ./runtime/scope
+// golden lists the packages whose generated files are the golden output. After a change
+// to the generator, update them by running mpigen on these, in this folder.
+var golden = []string{
+	"./...", "../examples/...", "../runtime/scope",
+	"../analyzers/testdata/scopes/wire", "../analyzers/scope/testdata/fix", "../analyzers/scope/testdata/unreached",
+}
+
 func TestGolden(t *testing.T) {
 	t.Parallel()
 	var output strings.Builder
-	if code := gen.Main([]string{"-check", "./...", "../examples/...", "../runtime/scope"}, &output, &output); code != 0 || output.Len() > 0 {
+	if code := gen.Main(append([]string{"-check"}, golden...), &output, &output); code != 0 || output.Len() > 0 {
 		t.Errorf("exit code %d:\n%s", code, &output)
 	}
 }

@@ -381,7 +381,7 @@ func (h *Halo) IbarrierStart() *mpi.Request {
 //
 // Residual is the greatest distance from the exact solution.
 //
-//mpi:call Allreduce field=Residual send=v recv=result
+//mpi:call Allreduce field=Residual send=v builtin=Max recv=result
 func (h *Halo) AllreduceResidual(v float64) (out float64, err error) {
 	err = (*scope.Scope)(h).Field(2).Allreduce(&v, &out, mpi.Max)
 	return out, err
@@ -392,7 +392,7 @@ func (h *Halo) AllreduceResidual(v float64) (out float64, err error) {
 //
 // Residual is the greatest distance from the exact solution.
 //
-//mpi:call Allreduce field=Residual send=v recv=into
+//mpi:call Allreduce field=Residual send=v recv=into builtin=Max
 func (h *Halo) AllreduceResidualInto(v float64, into *float64) error {
 	return (*scope.Scope)(h).Field(2).Allreduce(&v, into, mpi.Max)
 }
@@ -403,7 +403,7 @@ func (h *Halo) AllreduceResidualInto(v float64, into *float64) error {
 //
 // Residual is the greatest distance from the exact solution.
 //
-//mpi:call Iallreduce field=Residual recv=into
+//mpi:call Iallreduce field=Residual recv=into builtin=Max
 func (h *Halo) IallreduceResidual(v float64, into *float64) *mpi.Request {
 	return (*scope.Scope)(h).Field(2).Iallreduce(&v, into, mpi.Max)
 }
@@ -413,7 +413,7 @@ func (h *Halo) IallreduceResidual(v float64, into *float64) *mpi.Request {
 //
 // Checksum covers every bit of the result.
 //
-//mpi:call Reduce field=Checksum send=v root=root recv=result
+//mpi:call Reduce field=Checksum send=v builtin=Sum root=root recv=result
 func (h *Halo) ReduceChecksum(v uint64, root int) (out uint64, err error) {
 	err = (*scope.Scope)(h).Field(3).Reduce(&v, &out, mpi.Sum, root)
 	return out, err
@@ -424,7 +424,7 @@ func (h *Halo) ReduceChecksum(v uint64, root int) (out uint64, err error) {
 //
 // Checksum covers every bit of the result.
 //
-//mpi:call Reduce field=Checksum send=v recv=into root=root
+//mpi:call Reduce field=Checksum send=v recv=into builtin=Sum root=root
 func (h *Halo) ReduceChecksumInto(v uint64, into *uint64, root int) error {
 	return (*scope.Scope)(h).Field(3).Reduce(&v, into, mpi.Sum, root)
 }
@@ -435,7 +435,7 @@ func (h *Halo) ReduceChecksumInto(v uint64, into *uint64, root int) error {
 //
 // Checksum covers every bit of the result.
 //
-//mpi:call Ireduce field=Checksum recv=into root=root
+//mpi:call Ireduce field=Checksum recv=into builtin=Sum root=root
 func (h *Halo) IreduceChecksum(v uint64, into *uint64, root int) *mpi.Request {
 	return (*scope.Scope)(h).Field(3).Ireduce(&v, into, mpi.Sum, root)
 }
@@ -445,7 +445,7 @@ func (h *Halo) IreduceChecksum(v uint64, into *uint64, root int) *mpi.Request {
 //
 // Times holds the slowest rank's time for communication, and for computation.
 //
-//mpi:call Reduce field=Times send=v root=root recv=result
+//mpi:call Reduce field=Times send=v builtin=Max root=root recv=result
 func (h *Halo) ReduceTimes(v [2]time.Duration, root int) (out [2]time.Duration, err error) {
 	err = (*scope.Scope)(h).Field(4).Reduce(&v, &out, mpi.Max, root)
 	return out, err
@@ -456,7 +456,7 @@ func (h *Halo) ReduceTimes(v [2]time.Duration, root int) (out [2]time.Duration, 
 //
 // Times holds the slowest rank's time for communication, and for computation.
 //
-//mpi:call Reduce field=Times send=v recv=into root=root
+//mpi:call Reduce field=Times send=v recv=into builtin=Max root=root
 func (h *Halo) ReduceTimesInto(v [2]time.Duration, into *[2]time.Duration, root int) error {
 	return (*scope.Scope)(h).Field(4).Reduce(&v, into, mpi.Max, root)
 }
@@ -467,7 +467,7 @@ func (h *Halo) ReduceTimesInto(v [2]time.Duration, into *[2]time.Duration, root 
 //
 // Times holds the slowest rank's time for communication, and for computation.
 //
-//mpi:call Ireduce field=Times recv=into root=root
+//mpi:call Ireduce field=Times recv=into builtin=Max root=root
 func (h *Halo) IreduceTimes(v [2]time.Duration, into *[2]time.Duration, root int) *mpi.Request {
 	return (*scope.Scope)(h).Field(4).Ireduce(&v, into, mpi.Max, root)
 }

@@ -138,7 +138,7 @@ func (s *Slabs) IallreduceCensus(v map[string]int, into *map[string]int) *mpi.Re
 //
 // Moves counts migrations.
 //
-//mpi:call Reduce field=Moves send=v root=root recv=result
+//mpi:call Reduce field=Moves send=v builtin=Sum root=root recv=result
 func (s *Slabs) ReduceMoves(v int, root int) (out int, err error) {
 	err = (*scope.Scope)(s).Field(2).Reduce(&v, &out, mpi.Sum, root)
 	return out, err
@@ -149,7 +149,7 @@ func (s *Slabs) ReduceMoves(v int, root int) (out int, err error) {
 //
 // Moves counts migrations.
 //
-//mpi:call Reduce field=Moves send=v recv=into root=root
+//mpi:call Reduce field=Moves send=v recv=into builtin=Sum root=root
 func (s *Slabs) ReduceMovesInto(v int, into *int, root int) error {
 	return (*scope.Scope)(s).Field(2).Reduce(&v, into, mpi.Sum, root)
 }
@@ -160,7 +160,7 @@ func (s *Slabs) ReduceMovesInto(v int, into *int, root int) error {
 //
 // Moves counts migrations.
 //
-//mpi:call Ireduce field=Moves recv=into root=root
+//mpi:call Ireduce field=Moves recv=into builtin=Sum root=root
 func (s *Slabs) IreduceMoves(v int, into *int, root int) *mpi.Request {
 	return (*scope.Scope)(s).Field(2).Ireduce(&v, into, mpi.Sum, root)
 }

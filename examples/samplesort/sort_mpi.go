@@ -127,7 +127,7 @@ func (s *sorter[T]) IalltoallBuckets(parts [][]T, into *[][]T) *mpi.Request {
 //
 // Offset counts the items of the lower ranks.
 //
-//mpi:call Exscan field=Offset send=v recv=result
+//mpi:call Exscan field=Offset send=v builtin=Sum recv=result
 func (s *sorter[T]) ExscanOffset(v int) (out int, err error) {
 	err = scope.Exscan((*scope.Scope)(s).Field(2), &v, &out, mpi.Sum)
 	return out, err
@@ -138,7 +138,7 @@ func (s *sorter[T]) ExscanOffset(v int) (out int, err error) {
 //
 // Offset counts the items of the lower ranks.
 //
-//mpi:call Exscan field=Offset send=v recv=into
+//mpi:call Exscan field=Offset send=v recv=into builtin=Sum
 func (s *sorter[T]) ExscanOffsetInto(v int, into *int) error {
 	return scope.Exscan((*scope.Scope)(s).Field(2), &v, into, mpi.Sum)
 }
@@ -150,7 +150,7 @@ func (s *sorter[T]) ExscanOffsetInto(v int, into *int) error {
 //
 // Offset counts the items of the lower ranks.
 //
-//mpi:call Iexscan field=Offset recv=into
+//mpi:call Iexscan field=Offset recv=into builtin=Sum
 func (s *sorter[T]) IexscanOffset(v int, into *int) *mpi.Request {
 	return scope.Iexscan((*scope.Scope)(s).Field(2), &v, into, mpi.Sum)
 }

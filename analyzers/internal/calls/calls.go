@@ -104,6 +104,7 @@ type Call struct {
 	Typed       bool   // buffers are typed parameters rather than interfaces
 	OnGrid      bool   // a Dup or Split that returns a Cart
 	Field       string // the scope field of a generated wrapper
+	Builtin     string // the op of a generated wrapper, if that is one of the runtime's
 	Scope       *Scope // of a generated wrapper that concerns several fields; may be nil
 	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
 	// the receiver, or the communicator of a plain function.

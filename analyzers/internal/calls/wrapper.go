@@ -53,6 +53,10 @@ func ParseWrapper(directive, name string, params []string) (*Call, error) {
 			c.Field = value
 			continue
 		}
+		if key == "builtin" {
+			c.Builtin = value
+			continue
+		}
 		if c.setScope(key, value) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
+	"github.com/mpivet/mpivet/internal/scopes"
 )
 
 // A Site is a direct call of the runtime in the source.
@@ -35,7 +37,8 @@ func Sites(pass *analysis.Pass) iter.Seq[Site] {
 		if !Of(pass).Communicates {
 			return
 		}
-		for cursor := range inspector.New(pass.Files).Root().Preorder((*ast.CallExpr)(nil)) {
+		written := slices.DeleteFunc(slices.Clone(pass.Files), scopes.Generated) // a wrapper is checked where it is called
+		for cursor := range inspector.New(written).Root().Preorder((*ast.CallExpr)(nil)) {
 			expr := cursor.Node().(*ast.CallExpr)
 			selector, _ := ast.Unparen(expr.Fun).(*ast.SelectorExpr)
 			if s := pass.TypesInfo.Selections[selector]; s == nil || s.Kind() != types.MethodVal {

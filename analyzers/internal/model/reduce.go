@@ -12,7 +12,7 @@ import (
 )
 
 func (t Thread) reduce(e *Entry, entries []*Entry) Data {
-	var name string
+	name := e.Call.Builtin
 	if op, ok := e.Op.P.(*Reduction); ok {
 		name = op.Name
 	} else if e.Call.Kind == calls.Agree {

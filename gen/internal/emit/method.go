@@ -96,6 +96,9 @@ func (e *emitter) argument(s *signature, arg string) jen.Code {
 		s.param("v", typ, "send")
 		return jen.Id("v")
 	case "op":
+		if f.Op.Builtin != "" && !f.Op.Matrix {
+			s.roles = append(s.roles, "builtin="+f.Op.Builtin)
+		}
 		return e.op(f)
 	case "tag", "sendTag", "recvTag":
 		if !f.Keyed {

@@ -460,7 +460,7 @@ func (sc *Values) IbcastTwin(into *Cell, root int) *mpi.Request {
 // ReduceReduce returns all ranks' v combined by sum, on root alone. It is
 // collective.
 //
-//mpi:call Reduce field=Reduce send=v root=root recv=result
+//mpi:call Reduce field=Reduce send=v builtin=Sum root=root recv=result
 func (sc *Values) ReduceReduce(v int, root int) (out int, err error) {
 	err = (*scope.Scope)(sc).Field(6).Reduce(&v, &out, mpi.Sum, root)
 	return out, err
@@ -469,7 +469,7 @@ func (sc *Values) ReduceReduce(v int, root int) (out int, err error) {
 // ReduceReduceInto stores in *into all ranks' v combined by sum, on root alone.
 // It is collective.
 //
-//mpi:call Reduce field=Reduce send=v recv=into root=root
+//mpi:call Reduce field=Reduce send=v recv=into builtin=Sum root=root
 func (sc *Values) ReduceReduceInto(v int, into *int, root int) error {
 	return (*scope.Scope)(sc).Field(6).Reduce(&v, into, mpi.Sum, root)
 }
@@ -478,7 +478,7 @@ func (sc *Values) ReduceReduceInto(v int, into *int, root int) error {
 // alone. It takes a copy of v before it returns. Until the request completes,
 // *into may not be touched. It is collective.
 //
-//mpi:call Ireduce field=Reduce recv=into root=root
+//mpi:call Ireduce field=Reduce recv=into builtin=Sum root=root
 func (sc *Values) IreduceReduce(v int, into *int, root int) *mpi.Request {
 	return (*scope.Scope)(sc).Field(6).Ireduce(&v, into, mpi.Sum, root)
 }
@@ -538,7 +538,7 @@ func (sc *Values) IscanScan(v int, into *int) *mpi.Request {
 // ExscanExscan returns the v of the ranks before this one, combined by sum;
 // rank 0 gets the zero value. It is collective.
 //
-//mpi:call Exscan field=Exscan send=v recv=result
+//mpi:call Exscan field=Exscan send=v builtin=Sum recv=result
 func (sc *Values) ExscanExscan(v int) (out int, err error) {
 	err = scope.Exscan((*scope.Scope)(sc).Field(9), &v, &out, mpi.Sum)
 	return out, err
@@ -547,7 +547,7 @@ func (sc *Values) ExscanExscan(v int) (out int, err error) {
 // ExscanExscanInto stores in *into the v of the ranks before this one, combined
 // by sum; rank 0 gets the zero value. It is collective.
 //
-//mpi:call Exscan field=Exscan send=v recv=into
+//mpi:call Exscan field=Exscan send=v recv=into builtin=Sum
 func (sc *Values) ExscanExscanInto(v int, into *int) error {
 	return scope.Exscan((*scope.Scope)(sc).Field(9), &v, into, mpi.Sum)
 }
@@ -557,7 +557,7 @@ func (sc *Values) ExscanExscanInto(v int, into *int) error {
 // returns. Until the request completes, *into may not be touched. It is
 // collective.
 //
-//mpi:call Iexscan field=Exscan recv=into
+//mpi:call Iexscan field=Exscan recv=into builtin=Sum
 func (sc *Values) IexscanExscan(v int, into *int) *mpi.Request {
 	return scope.Iexscan((*scope.Scope)(sc).Field(9), &v, into, mpi.Sum)
 }
@@ -1236,7 +1236,7 @@ func (b *Buffers) IbcastBcast(into *Row, root int) *mpi.Request {
 // ReduceReduce returns all ranks' v combined by sum, on root alone. It is
 // collective.
 //
-//mpi:call Reduce field=Reduce send=v root=root recv=result
+//mpi:call Reduce field=Reduce send=v builtin=Sum root=root recv=result
 func (b *Buffers) ReduceReduce(v []int, root int) (out []int, err error) {
 	err = (*scope.Scope)(b).Field(3).Reduce(v, &out, mpi.Sum, root)
 	return out, err
@@ -1245,7 +1245,7 @@ func (b *Buffers) ReduceReduce(v []int, root int) (out []int, err error) {
 // ReduceReduceInto stores in buf all ranks' v combined by sum, on root alone.
 // The length of buf must be exact. It is collective.
 //
-//mpi:call Reduce field=Reduce send=v recv=buf root=root
+//mpi:call Reduce field=Reduce send=v recv=buf builtin=Sum root=root
 func (b *Buffers) ReduceReduceInto(v []int, buf []int, root int) error {
 	return (*scope.Scope)(b).Field(3).Reduce(v, buf, mpi.Sum, root)
 }
@@ -1254,14 +1254,14 @@ func (b *Buffers) ReduceReduceInto(v []int, buf []int, root int) error {
 // alone. Until the request completes, v may only be read. Until the request
 // completes, *into may not be touched. It is collective.
 //
-//mpi:call Ireduce field=Reduce send=v recv=into root=root
+//mpi:call Ireduce field=Reduce send=v recv=into builtin=Sum root=root
 func (b *Buffers) IreduceReduce(v []int, into *[]int, root int) *mpi.Request {
 	return (*scope.Scope)(b).Field(3).Ireduce(v, into, mpi.Sum, root)
 }
 
 // AllreduceAllreduce returns all ranks' v combined by max. It is collective.
 //
-//mpi:call Allreduce field=Allreduce send=v recv=result
+//mpi:call Allreduce field=Allreduce send=v builtin=Max recv=result
 func (b *Buffers) AllreduceAllreduce(v Row) (out Row, err error) {
 	err = (*scope.Scope)(b).Field(4).Allreduce(v, &out, mpi.Max)
 	return out, err
@@ -1270,7 +1270,7 @@ func (b *Buffers) AllreduceAllreduce(v Row) (out Row, err error) {
 // AllreduceAllreduceInto stores in buf all ranks' v combined by max. The length
 // of buf must be exact. It is collective.
 //
-//mpi:call Allreduce field=Allreduce send=v recv=buf
+//mpi:call Allreduce field=Allreduce send=v recv=buf builtin=Max
 func (b *Buffers) AllreduceAllreduceInto(v Row, buf Row) error {
 	return (*scope.Scope)(b).Field(4).Allreduce(v, buf, mpi.Max)
 }
@@ -1279,7 +1279,7 @@ func (b *Buffers) AllreduceAllreduceInto(v Row, buf Row) error {
 // Until the request completes, v may only be read. Until the request completes,
 // *into may not be touched. It is collective.
 //
-//mpi:call Iallreduce field=Allreduce send=v recv=into
+//mpi:call Iallreduce field=Allreduce send=v recv=into builtin=Max
 func (b *Buffers) IallreduceAllreduce(v Row, into *Row) *mpi.Request {
 	return (*scope.Scope)(b).Field(4).Iallreduce(v, into, mpi.Max)
 }
@@ -1313,7 +1313,7 @@ func (b *Buffers) IscanScan(v []int, into *[]int) *mpi.Request {
 // ExscanExscan returns the v of the ranks before this one, combined by sum;
 // rank 0 gets the zero value. It is collective.
 //
-//mpi:call Exscan field=Exscan send=v recv=result
+//mpi:call Exscan field=Exscan send=v builtin=Sum recv=result
 func (b *Buffers) ExscanExscan(v []int) (out []int, err error) {
 	err = scope.Exscan((*scope.Scope)(b).Field(6), v, &out, mpi.Sum)
 	return out, err
@@ -1323,7 +1323,7 @@ func (b *Buffers) ExscanExscan(v []int) (out []int, err error) {
 // by sum; rank 0 gets the zero value. The length of buf must be exact. It is
 // collective.
 //
-//mpi:call Exscan field=Exscan send=v recv=buf
+//mpi:call Exscan field=Exscan send=v recv=buf builtin=Sum
 func (b *Buffers) ExscanExscanInto(v []int, buf []int) error {
 	return scope.ExscanSlice((*scope.Scope)(b).Field(6), v, buf, mpi.Sum)
 }
@@ -1333,7 +1333,7 @@ func (b *Buffers) ExscanExscanInto(v []int, buf []int) error {
 // may only be read. Until the request completes, *into may not be touched. It
 // is collective.
 //
-//mpi:call Iexscan field=Exscan send=v recv=into
+//mpi:call Iexscan field=Exscan send=v recv=into builtin=Sum
 func (b *Buffers) IexscanExscan(v []int, into *[]int) *mpi.Request {
 	return scope.Iexscan((*scope.Scope)(b).Field(6), v, into, mpi.Sum)
 }
@@ -1341,7 +1341,7 @@ func (b *Buffers) IexscanExscan(v []int, into *[]int) *mpi.Request {
 // ReduceScatterShare returns all ranks' parts[r] combined by sum, where r is
 // this rank. It is collective.
 //
-//mpi:call ReduceScatter field=Share send=parts recv=result
+//mpi:call ReduceScatter field=Share send=parts builtin=Sum recv=result
 func (b *Buffers) ReduceScatterShare(parts [][]int) (out []int, err error) {
 	err = _Buffers_mover_Share.ReduceScatter((*scope.Scope)(b).Field(7), parts, &out, mpi.Sum)
 	return out, err
@@ -1352,7 +1352,7 @@ func (b *Buffers) ReduceScatterShare(parts [][]int) (out []int, err error) {
 // read. Until the request completes, *into may not be touched. It is
 // collective.
 //
-//mpi:call IreduceScatter field=Share send=parts recv=into
+//mpi:call IreduceScatter field=Share send=parts recv=into builtin=Sum
 func (b *Buffers) IreduceScatterShare(parts [][]int, into *[]int) *mpi.Request {
 	return _Buffers_mover_Share.IreduceScatter((*scope.Scope)(b).Field(7), parts, into, mpi.Sum)
 }
@@ -2542,7 +2542,7 @@ func (g *Generic[T, N]) IbcastBcast(into **Tree[T], root int) *mpi.Request {
 // ReduceReduce returns all ranks' v combined by sum, on root alone. It is
 // collective.
 //
-//mpi:call Reduce field=Reduce send=v root=root recv=result
+//mpi:call Reduce field=Reduce send=v builtin=Sum root=root recv=result
 func (g *Generic[T, N]) ReduceReduce(v N, root int) (out N, err error) {
 	err = (*scope.Scope)(g).Field(3).Reduce(&v, &out, mpi.Sum, root)
 	return out, err
@@ -2551,7 +2551,7 @@ func (g *Generic[T, N]) ReduceReduce(v N, root int) (out N, err error) {
 // ReduceReduceInto stores in *into all ranks' v combined by sum, on root alone.
 // It is collective.
 //
-//mpi:call Reduce field=Reduce send=v recv=into root=root
+//mpi:call Reduce field=Reduce send=v recv=into builtin=Sum root=root
 func (g *Generic[T, N]) ReduceReduceInto(v N, into *N, root int) error {
 	return (*scope.Scope)(g).Field(3).Reduce(&v, into, mpi.Sum, root)
 }
@@ -2560,7 +2560,7 @@ func (g *Generic[T, N]) ReduceReduceInto(v N, into *N, root int) error {
 // alone. It takes a copy of v before it returns. Until the request completes,
 // *into may not be touched. It is collective.
 //
-//mpi:call Ireduce field=Reduce recv=into root=root
+//mpi:call Ireduce field=Reduce recv=into builtin=Sum root=root
 func (g *Generic[T, N]) IreduceReduce(v N, into *N, root int) *mpi.Request {
 	return (*scope.Scope)(g).Field(3).Ireduce(&v, into, mpi.Sum, root)
 }
@@ -2646,7 +2646,7 @@ func (g *Generic[T, N]) IexscanExscan(v []T, into *[]T) *mpi.Request {
 // ReduceScatterShare returns all ranks' parts[r] combined by max, where r is
 // this rank. It is collective.
 //
-//mpi:call ReduceScatter field=Share send=parts recv=result
+//mpi:call ReduceScatter field=Share send=parts builtin=Max recv=result
 func (g *Generic[T, N]) ReduceScatterShare(parts []N) (out N, err error) {
 	err = scope.ReduceScatter((*scope.Scope)(g).Field(7), parts, &out, mpi.Max)
 	return out, err
@@ -2655,7 +2655,7 @@ func (g *Generic[T, N]) ReduceScatterShare(parts []N) (out N, err error) {
 // ReduceScatterShareInto stores in *into all ranks' parts[r] combined by max,
 // where r is this rank. It is collective.
 //
-//mpi:call ReduceScatter field=Share send=parts recv=into
+//mpi:call ReduceScatter field=Share send=parts recv=into builtin=Max
 func (g *Generic[T, N]) ReduceScatterShareInto(parts []N, into *N) error {
 	return scope.ReduceScatter((*scope.Scope)(g).Field(7), parts, into, mpi.Max)
 }
@@ -2665,7 +2665,7 @@ func (g *Generic[T, N]) ReduceScatterShareInto(parts []N, into *N) error {
 // read. Until the request completes, *into may not be touched. It is
 // collective.
 //
-//mpi:call IreduceScatter field=Share send=parts recv=into
+//mpi:call IreduceScatter field=Share send=parts recv=into builtin=Max
 func (g *Generic[T, N]) IreduceScatterShare(parts []N, into *N) *mpi.Request {
 	return scope.IreduceScatter((*scope.Scope)(g).Field(7), parts, into, mpi.Max)
 }
