@@ -3,6 +3,8 @@
 package blackbox_test
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -74,13 +76,21 @@ func TestGoodCases(t *testing.T) {
 	}
 }
 
-func TestBadCasesDoNotHang(t *testing.T) {
+// TestBadCasesFail expects a report, unless the mistake is plain access to memory, which the runtime can't see.
+func TestBadCasesFail(t *testing.T) {
 	for _, program := range buildCases(t, "bad") {
 		t.Run(filepath.Base(program), func(t *testing.T) {
 			t.Parallel()
+			source, err := os.ReadFile(filepath.Join(testenv.Root(), "testdata", "cases", "bad", filepath.Base(program), "main.go"))
+			ok(t, err)
+			unseen := bytes.Contains(source, []byte("BUG: inflight"))
 			eachTransport(t, func(t *testing.T, transport string) {
 				j := start(t, 4, program, transport, "MPIVET_STRICT=1", shortDelay)
-				t.Logf("exit code %d\n%s", j.wait(), j.text())
+				if code := j.wait(); code == 0 && !unseen {
+					t.Errorf("the job succeeded:\n%s", j.text())
+				} else if !unseen {
+					matches(t, j.text(), `\.go:\d+|without calling Finalize`)
+				}
 			})
 		})
 	}
