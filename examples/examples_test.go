@@ -46,6 +46,9 @@ func TestExamples(t *testing.T) {
 		}
 		run(t, "3", "halo -n 2", false, "3 ranks need -n 3 or more")
 	})
+	t.Run("unbalanced", func(t *testing.T) {
+		run(t, "3", "unbalanced -deal", true, run(t, "2", "unbalanced", true, "points are inside"))
+	})
 	t.Run("particles", func(t *testing.T) {
 		const census = "verified: map[electron:500 ion:250 muon:250]"
 		run(t, "1", "particles", true, census, "after 0 migrations")

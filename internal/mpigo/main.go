@@ -9,6 +9,7 @@
 package mpigo
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -33,6 +34,7 @@ const (
 const maxRanks = 4096
 
 const usage = `usage: mpigo -n N [flags] PROGRAM [ARGS...]
+       mpigo -report TRACE
 
 Mpigo runs PROGRAM as N ranks on this machine. PROGRAM is a binary, or a main
 package or .go files that mpigo builds first. Rank 0 gets standard input.
@@ -55,7 +57,8 @@ type options struct {
 	debug               *int     // the rank to debug
 	build               []string // flags of go build
 	info, json, version bool
-	command             []string
+	tracing
+	command []string
 }
 
 func newFlags(o *options) *flag.FlagSet {
@@ -72,6 +75,7 @@ func newFlags(o *options) *flag.FlagSet {
 		o.debug = &rank
 		return errors.Unwrap(err)
 	})
+	o.tracing.addFlags(flags)
 	flags.BoolVar(&o.info, "info", false, "show the version, components and settings")
 	flags.BoolVar(&o.json, "json", false, "with -info, write JSON")
 	flags.BoolVar(&o.version, "version", false, "show the version")
@@ -97,7 +101,7 @@ func parse(args []string) (*options, error) {
 		return nil, err
 	case o.json && !o.info:
 		return nil, errors.New("-json goes with -info")
-	case o.info || o.version:
+	case o.info || o.version, o.report != "" && len(o.command) == 0 && o.trace == "":
 		return o, nil
 	case len(o.command) == 0:
 		return nil, errors.New("no program to run")
@@ -135,6 +139,8 @@ func Main(args []string) int {
 			return complain(exitFailure, err)
 		}
 		return 0
+	case len(o.command) == 0:
+		return o.writeReport()
 	}
 	return run(o)
 }
@@ -148,6 +154,9 @@ func run(o *options) int {
 	p, err := findProgram(o)
 	if err != nil {
 		return complain(exitNoProgram, err)
+	}
+	if err := o.tracing.prepare(); err != nil {
+		return complain(exitUsage, err)
 	}
 	var d *debugger
 	if o.debug != nil {
@@ -178,5 +187,7 @@ func run(o *options) int {
 			return complain(code, err)
 		}
 	}
-	return newJob(o, p, g, d).run(signals)
+	code := newJob(o, p, g, d).run(signals)
+	signal.Stop(signals)
+	return cmp.Or(code, o.writeReport())
 }

@@ -27,6 +27,10 @@ var (
 		"how long a standstill lasts before it is reported")
 	Explore = define("MPIVET_EXPLORE", "0", count("the number of a run"),
 		"the one run that mpitest.Explore replays; 0 is all")
+	Profile = define("MPIVET_PROFILE", "0", flag,
+		"1 shows at the job's end where its time went")
+	Trace = define("MPIVET_TRACE", "", text,
+		"the file to which a timeline of all ranks' calls is written")
 	InitTimeout = define("MPIVET_INIT_TIMEOUT", "1m", duration(0, math.MaxInt64, "a duration such as 90s or 5m (or 0, for no deadline)"),
 		"how long start-up waits for all ranks; 0 is for ever")
 	Launcher = define("MPIVET_LAUNCHER", "", text,

@@ -20,6 +20,8 @@ func TestTutorial(t *testing.T) {
 	testenv.Go(t, dir, "mod", "tidy", "-diff")
 }
 
+func TestProfiling(t *testing.T) { follow(t, "docs/profiling.md", testenv.Root()) }
+
 func TestREADME(t *testing.T) { follow(t, "README.md", testenv.Root()) }
 
 var (

@@ -3,9 +3,9 @@
 package blackbox_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"syscall"
 	"testing"
@@ -76,14 +76,14 @@ func TestGoodCases(t *testing.T) {
 	}
 }
 
-// TestBadCasesFail expects a report, unless the mistake is plain access to memory, which the runtime can't see.
+// TestBadCasesFail expects a report, for the kinds of mistake that every run shows. No job may hang.
 func TestBadCasesFail(t *testing.T) {
 	for _, program := range buildCases(t, "bad") {
 		t.Run(filepath.Base(program), func(t *testing.T) {
 			t.Parallel()
 			source, err := os.ReadFile(filepath.Join(testenv.Root(), "testdata", "cases", "bad", filepath.Base(program), "main.go"))
 			ok(t, err)
-			unseen := bytes.Contains(source, []byte("BUG: inflight"))
+			unseen := !regexp.MustCompile(`BUG: (argument|buftype|deadlock|lifecycle|request)`).Match(source)
 			eachTransport(t, func(t *testing.T, transport string) {
 				j := start(t, 4, program, transport, "MPIVET_STRICT=1", shortDelay)
 				if code := j.wait(); code == 0 && !unseen {

@@ -128,3 +128,10 @@ func (call *Call) received(started *site.Call, context uint64, m *engine.Envelop
 	}
 	return statusOf(m)
 }
+
+// met tells the hooks of the word that op has got from its peer, if any.
+func (call *Call) met(peer int, op *engine.Op) {
+	if h := call.hooks; h != nil && h.Partner != nil && op.Got.Word != 0 {
+		h.Partner(call.span, peer, op.Got.Word)
+	}
+}

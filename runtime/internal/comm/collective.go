@@ -15,7 +15,7 @@ func (call *Call) Collective(s *coll.Signature, args *coll.Args) error {
 		return err
 	}
 	if s.Origin = call.origin; call.hooks != nil {
-		args.Bound = call.collectiveHook(s.Tag)
+		args.Bound = call.collectiveHook(s)
 	}
 	return c.group.Do(c.ctx, s, args)
 }
@@ -34,7 +34,7 @@ func (call *Call) StartCollective(s *coll.Signature, args *coll.Args) *Request {
 		return call.Failed(err)
 	}
 	if s.Origin, s.Nonblocking = call.Origin(), true; call.hooks != nil {
-		args.Bound = call.collectiveHook(s.Tag)
+		args.Bound = call.collectiveHook(s)
 	}
 	started, task, err := c.group.Start(c.ctx, s, args)
 	if err != nil {
@@ -43,13 +43,14 @@ func (call *Call) StartCollective(s *coll.Signature, args *coll.Args) *Request {
 	return call.Started(task, started)
 }
 
-func (call *Call) collectiveHook(tag string) func(send, recv int) {
+func (call *Call) collectiveHook(s *coll.Signature) func(send, recv int) {
 	c, tell, span := call.comm, call.hooks.Collective, call.span
 	if tell == nil {
 		return nil
 	}
+	tag, step, nonblocking := s.Tag, s.Internal, s.Nonblocking
 	return func(send, recv int) {
-		tell(span, hooks.Collective{Context: c.id, Members: c.members, Tag: tag, Send: send, Recv: recv})
+		tell(span, hooks.Collective{Context: c.id, Members: c.members, Tag: tag, Send: send, Recv: recv, Step: step, Nonblocking: nonblocking})
 	}
 }
 

@@ -123,6 +123,9 @@ func (call *Call) Free() {
 		if f := c.foreign.Swap(nil); f != nil {
 			f.Free()
 		}
+		if h := call.hooks; h != nil && h.Free != nil {
+			h.Free(c.id)
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/internal/site"
+	"github.com/mpivet/mpivet/runtime/internal/trace"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
 )
 
@@ -28,6 +29,7 @@ type Env struct {
 	watcher     *watch.Watcher
 	collectives *coll.Runtime
 	world       *Comm
+	recorder    *trace.Recorder
 	hooks       *hooks.Hooks
 	resources   resources
 	requests    atomic.Pointer[requestBlock]
@@ -52,7 +54,7 @@ func Main(configure func(*setup.Config), fn func(world *Comm) error) {
 	}
 	if err = e.run(fn); err == nil {
 		call := e.world.Enter("Finalize")
-		err = call.Exit(e.finish(call.Origin()))
+		err = call.Exit(e.finish(&call))
 	}
 	if err == nil {
 		err = e.close(true)
@@ -117,6 +119,13 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	if e.collectives, err = coll.Propose(e.job, cfg.Collectives); err != nil {
 		return err
 	}
+	if cfg.Hooks != nil {
+		cfg.Trace = trace.Config{}
+	}
+	tracing, err := trace.Propose(e.job, cfg.Trace)
+	if err != nil {
+		return err
+	}
 	plan, err := connect.Agree(ctx, connect.Config{
 		Job:        e.job,
 		Strict:     cfg.Strict,
@@ -139,6 +148,11 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	e.engine.Serve(links)
 	if err := e.collectives.Start(e.engine); err != nil {
 		return errors.Join(err, e.engine.Close(false))
+	}
+	if e.recorder, err = tracing.Start(e.engine); err != nil {
+		return errors.Join(err, e.engine.Close(false))
+	} else if e.recorder != nil {
+		cfg.Hooks, cfg.Watch.Record = e.recorder.Hooks(), e.recorder.Note
 	}
 	e.world, e.hooks = e.newComm(0, e.job.Rank(), nil), cfg.Hooks
 	e.watcher = watch.Start(e.engine, cfg.Watch)
@@ -169,6 +183,7 @@ func (e *Env) Usable() error {
 
 // Abort ends the job, and with it the process or, inside a test, the goroutine.
 func (e *Env) Abort(code int, reason string) {
+	e.recorder.Close()
 	e.job.Abort(code, reason)
 	if e.job.Launcher() == launch.Goroutines {
 		runtime.Goexit()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
@@ -20,7 +21,7 @@ func (e *Env) Finalize() error {
 	if call.comm == nil {
 		return call.Exit(fmt.Errorf("%w: the Env did not come from Init", errs.ErrArgument))
 	}
-	err := call.Exit(e.finish(call.Origin()))
+	err := call.Exit(e.finish(&call))
 	if !errors.Is(err, errs.ErrClosed) {
 		err = cmp.Or(err, e.world.Fail(call.origin, e.close(e.engine.Err() == nil)))
 	}
@@ -28,12 +29,17 @@ func (e *Env) Finalize() error {
 }
 
 // finish waits for all ranks to finish, and returns what is wrong with how this one did.
-func (e *Env) finish(call site.Call) error {
+func (e *Env) finish(finalize *Call) error {
+	call := finalize.Origin()
 	if !e.finalized.CompareAndSwap(nil, &call) {
 		return e.Usable()
 	}
+	if h := e.hooks; h != nil && h.Collective != nil {
+		h.Collective(finalize.span, hooks.Collective{Context: finalContext})
+	}
 	// Collectives that other ranks call while this one finalizes are a mismatch.
 	mismatch := e.world.group.Meet(call)
+	e.recorder.Finish(finalize.span)
 	err := e.quiesce(call)
 	lost := e.resources.abandon()
 	if err != nil {
@@ -60,6 +66,7 @@ func (e *Env) quiesce(call site.Call) error {
 // close releases everything. Unless orderly, the launcher and the peers see the rank as failed.
 func (e *Env) close(orderly bool) error {
 	e.watcher.Stop()
+	e.recorder.Close()
 	err := e.engine.Close(orderly)
 	if orderly && err == nil {
 		err = e.job.Finalize()

@@ -40,6 +40,7 @@ func (call *Call) Send(buf any, dest, tag int, sync bool) error {
 	if op != nil {
 		op.Sync = sync
 		call.comm.env.engine.Do(op)
+		call.met(op.Peer, op)
 		err = op.Err
 		op.Release()
 	}
@@ -107,6 +108,7 @@ func (call *Call) sendrecv(send any, dest, sendTag int, recv any, source, recvTa
 		status, err = call.finishRecv(in, recv)
 	}
 	if out != nil && err == nil {
+		call.met(out.Peer, out)
 		err = out.Err
 	}
 	return status, err
@@ -193,6 +195,9 @@ func (call *Call) newOp(kind engine.Kind, peer, tag int) *engine.Op {
 	}
 	call.origin.Locate()
 	op.Kind, op.Context, op.Peer, op.Rank, op.Tag, op.Ctx, op.Call = kind, c.id, peer, c.rank, tag, c.ctx, call.origin
+	if h := call.hooks; h != nil && h.Expect != nil && kind == engine.Recv {
+		op.Word = h.Expect(call.span)
+	}
 	return op
 }
 

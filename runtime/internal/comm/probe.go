@@ -52,6 +52,7 @@ func (call *Call) probe(kind engine.Kind, span engine.Span, source, tag int, wai
 	if op.Err != nil {
 		return nil, emptyStatus, false, op.Err
 	}
+	call.met(op.Got.Peer, op)
 	return op.Message, statusOf(&op.Got), true, nil
 }
 

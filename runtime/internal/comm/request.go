@@ -181,9 +181,13 @@ func (r *Request) complete(call *Call) {
 	case r.op.Kind == engine.Recv:
 		r.status, r.err = call.finishRecv(r.op, r.buf)
 	case r.work != nil:
+		if h := call.hooks; h != nil && h.Complete != nil {
+			h.Complete(call.span, r.op.Call)
+		}
 		r.status, r.err = emptyStatus, r.op.Err // stays if Finish panics
 		r.err = call.Finish(r.op, r.work)
 	default:
+		call.met(r.op.Peer, r.op)
 		r.status, r.err = emptyStatus, r.op.Err
 	}
 	if r.then != nil {

@@ -56,8 +56,7 @@ type Engine struct {
 	doom      error // stands in for whatever error the engine fails with
 	closed    bool
 	tookBack  bool // the memory of the operations that failed
-	onControl func(data []byte)
-	early     [][]byte // control messages that came before onControl was set
+	listeners [topics]listener
 
 	peers     []*peer // nil until first used
 	backlog   []*peer // those with frames or data to send

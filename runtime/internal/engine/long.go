@@ -16,10 +16,10 @@ func (e *Engine) accept(op *Op) {
 		return
 	}
 	if p.route.streamer == nil || op.pieces || op.hasDeadline() {
-		e.reply(p.rank, frameFetchPieces, op.peerID, e.register(op))
+		e.answer(op, frameFetchPieces, op.peerID, e.register(op))
 		return
 	}
-	e.reply(p.rank, frameFetch, op.peerID, e.register(op))
+	e.answer(op, frameFetch, op.peerID, e.register(op))
 	e.startStream(op)
 	p.route.streamer.Expect(p.rank, op.id, dst)
 }
@@ -32,7 +32,7 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 		if !reader.Read(p.rank, op.region, dst) {
 			return false
 		}
-		e.reply(p.rank, frameDone, op.peerID, 0)
+		e.answer(op, frameDone, op.peerID, 0)
 		e.complete(op, nil)
 		return true
 	}
@@ -46,7 +46,7 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 		}
 	}
 	f := e.enqueue(p, &p.frames)
-	f.header = header{kind: frameHelp, context: op.peerID, word: e.register(op)}
+	f.header = header{kind: frameHelp, context: op.peerID, word: e.register(op), shape: op.Word}
 	f.announcement = announcement{bytes: uint64(n), region: rest}
 	f.payload = f.announcement.wire()
 	e.pushFrames(p)

@@ -66,7 +66,7 @@ type Params struct {
 	Peer    int             // a rank of the job, or AnySource
 	Rank    int             // the sender's rank in the communicator
 	Tag     int             // fits an int32
-	Word    uint64          // reaches the receiver's Envelope unread
+	Word    uint64          // reaches the receiver's Envelope unread; a receive's reaches Got of a send that waits for it
 	Shape   uint64          // likewise, in a class that is not typed
 	Ctx     context.Context // ends the operation while it is waited for; may be nil
 	Call    site.Call

@@ -16,7 +16,7 @@ func (s *sink) Frame(rank int, wire *transport.Header, payload []byte) {
 	var h header
 	*h.wire() = *wire
 	if h.kind == frameControl {
-		e.receiveControl(rank, payload, h.context == 0)
+		e.receiveControl(rank, &e.listeners[uint32(h.tag)%uint32(topics)], payload, h.context == 0)
 		return
 	}
 	if e.foreign {
@@ -47,13 +47,13 @@ func (s *sink) Lost(rank int, cause error) {
 	}
 }
 
-func (e *Engine) receiveControl(rank int, piece []byte, last bool) {
+func (e *Engine) receiveControl(rank int, l *listener, piece []byte, last bool) {
 	p := e.peer(rank)
 	if p.control = append(p.control, piece...); last {
-		if e.onControl != nil {
-			e.onControl(p.control)
+		if l.handle != nil {
+			l.handle(p.control)
 		} else {
-			e.early = append(e.early, p.control)
+			l.early = append(l.early, p.control)
 		}
 		p.control = nil
 	}
@@ -85,6 +85,9 @@ func (e *Engine) receive(rank int, h *header, payload []byte) bool {
 		}
 	default:
 		op := e.transfers[a]
+		if op != nil && op.state == announced && h.shape != 0 {
+			op.Got.Word = h.shape
+		}
 		return op != nil && e.advance(op, h.kind, b, payload)
 	}
 	return true
@@ -225,7 +228,7 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 		e.refund(e.peer(got.Peer), len(data))
 		e.complete(op, err)
 	case err != nil || got.Bytes == 0:
-		e.reply(got.Peer, frameDone, a.id, 0)
+		e.answer(op, frameDone, a.id, 0)
 		e.complete(op, err)
 	default:
 		op.state, op.peerID, op.region, op.pieces = moving, a.id, a.region, a.pieces != 0

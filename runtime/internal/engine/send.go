@@ -87,6 +87,12 @@ func (e *Engine) reply(rank int, kind frameKind, a, b uint64) {
 	e.enqueue(p, &p.frames).header = header{kind: kind, context: a, word: b}
 }
 
+// answer is reply to the sender of the message that op has matched, who learns op's Word.
+func (e *Engine) answer(op *Op, kind frameKind, a, b uint64) {
+	p := e.peer(op.Got.Peer)
+	e.enqueue(p, &p.frames).header = header{kind: kind, context: a, word: b, shape: op.Word}
+}
+
 // envelope returns the header of a message, valid until the next call.
 func (e *Engine) envelope(ch channel, m *Envelope) *header {
 	h := &e.scratch
@@ -263,9 +269,25 @@ func (e *Engine) startStream(op *Op) {
 	e.streams++
 }
 
+// A Topic says whom a control message is for.
+type Topic int32
+
+// The topics.
+const (
+	Watching Topic = iota
+	Tracing
+	topics
+)
+
+// A listener gets the control messages of one topic.
+type listener struct {
+	handle func(data []byte)
+	early  [][]byte // those that came before handle was set
+}
+
 // SendControl sends a message outside matching, budgets and the counts of [Snapshot].
 // It never blocks, and works after [Engine.Fail].
-func (e *Engine) SendControl(rank int, data []byte) {
+func (e *Engine) SendControl(rank int, topic Topic, data []byte) {
 	e.lock()
 	defer e.unlock()
 	if e.closed {
@@ -276,20 +298,20 @@ func (e *Engine) SendControl(rank int, data []byte) {
 		n := min(len(rest), p.route.Payload)
 		f := e.enqueue(p, &p.frames)
 		f.payload, rest = rest[:n], rest[n:]
-		f.header = header{kind: frameControl, context: uint64(len(rest))}
+		f.header = header{kind: frameControl, context: uint64(len(rest)), tag: int32(topic)}
 	}
 	e.push()
 }
 
 // OnControl sets the receiver of control messages, and gives it those that came before.
 // It may keep data, and must neither block nor call the engine.
-func (e *Engine) OnControl(handle func(data []byte)) {
+func (e *Engine) OnControl(topic Topic, handle func(data []byte)) {
 	e.lock()
 	defer e.unlock()
-	for _, data := range e.early {
+	for _, data := range e.listeners[topic].early {
 		handle(data)
 	}
-	e.onControl, e.early = handle, nil
+	e.listeners[topic] = listener{handle: handle}
 }
 
 // Flush waits until the peers have seen every visible message and every post that this rank has started.

@@ -13,8 +13,17 @@ type Hooks struct {
 	// Receive comes once a message is in its buffer. started is the call that asked
 	// for it, which is an Irecv if the span is that of a Wait.
 	Receive func(_ Span, started site.Call, _ Message)
+	// Expect comes before a receive is posted. A sender that waits for that receive gets its result.
+	Expect func(Span) (word uint64)
+	// Partner passes on a peer's word where no message is received: its Expect's, when
+	// a send that waited for it completes, or its Send's, when a probe finds the message.
+	Partner func(_ Span, peer int, word uint64)
 	// Collective comes before a collective runs, or each step of a call such as Split.
 	Collective func(Span, Collective)
+	// Complete comes when a call completes a request that is no plain send or receive.
+	Complete func(_ Span, started site.Call)
+	// Free says that a communicator will have no more collectives.
+	Free func(context uint64)
 	// Exit ends a call that returns err. One that panics has no Exit.
 	Exit func(_ Span, call site.Call, err error)
 	// Choose picks one of n outcomes that are all allowed: the sender that a wildcard matches, or the request
@@ -36,8 +45,9 @@ type Message struct {
 
 // A Collective is one that a call takes part in.
 type Collective struct {
-	Context    uint64
-	Members    []int // the ranks of the job that take part, or nil if all do
-	Tag        string
-	Send, Recv int // the bytes in this rank's buffers
+	Context           uint64
+	Members           []int // the ranks of the job that take part, or nil if all do
+	Tag               string
+	Send, Recv        int // the bytes in this rank's buffers
+	Step, Nonblocking bool
 }

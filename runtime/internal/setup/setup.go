@@ -11,6 +11,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
+	"github.com/mpivet/mpivet/runtime/internal/trace"
 	"github.com/mpivet/mpivet/runtime/internal/watch"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
@@ -25,16 +26,18 @@ type Config struct {
 	Collectives string                // as in [settings.Collectives]
 	Timeout     time.Duration         // for start-up; 0 means none
 	Watch       watch.Config
-	Hooks       *hooks.Hooks // may be nil
+	Trace       trace.Config
+	Hooks       *hooks.Hooks // may be nil; if set, they take the place of the trace's
 }
 
 // FromEnvironment returns the settings that the user asks for. Errors wrap ErrArgument.
 func FromEnvironment() (*Config, error) {
 	c := &Config{Components: transport.Components(), Transports: settings.Transport.Text(), Collectives: settings.Collectives.Text()}
-	var faults [3]error
+	var faults [4]error
 	c.Strict, faults[0] = settings.Strict.Get()
 	c.Timeout, faults[1] = settings.InitTimeout.Get()
 	c.Watch, faults[2] = watch.FromEnvironment()
+	c.Trace, faults[3] = trace.FromEnvironment()
 	if err := errors.Join(faults[:]...); err != nil {
 		return nil, fmt.Errorf("%w: %w", errs.ErrArgument, err)
 	}

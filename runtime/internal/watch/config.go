@@ -29,6 +29,8 @@ type Config struct {
 	Test *goroutines.Scope
 	// Report shows a picture, which is fatal if the job is about to fail for it.
 	Report func(picture string, fatal bool)
+	// Record, if set, gets each picture too, under a name such as "deadlock".
+	Record func(name, picture string, graph any)
 }
 
 // FromEnvironment returns the settings that the user asks for, with reports going to standard error.

@@ -83,8 +83,8 @@ func (w *Watcher) showInspection() {
 	w.addSharedCensus(states, false)
 	switch picture := stall.Draw(w.job.Size(), states).WithAges(); {
 	case wanted:
-		w.Report(fmt.Sprintf("mpi: what each rank is doing\n%v", picture), false)
+		w.show(&report{text: fmt.Sprintf("mpi: what each rank is doing\n%v", picture), picture: picture})
 	case w.wave.pending > 0 && len(states) < w.job.Size():
-		w.Report(fmt.Sprintf("%s: a rank has not answered for %s\n%v%s", stillWaiting, stall.FormatAge(time.Since(w.wave.began)), picture, goesOn), false)
+		w.show(&report{text: fmt.Sprintf("%s: a rank has not answered for %s\n%v%s", stillWaiting, stall.FormatAge(time.Since(w.wave.began)), picture, goesOn), picture: picture})
 	}
 }

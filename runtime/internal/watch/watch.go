@@ -25,6 +25,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -94,7 +95,7 @@ func Start(e *engine.Engine, config Config) *Watcher {
 		main:     goroutines.Self(),
 		detector: detector{Config: config, size: e.Job().Size()},
 	}
-	e.OnControl(w.inbox.put)
+	e.OnControl(engine.Watching, w.inbox.put)
 	go w.run(stopped)
 	return w
 }
@@ -164,7 +165,7 @@ func (w *Watcher) conclude(k kind, answer message) {
 	if r == nil {
 		return
 	}
-	w.Report(r.text, r.fatal)
+	w.show(r)
 	if r.fatal {
 		w.over = true
 		w.spread(message{Kind: announce, Error: r.picture.Summary()})
@@ -172,6 +173,15 @@ func (w *Watcher) conclude(k kind, answer message) {
 		if w.lastChance != nil && !slices.ContainsFunc(answer.States, stall.State.InCall) {
 			w.lastChance = time.After(0)
 		}
+	}
+}
+
+func (w *Watcher) show(r *report) {
+	w.Report(r.text, r.fatal)
+	if w.Record != nil {
+		name, _, _ := strings.Cut(strings.TrimPrefix(r.text, "mpi: "), "\n")
+		name, _, _ = strings.Cut(name, ":")
+		w.Record(name, r.text, r.picture.Graph())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/launch"
 	"github.com/mpivet/mpivet/runtime/internal/stall"
@@ -71,7 +72,7 @@ func (w *Watcher) send(dest int, m message) {
 	if err != nil {
 		panic(err) // a message holds only numbers and strings
 	}
-	w.engine.SendControl(dest, data)
+	w.engine.SendControl(dest, engine.Watching, data)
 }
 
 // fanOut is the number of a rank's children in the tree that waves follow.
