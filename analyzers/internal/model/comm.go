@@ -29,6 +29,7 @@ type Member struct {
 	// alias says that it may be another name for a communicator that replay follows.
 	alias bool
 	plain *Member // what a scope's Comm has returned
+	scope *Member // the one whose Comm this is
 
 	posted int        // collectives
 	sends  []*Request // that wait for this member to receive them
@@ -46,7 +47,9 @@ func (m *Member) Lose() { m.Lost = true }
 func (g *Group) opaque() bool { return g.Members == nil }
 
 // Left reports whether the member will make no more calls.
-func (m *Member) Left() bool { return m.Owner.Proc.Finished || m.env != nil && m.env.finalized != nil }
+func (m *Member) Left() bool {
+	return m.Owner.Proc.Finished || m.env != nil && m.env.finalized != nil || m.scope != nil && m.scope.Left()
+}
 
 func (m *Member) value() value.Value { return value.Handle(m.id, &Comm{Member: m}) }
 

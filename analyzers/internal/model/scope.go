@@ -23,7 +23,11 @@ func (t Thread) plainComm(c *RuntimeCall) value.Value {
 			for _, m := range scope.Members {
 				ranks = append(ranks, m.Owner)
 			}
-			scope.plain = t.group(id, ranks).Members[scope.Index]
+			members := t.group(id, ranks).Members
+			for i, m := range members { // also for the ranks that never call Comm
+				m.scope = scope.Members[i]
+			}
+			scope.plain = members[scope.Index]
 		}
 		scope.plain.env, scope.plain.Freed = scope.env, scope.Freed
 	}
