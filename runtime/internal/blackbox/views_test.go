@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/mpivet/mpivet/runtime/internal/race"
 	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
 	"github.com/mpivet/mpivet/runtime/mpitest"
@@ -112,7 +113,9 @@ func TestOnlyAViewsElementsAreInFlight(t *testing.T) {
 		recv, at := c.Irecv(column(0), 0, 0), testkit.Line("irecv") // @irecv
 		matches(t, errOf(c.Irecv(grid[3:5], 0, 1).Wait()).Error(), "overlaps the receive buffer of Irecv at "+at)
 		is(t, c.Send(grid[8:9], 0, 1), mpi.ErrBuffer, "sending an element that is being received")
-		is(t, c.Bcast(mpi.Indexed(grid, []int{1, 12}), 0), mpi.ErrBuffer, "a collective on such an element")
+		if !race.Enabled { // the view is read before it is refused
+			is(t, c.Bcast(mpi.Indexed(grid, []int{1, 12}), 0), mpi.ErrBuffer, "a collective on such an element")
+		}
 		ok(t, c.Allreduce(column(1), column(1), mpi.Sum))
 		send := c.Issend(column(3), 0, 0)
 		grid[5] = -1

@@ -19,6 +19,7 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/race"
 	"github.com/mpivet/mpivet/runtime/internal/runs"
 )
 
@@ -40,6 +41,7 @@ type Buffer struct {
 
 	pattern  *runs.Pattern // of a view with gaps
 	variable []byte        // that a resizable buffer's Deliver sets, unless it is on a stack
+	standIn  *standIn      // from Keep to Unguard, under the race detector
 }
 
 // words is the representation of an empty interface.
@@ -61,7 +63,10 @@ func contents(p unsafe.Pointer, stride int) []byte {
 	return unsafe.Slice(unsafe.StringData(s), len(s)*stride)
 }
 
-// capacity returns all the room in the slice at p.
+// capacity returns all the room in the slice at p. If that is in flight,
+// the call is about to be refused, which says more than a data race.
+//
+//go:norace
 func capacity(p unsafe.Pointer, stride int) []byte {
 	h := (*header)(p)
 	return bytesAt(h.data, h.cap*stride)
@@ -145,6 +150,9 @@ func (b *Buffer) setVariable(p unsafe.Pointer) {
 // Keep is for a receive buffer that outlives its call. v is the value that was given
 // to ForRecv, and escapes, so that its variable is known not to be on a stack.
 func (b *Buffer) Keep(v any) {
+	if race.Enabled {
+		b.standIn = new(standIn)
+	}
 	if b.Resizable() && !b.typ.proxy && unpack(v).data != nil {
 		b.variable = bytesAt(unpack(v).data, int(b.typ.target.Size()))
 	}

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/race"
 )
 
 // transfer moves a message from one value to another as the runtime does.
@@ -228,7 +229,7 @@ func TestFlatBuffersDoNotAllocate(t *testing.T) {
 		}
 	})
 	// The race detector makes sync.Pool drop some of what it is given.
-	if allocs > 0 && !raceEnabled {
+	if allocs > 0 && !race.Enabled {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -112,6 +112,7 @@ func (c *Call) Finish(err error) error { return c.end(err, c.into) }
 
 // end completes a call that has run with the result err. recv is its Args.Recv.
 func (c *Call) end(err error, recv any) error {
+	c.recv.Unguard()
 	if c.claimed {
 		l := c.group.engine.Lock()
 		err = cmp.Or(err, l.Claims().ReleaseAll(c.claims[:]))

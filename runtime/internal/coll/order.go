@@ -152,7 +152,9 @@ func (o *order) refused() error {
 
 // enqueue hands c to the worker, and returns a task that completes with it.
 func (g *Group) enqueue(c *Call) *engine.Op {
-	c.fail(c.claim())
+	if c.fail(c.claim()); c.fault == nil {
+		c.recv.Guard(&c.send)
+	}
 	task := engine.NewOp()
 	task.Params = g.params(engine.Task, c)
 	c.queued = true

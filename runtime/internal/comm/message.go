@@ -229,6 +229,7 @@ func unstarted(err error) Status {
 
 // finishRecv finishes a receive into buf that the engine has reported.
 func (call *Call) finishRecv(op *engine.Op, buf any) (Status, error) {
+	op.Buffer.Unguard()
 	switch got := &op.Got; {
 	case op.Err == nil:
 		err := op.Buffer.Deliver(buf)

@@ -202,6 +202,7 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 			e.complete(op, err)
 			continue
 		}
+		op.Buffer.Guard(nil)
 		switch op.Kind {
 		case Send:
 			e.startSend(op)

@@ -36,6 +36,7 @@ type Exchange struct {
 	byPeer   map[int]*link
 	copies   []func()
 	requests comm.RequestRing
+	standIns standIns
 
 	// The engine's lock guards the rest, and the links.
 	claims  claim.Group
@@ -61,6 +62,7 @@ func (x *Exchange) Start() *comm.Request {
 	if err != nil {
 		return call.Failed(err)
 	}
+	x.standIns.guard()
 	return call.StartedIn(&x.requests, op, x)
 }
 
@@ -207,6 +209,7 @@ func (x *Exchange) Received() (messages []hooks.Message) {
 
 // Finish implements [comm.Work].
 func (x *Exchange) Finish(err error) error {
+	x.standIns.deliver(err == nil)
 	l := x.engine.Lock()
 	defer l.Unlock()
 	if err != nil {

@@ -106,7 +106,7 @@ func (p *planner) take(transfers []Transfer) error {
 		if origins[c] = t.origin; t.sends {
 			p.sends[t.peer] = append(p.sends[t.peer], t)
 		} else {
-			p.recvs[t.peer] = append(p.recvs[t.peer], t)
+			p.recvs[t.peer] = append(p.recvs[t.peer], p.standIns.replace(t))
 		}
 	}
 	return nil

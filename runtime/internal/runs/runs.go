@@ -4,6 +4,7 @@ package runs
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -50,6 +51,23 @@ func (s Set) Len() int {
 		return len(s.Span)
 	}
 	return s.Pattern.bytes
+}
+
+// All returns the runs in order.
+func (s Set) All() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		if s.Pattern == nil {
+			yield(s.Span)
+			return
+		}
+		for _, strip := range s.Pattern.strips {
+			for i := range strip.count {
+				if !yield(s.Span[strip.offset+i*strip.stride:][:strip.length]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Repeats reports whether some byte is in the sequence twice.
