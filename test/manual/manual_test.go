@@ -33,8 +33,12 @@ var (
 // follow does in dir what a page tells its reader to: it writes or changes
 // the files that blocks are for, and runs the commands in console blocks.
 func follow(t *testing.T, page, dir string) {
+	followText(t, read(t, filepath.Join(testenv.Root(), page)), dir)
+}
+
+func followText(t *testing.T, page, dir string) {
 	commands := 0
-	for _, block := range blockPattern.FindAllStringSubmatch(read(t, filepath.Join(testenv.Root(), page)), -1) {
+	for _, block := range blockPattern.FindAllStringSubmatch(page, -1) {
 		file, language, text := block[1], block[2], block[3]
 		switch {
 		case language == "console":
@@ -54,7 +58,7 @@ func follow(t *testing.T, page, dir string) {
 		}
 	}
 	if commands == 0 {
-		t.Fatalf("%s has no commands", page)
+		t.Fatal("the page has no commands")
 	}
 }
 
