@@ -39,14 +39,19 @@ func testJobs(t *testing.T, s *site, l launcher) {
 		s.launch(l, append([]string{l.program("halo")}, haloArgs...)...).wantOutput(haloResult(t))
 	})
 	s.step("mismatch", func(t *testing.T, s *site) {
-		s.launch(l, job, "mismatch").wantFailure(`BarrierTag\("step"\) at \S*main.go:\d+`, `BarrierTag\("output"\) at \S*main.go:\d+`)
+		p := s.launch(l, job, "mismatch")
+		p.wantFailure(`BarrierTag\("step"\) at \S*main.go:\d+`, `BarrierTag\("output"\) at \S*main.go:\d+`)
+		// On a busy machine a rank may run out of patience, but not all do.
+		if n := strings.Count(p.String(), "aborted the job"); n == 0 || n == 4 {
+			t.Errorf("%d ranks reported, want one:\n%s", n, p)
+		}
 	})
 	s.step("deadlock", func(t *testing.T, s *site) {
 		s.launch(l, "MPIVET_DEADLOCK_DELAY=200ms", job, "deadlock").wantFailure(`deadlock`, `ranks 0-3: Recv.* at \S*main.go:\d+`)
 	})
 	s.step("abort", func(t *testing.T, s *site) {
 		p := s.launch(l, job, "abort")
-		if p.wantFailure(`rank 2 aborted the job`); p.wait() != 42 && !strings.Contains(p.String(), "task 2: Exited with exit code 42") {
+		if p.wantFailure(`rank 2 aborted the job`); p.wait() != 42 {
 			t.Errorf("exit code %d, want that of Abort:\n%s", p.wait(), p)
 		}
 		s.wantGone(p.pids())

@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
-	"time"
 
+	"github.com/mpivet/mpivet/runtime/internal/abort"
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/connect"
 	"github.com/mpivet/mpivet/runtime/internal/engine"
@@ -27,6 +27,7 @@ type Env struct {
 	job         *launch.Job
 	engine      *engine.Engine
 	watcher     *watch.Watcher
+	election    *abort.Election
 	collectives *coll.Runtime
 	world       *Comm
 	recorder    *trace.Recorder
@@ -60,7 +61,6 @@ func Main(configure func(*setup.Config), fn func(world *Comm) error) {
 		err = e.close(true)
 	}
 	if err != nil {
-		e.letRankZeroReport(err)
 		e.Abort(exitError, err.Error())
 	}
 }
@@ -155,7 +155,7 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 		cfg.Hooks, cfg.Watch.Record = e.recorder.Hooks(), e.recorder.Note
 	}
 	e.world, e.hooks = e.newComm(0, e.job.Rank(), nil), cfg.Hooks
-	e.watcher = watch.Start(e.engine, cfg.Watch)
+	e.watcher, e.election = watch.Start(e.engine, cfg.Watch), abort.Join(e.engine)
 	return nil
 }
 
@@ -184,18 +184,10 @@ func (e *Env) Usable() error {
 // Abort ends the job, and with it the process or, inside a test, the goroutine.
 func (e *Env) Abort(code int, reason string) {
 	e.recorder.Close()
+	e.election.Claim(code)
 	e.job.Abort(code, reason)
 	if e.job.Launcher() == launch.Goroutines {
 		runtime.Goexit()
 	}
 	os.Exit(code)
-}
-
-// letRankZeroReport holds back an error that all ranks get at once. Launchers other than
-// mpigo show every rank's, and a thousand copies would bury the report.
-func (e *Env) letRankZeroReport(err error) {
-	shared := errors.Is(err, errs.ErrDeadlock) || errors.Is(err, errs.ErrMismatch)
-	if shared && e.job.Rank() != 0 && e.job.Launcher() != launch.Mpigo {
-		time.Sleep(5 * launch.OutputDelay)
-	}
 }

@@ -276,6 +276,7 @@ type Topic int32
 const (
 	Watching Topic = iota
 	Tracing
+	Aborting
 	topics
 )
 

@@ -18,6 +18,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"github.com/mpivet/mpivet/internal/control"
 )
 
 // A Client speaks to one kind of launcher. [Job] calls Put, Fence and Finalize from one
@@ -218,6 +220,13 @@ func (j *Job) Abort(code int, reason string) {
 		reason = before + after
 	}
 	j.client.Abort(code, reason)
+}
+
+// FollowAbort is for a rank that hears that another aborts. It reports whether this one must
+// exit with the same code, which srun under PMI-1 passes on only if it has killed no rank.
+func (j *Job) FollowAbort(code int) bool {
+	c, ok := j.client.(*pmiClient)
+	return ok && !underHydra() && c.witness.abortAfterExit(control.FailureCode(code))
 }
 
 // Finalize tells the launcher that this rank has finished. Only a [Library] makes it wait

@@ -12,7 +12,8 @@ import (
 const witnessScript = `trap '' HUP INT TERM USR1 USR2
 if read -r code; then
 	[ "$code" = 0 ] && exit
-	read -r _
+	while read -r _; do :; done
+	sleep "$4"
 else
 	echo "$1" >&2
 	sleep "$2"
@@ -24,8 +25,8 @@ fi
 //
 // Hydra kills all ranks the moment that a PMI socket closes, before any can say which peer it
 // lost, and names only a process id. So the witness holds the socket too. Slurm lets the other
-// ranks go on until it gets an abort, and ignores the code in that: srun exits with a rank's
-// code only if the rank had exited before.
+// ranks go on until it gets an abort, and ignores the code in that: srun exits with the ranks'
+// code only if all had exited before. See [Job.FollowAbort].
 type witness struct {
 	cmd   *exec.Cmd
 	input io.Writer
@@ -35,11 +36,12 @@ type witness struct {
 func startWitness(rank int, socket *os.File) *witness {
 	host, _ := os.Hostname()
 	report := fmt.Sprintf("mpi: rank %d (process %d on %s) ended without calling Finalize", rank, os.Getpid(), host)
-	code := "1"
+	code, othersExit := "1", AbortPatience
 	if underHydra() {
-		code = "" // an abort would replace the rank's own exit code
+		code, othersExit = "", 0 // an abort would replace the rank's own exit code
 	}
-	cmd := exec.Command("/bin/sh", "-c", witnessScript, "mpivet-witness", report, fmt.Sprint(OutputDelay.Seconds()), code)
+	cmd := exec.Command("/bin/sh", "-c", witnessScript, "mpivet-witness", report,
+		fmt.Sprint(OutputDelay.Seconds()), code, fmt.Sprint(othersExit.Seconds()))
 	cmd.Stderr, cmd.ExtraFiles = os.Stderr, []*os.File{socket}
 	input, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
