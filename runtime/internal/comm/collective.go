@@ -15,7 +15,9 @@ func (call *Call) Collective(s *coll.Signature, args *coll.Args) error {
 		return err
 	}
 	if s.Origin = call.origin; call.hooks != nil {
-		args.Bound = call.collectiveHook(s)
+		hooked := *args // a copy, so that the hook stays on the stack
+		hooked.Bound = call.collectiveHook(s)
+		return c.group.Do(c.ctx, s, &hooked)
 	}
 	return c.group.Do(c.ctx, s, args)
 }

@@ -66,7 +66,7 @@ const pollGap = int64(20 * time.Microsecond)
 
 // tick returns the time.
 func (r *Recorder) tick() int64 {
-	r.last = max(r.clock.now(), r.last+1)
+	r.last = max(r.stopwatch.now(&r.clock), r.last+1)
 	return r.last
 }
 

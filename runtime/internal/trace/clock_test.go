@@ -28,3 +28,17 @@ func TestClockFollowsDrift(t *testing.T) {
 		t.Errorf("the offset is %d, want 1190", c.offset.Load())
 	}
 }
+
+func TestStopwatchKeepsToTheClock(t *testing.T) {
+	var c clock
+	var s stopwatch
+	c.start(0, nil)
+	for c.own() < 5*rateTime {
+		if before, now, after := c.now(), s.now(&c), c.now(); now > after+stretchTime || now < before-stretchTime {
+			t.Fatalf("got %d between %d and %d", now, before, after)
+		}
+	}
+	if cycles() != 0 && s.stretch == 0 {
+		t.Error("the cycles are never counted")
+	}
+}

@@ -130,13 +130,14 @@ type Recorder struct {
 	stop    sync.Once
 
 	// mu guards the calls in progress, the sums and the log's buffer.
-	mu      sync.Mutex
-	last    int64 // the latest time given out; none is given twice
-	lanes   []lane
-	entries map[site.Site]*entry
-	byID    []*entry
-	groups  map[uint64]*group
-	sums    profile.Profile
+	mu        sync.Mutex
+	stopwatch stopwatch
+	last      int64 // the latest time given out; none is given twice
+	lanes     []lane
+	entries   map[site.Site]*entry
+	byID      []*entry
+	groups    map[uint64]*group
+	sums      profile.Profile
 
 	mail
 	tally
