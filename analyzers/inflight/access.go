@@ -10,6 +10,8 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
+const mayOverwrite = "may still write to it"
+
 // check compares each use of borrowed memory with the requests that have borrowed it.
 type check struct {
 	model.Deaf
@@ -49,7 +51,7 @@ func (c *check) reportUse(t model.Thread, q *model.Request, u interp.Use, receiv
 	harm := "may send the wrong data"
 	switch {
 	case receiving && u.Writes:
-		harm = "may still write to it"
+		harm = mayOverwrite
 	case receiving:
 		harm = "may not have filled it yet"
 	}

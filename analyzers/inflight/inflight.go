@@ -17,6 +17,10 @@ sent again. This check reports a write, a read of a receive buffer, another
 operation on the same memory, and a release by mpi.Free, sync.Pool.Put, C.free or
 Munmap. The rest of the same array or struct is free to use.
 
+It offers to wait first if nothing communicates between the use and the Wait, so
+that the earlier Wait can't deadlock. Otherwise it offers to release the
+buffer after the Wait.
+
 Wrong, since the message may leave after the buffer has changed:
 
 	req := world.Isend(row, right, 0)
@@ -35,4 +39,5 @@ var Analyzer = engine.Register(engine.Check{
 	Doc:     doc,
 	Traits:  finding.Traits{ExplainedBy: []string{"request", "argument"}},
 	Observe: func() model.Observer { return new(check) },
+	Finish:  finish,
 })

@@ -17,6 +17,8 @@ type check struct {
 	made map[birthplace][]*model.Member
 }
 
+const nothingFrees = "nothing frees it"
+
 // A birthplace is a call in a loop, on one rank.
 type birthplace struct {
 	rank  *model.Rank
@@ -86,7 +88,7 @@ func (c *check) Created(t model.Thread, e *model.Entry, m *model.Member) {
 		}
 	}
 	t.Report(finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: fmt.Sprintf(
-		"%s makes a communicator on each trip of a loop and nothing frees it, so they pile up until Finalize; "+
+		"%s makes a communicator on each trip of a loop and "+nothingFrees+", so they pile up until Finalize; "+
 			"call Free when the trip is done with it, or make it once before the loop", e.Call.Name)})
 }
 

@@ -16,6 +16,8 @@ included; a program that can end after Init without Finalize; a call on the nil
 communicator that Split returns for Undefined; Dup or Split in a loop with no
 Free; and memory from mpi.Alloc that is freed twice or used after mpi.Free.
 
+It offers the missing Free or Finalize where no other code can still need the value.
+
 Wrong, since deferred calls run last to first:
 
 	defer world.Barrier()
@@ -32,4 +34,5 @@ var Analyzer = engine.Register(engine.Check{
 	Doc:     doc,
 	Traits:  finding.Traits{AnySetting: true},
 	Observe: func() model.Observer { return new(check) },
+	Finish:  finish,
 })

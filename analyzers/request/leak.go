@@ -87,11 +87,13 @@ func (c *check) Explored(entry *code.Func, wholly bool) {
 	c.suspects = nil
 }
 
+const cancelled = "is cancelled but not completed"
+
 func leak(t model.Thread, q *model.Request) finding.Fault {
 	problem := "is not always completed, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait on every path"
 	switch {
 	case q.Cancelled:
-		problem = "is cancelled but not completed, so Finalize fails; call Wait after Cancel"
+		problem = cancelled + ", so Finalize fails; call Wait after Cancel"
 	case q.Tested:
 		problem = "stays incomplete if Test says that it is not done, so Finalize fails; call Wait, or repeat Test until it is"
 	}

@@ -7,10 +7,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/fix"
 )
 
 const name = "request"
@@ -22,6 +24,9 @@ then its buffer is not safe to use, its error goes unseen, and Finalize fails.
 This check reports a request that is dropped, overwritten, or skipped by an early
 return. A path that fails the job needs no Wait, and a library may return a
 request or keep it in a field.
+
+It offers a Wait where that can't deadlock: after the Cancel of a receive, or once
+the rank has nothing more to start before its job ends.
 
 Wrong, since each trip loses the request of the one before:
 
@@ -49,20 +54,22 @@ var Analyzer = engine.Register(engine.Check{
 func finish(pass *analysis.Pass, findings []analysis.Diagnostic) []analysis.Diagnostic {
 	var dropped []analysis.Diagnostic
 	for site := range engine.Sites(pass) {
-		if site.Nonblocking && site.Kind != calls.Probe && isDiscarded(site) {
+		if site.Nonblocking && site.Kind != calls.Probe && isDiscarded(site.Cursor) {
 			dropped = append(dropped, analysis.Diagnostic{Pos: site.Expr.Pos(), End: site.Expr.End(), Message: fmt.Sprintf(
 				"the request from %s is dropped, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait", site.Name)})
 		}
 	}
-	return engine.Merge(findings, dropped)
+	findings = engine.Merge(findings, dropped)
+	fix.Suggest(pass, findings, addWait)
+	return findings
 }
 
-func isDiscarded(site engine.Site) bool {
-	switch kind, i := site.Cursor.ParentEdge(); kind {
+func isDiscarded(call inspector.Cursor) bool {
+	switch kind, i := call.ParentEdge(); kind {
 	case edge.ExprStmt_X, edge.GoStmt_Call, edge.DeferStmt_Call:
 		return true
 	case edge.AssignStmt_Rhs:
-		name, ok := site.Cursor.Parent().Node().(*ast.AssignStmt).Lhs[i].(*ast.Ident)
+		name, ok := call.Parent().Node().(*ast.AssignStmt).Lhs[i].(*ast.Ident)
 		return ok && name.Name == "_"
 	}
 	return false
