@@ -23,6 +23,7 @@ type event struct {
 		Bytes, Calls    int64
 		Round           int64
 		Late, To        int
+		From            *int
 		Wait            float64
 		Resumed         bool
 

@@ -62,6 +62,8 @@ type pair struct{ from, to int }
 // A flow is what one rank has sent to another, and how long it has kept that one waiting.
 type flow struct{ bytes, messages, wait int64 }
 
+func (f *flow) add(bytes int64) { f.bytes, f.messages = f.bytes+bytes, f.messages+1 }
+
 type source struct{ file, text string }
 
 // A meeting is a call's wait for a collective.
@@ -116,8 +118,7 @@ func (t *trace) add(e *event) {
 			a.to, a.received = on, at
 		} else {
 			a.from, a.sent = on, at
-			f := t.flow(e.Pid, e.Args.To)
-			f.bytes, f.messages = f.bytes+e.Args.Bytes, f.messages+1
+			t.flow(e.Pid, e.Args.To).add(e.Args.Bytes)
 		}
 		if t.ends[e.ID] = a; paired {
 			t.arrows = append(t.arrows, a)
@@ -183,6 +184,9 @@ func (t *trace) addSlice(e *event, on thread, at int64) {
 	}
 	c.count, c.bytes, c.failure = max(e.Args.Calls, 1), e.Args.Bytes, e.Args.Error
 	c.wait, c.late = min(nanos(e.Args.Wait), c.end-c.begin), e.Args.Late
+	if e.Args.From != nil {
+		t.flow(*e.Args.From, e.Args.To).add(c.bytes)
+	}
 	if e.Args.Comm != "" {
 		t.meet(e, c, c.begin, c.end)
 	}

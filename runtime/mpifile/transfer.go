@@ -10,6 +10,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
+	"github.com/mpivet/mpivet/runtime/internal/hooks"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/runs"
 )
@@ -47,6 +48,7 @@ func (f *File) begin(call *comm.Call, d direction, buf any) (t *transfer, err er
 	if t.memory, t.layout, err = buffer.Flat(buf, d == fromFile); err != nil {
 		return t, err
 	}
+	call.Accessed(hooks.File, hooks.File, t.memory.Len())
 	c := &claim.Claim{Memory: t.memory, Write: d == fromFile, Call: new(call.Origin())}
 	l := f.comm.Env().Engine().Lock()
 	defer l.Unlock()

@@ -135,3 +135,10 @@ func (call *Call) met(peer int, op *engine.Op) {
 		h.Partner(call.span, peer, op.Got.Word)
 	}
 }
+
+// Accessed tells the hooks of bytes that the call moves with no message, as [hooks.Hooks] describes.
+func (call *Call) Accessed(from, to, bytes int) {
+	if h := call.hooks; h != nil && h.Access != nil {
+		h.Access(call.span, from, to, bytes)
+	}
+}

@@ -20,6 +20,9 @@ type Hooks struct {
 	Partner func(_ Span, peer int, word uint64)
 	// Collective comes before a collective runs, or each step of a call such as Split.
 	Collective func(Span, Collective)
+	// Access tells of bytes that a call moves with no message, from one rank of the job to another.
+	// Both are [File] if the other end is a file. They stand in for those of the call's steps.
+	Access func(_ Span, from, to, bytes int)
 	// Complete comes when a call completes a request that is no plain send or receive.
 	Complete func(_ Span, started site.Call)
 	// Free says that a communicator will have no more collectives.
@@ -30,6 +33,9 @@ type Hooks struct {
 	// that WaitAny completes. It alone is called with the engine locked. Without it the first is taken.
 	Choose func(n int) int
 }
+
+// File is both ends of an access to a file.
+const File = -1
 
 // A Span stands for one call. What it means is up to the hooks.
 type Span uint64

@@ -54,6 +54,8 @@ type call struct {
 	since, begin, end int64
 	count             int // of polls in the run
 	bytes             int
+	accesses          bool // it moves its bytes with no message
+	from, to          int  // between these ranks
 	tag               string
 	late              int   // the partner that came last
 	lateAt            int64 // when
@@ -149,6 +151,13 @@ func (r *Recorder) receive(span hooks.Span, _ site.Call, m hooks.Message) {
 		r.log.arrival(int(span), r.last, m)
 	}
 	l.received = true
+	r.mu.Unlock()
+}
+
+func (r *Recorder) access(span hooks.Span, from, to, bytes int) {
+	r.mu.Lock()
+	l := &r.lanes[span]
+	l.accesses, l.from, l.to, l.bytes = true, from, to, bytes
 	r.mu.Unlock()
 }
 

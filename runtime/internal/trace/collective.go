@@ -75,7 +75,9 @@ func (r *Recorder) collective(span hooks.Span, c hooks.Collective) {
 	} else {
 		l.tag = c.Tag
 	}
-	l.bytes += max(c.Send, c.Recv)
+	if !l.accesses {
+		l.bytes += max(c.Send, c.Recv)
+	}
 	l.meeting = meeting{group: g, round: g.rounds, from: t, step: t != l.begin}
 	if c.Nonblocking {
 		l.started = append(l.started, l.meeting)

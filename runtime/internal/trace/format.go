@@ -157,6 +157,10 @@ func (f *formatter) call(lane int, c *call, wait int64, err error) {
 	if f.text(c.text.at); c.bytes > 0 {
 		f.number(`,"bytes":`, int64(c.bytes))
 	}
+	if c.accesses && c.from != hooks.File {
+		f.number(`,"from":`, int64(c.from))
+		f.number(`,"to":`, int64(c.to))
+	}
 	if c.count > 1 {
 		f.number(`,"calls":`, int64(c.count))
 	}

@@ -147,7 +147,7 @@ type Recorder struct {
 func (r *Recorder) Hooks() *hooks.Hooks {
 	return &hooks.Hooks{
 		Enter: r.enter, Exit: r.exit, Send: r.send, Receive: r.receive, Expect: r.expect, Partner: r.partner,
-		Collective: r.collective, Complete: r.complete, Free: r.free,
+		Collective: r.collective, Complete: r.complete, Free: r.free, Access: r.access,
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/setup"
 	"github.com/mpivet/mpivet/runtime/internal/testkit"
 	"github.com/mpivet/mpivet/runtime/mpi"
+	"github.com/mpivet/mpivet/runtime/mpifile"
 )
 
 type event struct {
@@ -247,5 +248,22 @@ func TestExchangeHasArrows(t *testing.T) {
 	})
 	if profile, _ := r.row(t, "Exchange.Run at "); profile[1] != "600 B" || !slices.ContainsFunc(r.events, func(e event) bool { return e.Ph == "f" }) {
 		t.Errorf("no arrows, or the wrong bytes in\n%s", r.profile)
+	}
+}
+
+func TestFilesAndAccessesHaveBytes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "data")
+	r := record(t, func(c *mpi.Comm) error {
+		call := (*comm.Comm)(c).Enter("Get")
+		call.Accessed(1, c.Rank(), 77)
+		call.Exit(nil)
+		f, err := mpifile.Create(c, path)
+		return errors.Join(err, f.WriteOrdered(make([]byte, 1000)), f.Close())
+	})
+	if profile, page := r.row(t, "File.WriteOrdered at "); profile[1] != "3 kB" || page[1] != "3 kB" {
+		t.Errorf("the profile has %v, and the page %v", profile, page)
+	}
+	if !strings.Contains(r.page, "[1,2,77,1,") {
+		t.Error("the matrix lacks an access")
 	}
 }
