@@ -35,6 +35,8 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 		}
 	case model.BadColor:
 		problem = fmt.Sprintf("has the color %d, so it fails with ErrArgument; pass Undefined to leave a rank out", r.Value.N)
+	case model.BadExtent:
+		problem = fmt.Sprintf("has the extent %d, so it fails with ErrArgument; pass positive extents, such as those from Dims", r.Got)
 	case model.BadOp:
 		box := r.Send.Box
 		plain = r.Arg(calls.Op).Arms() == 1 && !r.Value.IsZero() && (box == nil || box.At != nil && t.UnguardedSince(box.At))

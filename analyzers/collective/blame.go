@@ -19,6 +19,8 @@ import (
 // Mismatched reports a mismatch if it finds a cause for it, and says whether it did.
 func (c *check) Mismatched(m *model.Mismatch) bool {
 	a, b, parted := parting(m)
+	c.focus(&a)
+	c.focus(&b)
 	x, y := m.Entry, m.Against
 	if y != nil && x.Moment == y.Moment && !m.Drifted {
 		if !parted || !a.doubts() && !b.doubts() {
@@ -81,7 +83,7 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 
 // reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
 func (c *check) reportMismatch(f finding.Fault, call *code.Place) {
-	if f.Check == name || c.job.Replay.Paired() {
+	if f.Check == name || c.job.Replay.Paired() || !c.job.Mismatch.Guessed() {
 		c.job.Report(f)
 		c.job.Mute(call.Func, call.Block)
 	}
@@ -118,9 +120,9 @@ func (c *check) convincing(a, b side) bool {
 		if (a.wasCut() || b.wasCut()) && !(a.steady() && b.steady()) {
 			return false
 		}
-	case x.Why == nil && y.Why == nil && (y.Kind == value.KindUnknown || value.IsSummary(x)):
+	case x.Why == nil && y.Why == nil && (y.Kind == value.KindUnknown || value.IsSummary(x) && !isAboutInput(x)):
 		return false // they differ only in how replay came by them
-	case a.turn.IsBranch && !c.job.Replay.CanDiffer(x, y), a.catchesUp() || b.catchesUp():
+	case a.turn.IsBranch && !c.job.Replay.CanDiffer(x, y), c.repeats(a.turn) && (a.catchesUp() || b.catchesUp()):
 		return false
 	}
 	// Each side has its own loop of the same collective, and replay has guessed how long one is.
@@ -150,7 +152,7 @@ func (c *check) convincing(a, b side) bool {
 // catchesUp reports whether the side goes on to another loop of its own length, which may make up for the first.
 func (s side) catchesUp() bool {
 	at := s.turn.At
-	return s.turn.IsBranch && at.Func.DecidesTrips(at.Block) && slices.ContainsFunc(s.later, func(u interp.Turn) bool {
+	return slices.ContainsFunc(s.later, func(u interp.Turn) bool {
 		return u.IsBranch && u.Cond.Kind == value.KindUnknown && u.Cond.Why != nil && u.At.Func.DecidesTrips(u.At.Block) && u.At.Loop() != at.Loop()
 	})
 }
@@ -161,6 +163,9 @@ func (s side) guess(other side) *interp.Hunch {
 		h := u.Hunch
 		if h == nil || h.Loop || h.Site == s.turn.At.Site {
 			continue
+		}
+		if h.Why == nil && !h.Murky && s.rank.Replay.Whole && s.partsOnData(other) {
+			continue // what all ranks know can't make up for what only one does
 		}
 		if h.Why != nil && slices.ContainsFunc(s.earlier, func(u interp.Turn) bool { return u.Hunch != nil && u.Hunch.Site == h.Site }) {
 			continue // the next trip asks the same question of new data
@@ -181,4 +186,14 @@ func (s side) guessesTrips(other side) bool {
 
 func (s side) guessesOnlyAt(site uint64) bool {
 	return !slices.ContainsFunc(s.later, func(u interp.Turn) bool { return u.Hunch != nil && !u.Hunch.Loop && u.Hunch.Site != site })
+}
+
+func isAboutInput(cond value.Value) bool {
+	e, _ := cond.P.(*value.Expr)
+	return cond.Is(value.Input) || e != nil && (isAboutInput(e.X) || e.Y.Is(value.Input))
+}
+
+func (s side) partsOnData(other side) bool {
+	own := func(v value.Value) bool { return v.Kind == value.KindUnknown && v.Why != nil }
+	return own(s.turn.Cond) && own(other.turn.Cond)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -100,8 +101,10 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 		case model.OnType:
 			f.Check, values[i] = "buftype", e.Block().Elem.String()
 		case model.OnLength:
-			n, _ := e.BlockLength()
-			f.Check, f.AnySize, v, values[i] = "argument", true, e.Block().Length, strconv.FormatInt(n, 10)
+			f.Check, f.AnySize, v, values[i] = "argument", true, e.Block().Length, ""
+			if n, known := e.BlockLength(); known {
+				values[i] = strconv.FormatInt(n, 10)
+			}
 		default:
 			values[i] = e.Call.Name
 		}
@@ -112,6 +115,9 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 		detail = fmt.Sprintf(" (%s on rank %d, %s on rank %d)", values[0], x.Comm.Owner.Proc.ID, values[1], y.Comm.Owner.Proc.ID)
 	}
 	f.Message = fmt.Sprintf("ranks disagree on the %s of %s%s, so it fails; pass the same on every rank", what, x.Call.Name, detail)
+	if what == model.OnLength && x.Call.Kind == calls.Bcast {
+		f.Message += ", or receive through a pointer to a slice"
+	}
 	if why != nil {
 		f.Note(why.At, fmt.Sprintf("the %s depends on %s", what, why.What))
 	}

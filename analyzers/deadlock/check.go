@@ -2,6 +2,7 @@ package deadlock
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -24,7 +25,7 @@ func (c *check) Started(*model.Job) {
 // Stuck holds the witness back, since a skipped collective may be its cause.
 func (c *check) Stuck(q *model.Request) {
 	j := q.Comm.Owner.Job
-	if chain, ok := witness(q); ok && j.Replay.Paired() {
+	if chain, ok := witness(q); ok && (j.Replay.Paired() || lacksEmptyMessage(chain)) {
 		j.Replay.Hung = true
 		j.Hold(describeHang(chain))
 	}
@@ -45,4 +46,12 @@ func (c *check) Rejected(t model.Thread, r model.Rejection) {
 		t.Size, problem, recv.Call.Name)}
 	f.Note(send.At, "the message is sent here")
 	t.Report(f)
+}
+
+// lacksEmptyMessage reports whether a rank waits, whatever the data, for a message that its
+// peer sends only if it has something to send. Where both sides test for that, both have guessed.
+func lacksEmptyMessage(chain []*model.Request) bool {
+	q := chain[0]
+	return !q.Sending && !q.FromAny() && q.Comm.Owner.Replay.OnlyEmptiness() &&
+		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
 }

@@ -77,15 +77,19 @@ func (c *check) Created(t model.Thread, e *model.Entry, m *model.Member) {
 		return
 	}
 	at := birthplace{t.Rank, e.At.Stack()}
-	made := append(c.made[at], m)
-	c.made[at] = made
-	if len(made) != interp.GuessedTrips || t.Blind || slices.ContainsFunc(made, func(m *model.Member) bool { return m.Freed != nil || m.Lost }) {
+	open := slices.DeleteFunc(append(c.made[at], m), func(m *model.Member) bool { return m.Freed != nil })
+	c.made[at] = open
+	if len(open) < interp.GuessedTrips || len(open) > 4*interp.GuessedTrips || t.Blind || slices.ContainsFunc(open, func(m *model.Member) bool { return m.Lost }) {
 		return
 	}
 	for held := range t.Reachable() {
-		if cm, ok := held.(*model.Comm); ok && cm.Member == made[0] {
-			return
+		if cm, ok := held.(*model.Comm); ok {
+			open = slices.DeleteFunc(slices.Clone(open), func(other *model.Member) bool { return other == cm.Member })
 		}
+	}
+	// One that is left over from the first trip, or the last, is no pile.
+	if len(open) < interp.GuessedTrips { // the new one is among them, since the program has yet to get it
+		return
 	}
 	t.Report(finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: fmt.Sprintf(
 		"%s makes a communicator on each trip of a loop and "+nothingFrees+", so they pile up until Finalize; "+

@@ -145,3 +145,6 @@ func Fatal(qualified string) bool {
 	}
 	return false
 }
+
+// Communicates reports whether the call involves other ranks, or completes one that does.
+func (k Kind) Communicates() bool { return k >= Transfer && k <= WaitAny || k >= Unfollowed }

@@ -24,6 +24,8 @@ type Package struct {
 	// Mutable names the package's variables, and fields as Type.index, that
 	// something other than their initializer or constructor may change.
 	Mutable []string
+	// Preset names the variables that the compiler or the linker may fill: by go:embed, or by -X.
+	Preset []string
 
 	types []*Type
 }
@@ -67,7 +69,9 @@ type Block struct {
 	Pos    Pos   // of the condition
 	Loop   int32 // the innermost loop
 	Idom   int32
-	Fate   Fate
+	// Join is where the two ways of a branch meet again, leaving out paths that fail.
+	Join int32
+	Fate Fate
 	// ErrSucc is 1 plus the successor on which an error that Cond tests is not nil, or 0.
 	ErrSucc int8
 }
@@ -95,6 +99,7 @@ type Loop struct {
 	Header, End, Parent, Depth int32
 	Numeric                    bool // computes with floats and builds no structure
 	Structural                 bool // makes structs, slices or closures, as set-up code does
+	Builds                     bool // has an instruction that does
 	Counter                    *Counter
 }
 

@@ -1,6 +1,9 @@
 package code
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+)
 
 // DecidesTrips reports whether the block's branch enters or ends a loop.
 func (fn *Func) DecidesTrips(index int32) bool {
@@ -25,14 +28,6 @@ func (fn *Func) ReturnsAtOnce(block int32) bool {
 	return len(succs) == 1 && int(succs[0].To) == len(fn.Blocks)-1
 }
 
-// IsArm reports whether a successor of the block is the body of an if, or of its else.
-func (fn *Func) IsArm(block int32, succ int) bool {
-	b := &fn.Blocks[block]
-	other := &fn.Blocks[b.Succs[1-succ].To]
-	hasElse := len(other.Succs) == 1 && other.Succs[0].To > b.Succs[1].To
-	return (succ == 0 || hasElse) && !fn.DecidesTrips(block)
-}
-
 // EntersLoop reports whether the block's branch is the test before a loop's first trip.
 func (fn *Func) EntersLoop(block *Block) bool {
 	to := block.Succs[0].To
@@ -46,4 +41,19 @@ func (fn *Func) Dominates(a, b int32) bool {
 		b = fn.Blocks[b].Idom
 	}
 	return a == b
+}
+
+// ComparesFloats reports whether the block's condition is a comparison of floats.
+func (fn *Func) ComparesFloats(block *Block) bool {
+	cond := block.Cond
+	for _, in := range slices.Backward(block.Instrs) {
+		switch {
+		case in.Dst != cond:
+		case in.Op == Unary:
+			cond = in.Args[0]
+		default:
+			return in.Op == Binary && in.Num.IsFloat()
+		}
+	}
+	return false
 }

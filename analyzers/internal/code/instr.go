@@ -19,6 +19,11 @@ type Instr struct {
 	Pos     Pos
 }
 
+// Builds reports whether the instruction adds to a list of integers or to a map, as the set-up of a partition does.
+func (in *Instr) Builds() bool {
+	return in.Op == MapUpdate || in.Op == Builtin && in.Name == "append" && in.Num == Int64
+}
+
 // Op is an instruction's operation.
 type Op uint8
 
@@ -26,11 +31,12 @@ const (
 	Opaque      Op = iota // some function of Args
 	Move                  // Args[0]
 	New                   // a zeroed variable
-	Load                  // *Args[0]
+	Load                  // *Args[0], a Num
 	Store                 // *Args[0] = Args[1]
 	Binary                // Args[0] Tok Args[1], on Num
 	Unary                 // Tok Args[0], on Num
-	Convert               // Args[0] as a Num, or as Types[0] if that is a type parameter
+	Convert               // Args[0], whose Num is N, as a Num, or as Types[0] if that is a type parameter
+	Bytes                 // the string Args[0] as a slice
 	Struct                // a struct of Args
 	Array                 // an array of Args
 	Field                 // field, or element of a tuple, N of Args[0]
@@ -54,7 +60,7 @@ const (
 	ChanRecv              // <-Args[0]
 	Select                // Args holds a channel and a value to send, or None, for each case
 	Call                  // Args[0](Args[1:]), or the method Name of the interface Args[0]
-	Builtin               // Name(Args), on Num
+	Builtin               // Name(Args), on Num; of append, that is the element's
 	RunDefers             //
 )
 

@@ -63,3 +63,14 @@ func CommonCaller(a, b *Place) *Place {
 	}
 	return a
 }
+
+// A Position is a place in the source of any package.
+type Position struct {
+	Pkg, File string
+	Line, Col int32
+}
+
+// Position returns where in the package's source pos is.
+func (p *Package) Position(pos Pos) Position {
+	return Position{p.Path, p.Files[pos.File], pos.Line, pos.Col}
+}

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/mpivet/mpivet/analyzers/internal/comment"
 	"github.com/mpivet/mpivet/analyzers/internal/explore"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -32,16 +34,7 @@ func Register(c Check) *analysis.Analyzer {
 		Name: c.Name, Doc: c.Doc, URL: report.URL(c.Name),
 		Requires: []*analysis.Analyzer{Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
-			var found []analysis.Diagnostic
-			for _, f := range Of(pass).Findings {
-				if f.Check == c.Name {
-					found = append(found, f.Diagnostic)
-				}
-			}
-			if c.Finish != nil {
-				found = c.Finish(pass, found)
-			}
-			report.All(pass, found)
+			c.run(pass)
 			return nil, nil
 		},
 	}
@@ -65,4 +58,30 @@ func Merge(findings, more []analysis.Diagnostic) []analysis.Diagnostic {
 		}
 	}
 	return findings
+}
+
+func (c *Check) run(pass *analysis.Pass) {
+	type key struct {
+		pos     token.Pos
+		message string
+	}
+	var found []analysis.Diagnostic
+	remote := map[key]finding.Finding{}
+	for _, f := range Of(pass).Findings {
+		if f.Check == c.Name {
+			found = append(found, f.Diagnostic)
+			if f.Elsewhere != nil {
+				remote[key{f.Pos, f.Message}] = f
+			}
+		}
+	}
+	if c.Finish != nil {
+		found = c.Finish(pass, found)
+	}
+	for _, d := range report.Sift(pass, found, func(d *comment.Directive) bool { return mayBeNeeded(pass, d) }) {
+		if f, ok := remote[key{d.Pos, d.Message}]; ok {
+			d = relocate(pass, f)
+		}
+		pass.Report(d)
+	}
 }

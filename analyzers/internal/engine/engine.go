@@ -13,6 +13,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/explore"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
 	"github.com/mpivet/mpivet/internal/origin"
 )
@@ -65,6 +66,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if replays {
 		result.Result = *explore.Package(program, unit, checks, known)
 	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return ignoredThere(f, deps) })
 	if !exports {
 		return result, nil
 	}
@@ -72,7 +74,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := stored{Path: unit.Path, Encoded: code.Encoded{Code: data, Communicates: communicates}}
+	own := stored{Path: unit.Path, Ignores: ignores(pass), Encoded: code.Encoded{Code: data, Communicates: communicates}}
 	// Nobody sees the findings in a downloaded module, so its callers must meet them again.
 	if !downloaded(pass) {
 		own.Reported = result.Keys

@@ -24,6 +24,7 @@ type stored struct {
 	Path     string
 	Distance int // in imports
 	code.Encoded
+	Ignores  []ignore
 	Reported []uint64 // the keys of its findings
 }
 

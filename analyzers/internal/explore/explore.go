@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,13 +14,15 @@ import (
 
 // Budgets, in steps of about one instruction. docs/analyzers.md states them.
 const (
-	stepsPerRank  = 150_000 // in one run
-	programSteps  = 600_000 // for a package that holds a program or a test
-	librarySteps  = 150_000 // for any other
-	stepsPerInstr = 25      // for each instruction that may communicate, if that is more
-	overdraft     = 3       // times its budget, after which a package's entries get one short run each
-	maxRuns       = 200     // of one entry
-	maxDeviations = 4       // from the preferred guesses, in one run
+	stepsPerRank  = 150_000   // in one run
+	programSteps  = 600_000   // for a package that holds a program or a test
+	programRuns   = 24        // and as many runs of main as this, if they are long
+	extraSteps    = 4_000_000 // up to this
+	librarySteps  = 150_000   // for any other
+	stepsPerInstr = 25        // for each instruction that may communicate, if that is more
+	overdraft     = 3         // times its budget, after which a package's entries get one short run each
+	maxRuns       = 200       // of one entry
+	maxDeviations = 4         // from the preferred guesses, in one run
 	maxQueued     = 1000
 	maxSize       = 33
 	maxReruns     = 16
@@ -48,6 +49,11 @@ type Result struct {
 	Findings []finding.Finding
 	// Keys name the findings, so that importers do not repeat them.
 	Keys []uint64
+	// Calls are the package's own, and Checked all those that some run has checked, in any package.
+	Calls   []Call
+	Checked []code.Position
+	// Hidden holds the faults that are left out because they follow from another, or repeat one.
+	Hidden []finding.Finding
 	// Limits says where a budget ran out.
 	Limits []analysis.Diagnostic
 }
@@ -73,8 +79,8 @@ func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[
 	entries := callersFirst(unit.Entries)
 	e.exploreAll(entries, isFirst, e.budget*3/4)
 	e.exploreAll(entries, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) }, max(e.budget, e.spent+e.budget/4))
-	result := new(Result)
-	result.Findings, result.Keys = e.monitor.Ledger.Findings(unit.Package)
+	result := &Result{Calls: e.calls(unit.Package), Checked: e.monitor.Checked()}
+	result.Findings, result.Hidden, result.Keys = e.monitor.Ledger.Findings(unit.Package)
 	for _, l := range e.Limits {
 		f := finding.Fault{At: l.At, Message: l.Reason}
 		if d := f.Diagnostic(unit.Package); d.Pos.IsValid() {
@@ -135,94 +141,4 @@ func callersFirst(entries []*lower.Entry) []*lower.Entry {
 	}
 	slices.Reverse(order)
 	return order
-}
-
-// An exploration is all runs of one entry.
-type exploration struct {
-	*explorer
-	entry   *lower.Entry
-	queue   []candidate
-	needs   int             // a size at which the entry has reached code that it does not at smaller ones
-	tried   map[uint64]int  // deviations, by site and size
-	planned map[uint64]bool // plans, by identity
-}
-
-// usualSizes are tried before anything else.
-var usualSizes = []int{2, 3, 4}
-
-// explore runs the entry until no plan is left, or the package has spent that many steps.
-func (x *exploration) explore(until int) (wholly bool) {
-	if x.spent > overdraft*x.budget { // a short look, so that one costly entry can't hide the rest
-		x.LimitHit(x.entryPlace(), "the package used all its steps")
-		x.try(interp.Plan{Size: usualSizes[0], Steps: 2 * stepsPerInstr * x.entry.Size})
-		return false
-	}
-	doubts := len(x.monitor.Ledger.Tentative)
-	for _, size := range usualSizes {
-		if size == usualSizes[0] || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
-			x.planned[uint64(size)] = true
-			x.try(interp.Plan{Size: size, ID: uint64(size)})
-		}
-	}
-	for _, size := range usualSizes {
-		x.addSize(size)
-	}
-	if x.entry.Whole {
-		x.addSize(5)
-		x.addSize(8)
-	}
-	for runs := 0; ; runs++ {
-		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
-			return true
-		}
-		if runs == maxRuns || x.spent >= until {
-			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
-			return false
-		}
-		x.try(x.nextPlan())
-	}
-}
-
-func (x *exploration) entryPlace() *code.Place {
-	return &code.Place{Func: x.entry.Func, Pos: x.entry.Func.Pos}
-}
-
-// try runs a plan, and queues those that differ from it by one choice.
-func (x *exploration) try(p interp.Plan) {
-	var j *model.Job
-	covered := x.Covered
-	for range maxReruns {
-		if j = x.runOnce(p, false); !j.Replay.Again && j.Mismatch != nil {
-			j = x.runOnce(p, true)
-		}
-		if !j.Replay.Again {
-			break
-		}
-	}
-	if len(p.Choices) == 0 && x.Covered > covered {
-		x.needs = p.Size
-	}
-	// As in fuzzing, only a run that has reached new code is worth varying.
-	if len(p.Choices) == maxDeviations || len(p.Choices) > 0 && x.Covered == covered {
-		return
-	}
-	for _, o := range j.Replay.Options {
-		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued {
-			x.planned[c.id()] = true
-			x.queue = append(x.queue, c)
-		}
-	}
-}
-
-func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
-	var j *model.Job
-	p.Steps = cmp.Or(p.Steps, stepsPerRank*p.Size)
-	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
-	r.Tracing, j = tracing, x.monitor.NewJob(r)
-	j.Play()
-	x.spent += r.Steps
-	for _, size := range r.Sizes {
-		x.addSize(int(size))
-	}
-	return j
 }

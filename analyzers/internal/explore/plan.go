@@ -15,10 +15,21 @@ type candidate struct {
 	interp.Option
 }
 
+// root returns a plan that guesses as preferred.
+func root(size int, scale interp.Scale) interp.Plan {
+	return interp.Plan{Size: size, Scale: scale, ID: ident.Mix(uint64(size), uint64(scale)), Odd: scale == interp.Uneven}
+}
+
 func (x *exploration) addSize(size int) {
-	if size >= usualSizes[0] && size <= maxSize && !x.planned[uint64(size)] {
-		x.planned[uint64(size)] = true
-		x.queue = append(x.queue, candidate{parent: interp.Plan{Size: size, ID: uint64(size)}})
+	if size >= usualSizes[0] && size <= maxSize {
+		x.addRoot(root(size, interp.Small))
+	}
+}
+
+func (x *exploration) addRoot(p interp.Plan) {
+	if !x.planned[p.ID] {
+		x.planned[p.ID] = true
+		x.queue = append(x.queue, candidate{parent: p})
 	}
 }
 
@@ -37,30 +48,53 @@ func (x *exploration) exhausted(c candidate) bool {
 	if len(c.parent.Choices) > 0 {
 		enough *= 2
 	}
-	return x.tried[ident.Mix(c.Site, uint64(c.parent.Size))] >= enough
+	return x.tried[c.setup()] >= enough
 }
 
-// nextPlan takes the candidate that is likeliest to show something new.
-func (x *exploration) nextPlan() interp.Plan {
-	cost := func(c candidate) int {
-		if c.Key == 0 {
-			return 1
+// promising is the highest price of a plan that is likely to show something new.
+const promising = 3
+
+// price says how unlikely a candidate is to show something new.
+func (x *exploration) price(c candidate) int {
+	if c.Key == 0 {
+		if c.parent.Size > finding.LikelySize && x.needs != 0 && x.longest > stepsPerRank {
+			return promising + 1
 		}
-		return 2*x.tried[ident.Mix(c.Site, uint64(c.parent.Size))] + min(x.tried[c.Site], 2) + 3*len(c.parent.Choices)
+		return 1
 	}
-	best, least := 0, cost(x.queue[0])
+	price := 2*x.tried[c.setup()] + min(x.tried[c.Site], 2) + len(c.parent.Choices)
+	switch {
+	case c.Covered != nil && !*c.Covered:
+	case c.Parts:
+		price++
+	case c.Covered == nil && c.IsFlag && !c.Odd:
+		price += 2
+	default:
+		price += promising + 1
+	}
+	return price
+}
+
+// cheapest returns the candidate that is likeliest to show something new.
+func (x *exploration) cheapest() candidate {
+	x.spent += len(x.queue)
+	best, least := 0, x.price(x.queue[0])
 	for i, c := range x.queue {
-		if n := cost(c); n < least {
+		if n := x.price(c); n < least {
 			best, least = i, n
 		}
 	}
-	x.spent += len(x.queue)
 	c := x.queue[best]
 	x.queue = slices.Delete(x.queue, best, best+1)
+	return c
+}
+
+// take returns the candidate's plan, and counts its choice as tried.
+func (x *exploration) take(c candidate) interp.Plan {
 	p := c.parent
 	if c.Key != 0 {
 		x.tried[c.Site]++
-		x.tried[ident.Mix(c.Site, uint64(p.Size))]++
+		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
 		maps.Copy(p.Choices, c.parent.Choices)
 	}
@@ -69,3 +103,6 @@ func (x *exploration) nextPlan() interp.Plan {
 
 // id is the same in whatever order a plan's choices were made.
 func (c candidate) id() uint64 { return c.parent.ID + ident.Mix(c.Key, uint64(c.Choice)) }
+
+// setup names the candidate's site together with its size and scale.
+func (c candidate) setup() uint64 { return ident.Mix(c.Site, root(c.parent.Size, c.parent.Scale).ID) }

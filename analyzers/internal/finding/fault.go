@@ -14,6 +14,38 @@ import (
 type Finding struct {
 	Check string
 	analysis.Diagnostic
+	// Elsewhere is set if the mistake is in another package. The diagnostic is then at the call that leads there.
+	Elsewhere *Remote
+}
+
+// A Remote is a finding in the terms of another package.
+type Remote struct {
+	Line
+	Notes []Line
+}
+
+// A Line is a message about a position.
+type Line struct {
+	code.Position
+	Message string
+}
+
+func (n Note) line() Line {
+	at := n.At.Visible()
+	return Line{at.Func.Pkg.Position(at.Pos), n.Text}
+}
+
+func (f *Fault) finding(home *code.Package) Finding {
+	found := Finding{Check: f.Check, Diagnostic: f.Diagnostic(home)}
+	if f.At.Visible().Func.Pkg != home {
+		found.Elsewhere = &Remote{Line: Note{f.At, f.Message}.line()}
+		for _, n := range f.Notes {
+			if n.At.Visible().Pos.Line != 0 {
+				found.Elsewhere.Notes = append(found.Elsewhere.Notes, n.line())
+			}
+		}
+	}
+	return found
 }
 
 // A Fault is a finding in terms of places.

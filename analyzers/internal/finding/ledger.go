@@ -24,6 +24,7 @@ type Ledger struct {
 	known     map[uint64]bool
 	seen      map[uint64]bool
 	faults    []Fault
+	repeats   []Fault          // at other places than the first of their kind
 	Tentative map[uint64]Fault // until they show on likelySize ranks
 }
 
@@ -60,14 +61,19 @@ func (l *Ledger) Enter(f Fault) {
 	}
 	if !slices.ContainsFunc(keys, func(k uint64) bool { return k != 0 && (l.seen[k] || l.known[k]) }) {
 		l.faults = append(l.faults, f)
+	} else if !l.seen[keys[0]] {
+		l.repeats = append(l.repeats, f)
 	}
 	for _, k := range keys {
 		l.seen[k] = true
 	}
 }
 
-// Findings returns the faults as diagnostics in the package home, and the keys by which its importers know them.
-func (l *Ledger) Findings(home *code.Package) (findings []Finding, keys []uint64) {
+// Findings returns the faults as diagnostics in the package home, those that others explain, and the keys by which its importers know them.
+func (l *Ledger) Findings(home *code.Package) (findings, hidden []Finding, keys []uint64) {
+	for _, f := range l.repeats {
+		hidden = append(hidden, f.finding(home))
+	}
 	for _, f := range l.faults {
 		explained := false
 		for _, at := range f.Keys {
@@ -76,9 +82,11 @@ func (l *Ledger) Findings(home *code.Package) (findings []Finding, keys []uint64
 				explained = explained || l.seen[key(cause, at)] || l.known[key(cause, at)]
 			}
 		}
-		if d := f.Diagnostic(home); !explained && d.Pos.IsValid() {
-			findings = append(findings, Finding{f.Check, d})
+		if found := f.finding(home); explained {
+			hidden = append(hidden, found)
+		} else if found.Pos.IsValid() {
+			findings = append(findings, found)
 		}
 	}
-	return findings, keys
+	return findings, hidden, keys
 }

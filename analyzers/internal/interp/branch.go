@@ -1,7 +1,11 @@
 package interp
 
 import (
+	"cmp"
+	"go/token"
+
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -13,11 +17,11 @@ const GuessedTrips = 3
 func (t *Thread) guessBranch(cond value.Value) int {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
-	q, cond := t.pose(block, cond)
+	q, cond := t.pose(block, t.ownFailure(cond))
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
 	repeats := l != nil || f.caller != nil && f.caller.InLoop
-	endsAnyway := l != nil && l.Counter != nil && t.get(l.Counter.Bound).Kind == value.KindInt && !f.Func.EntersLoop(block)
+	endsAnyway := l != nil && l.Counter != nil && t.pin(t.get(l.Counter.Bound)).Kind == value.KindInt && !f.Func.EntersLoop(block)
 	if repeats && !q.Assumed && (!q.Loop || endsAnyway) && t.Deviates(^f.Site(), onAllTrips) {
 		if q.Prefer = !q.Prefer; q.Loop {
 			q.Prefer = l.Contains(block.Succs[0].To)
@@ -25,8 +29,11 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	}
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
+	q.leadsTo = &f.Func.Covered[other]
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
-	t.Took(succ, cond)
+	if t.Took(succ, cond); cond.Why != nil {
+		f.side.extend(f, cond.Why)
+	}
 	return succ
 }
 
@@ -43,7 +50,7 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
 		q.Prefer = fails[1]
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
-		stay := l.Trips < GuessedTrips-min(1, len(f.loops)-1)
+		stay := l.Trips < t.tripsToGuess(l)
 		q.Prefer, q.Loop = l.Contains(block.Succs[0].To) == stay, true
 		if id := cond.Hash(); !stay && l.stayedOn == id {
 			// The condition must change somewhere that replay can't see.
@@ -76,25 +83,39 @@ func (t *Thread) inOpenLoop(test func(trips int) bool) bool {
 }
 
 func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
+	f := t.Frame
 	cond = t.get(block.Cond)
 	doomed := [2]bool{t.endsJob(block.Succs[0].To), t.endsJob(block.Succs[1].To)}
 	switch {
 	case cond.Kind == value.KindInt:
 		succ = int(value.Not(cond).N)
 		if doomed[succ] && !doomed[1-succ] {
-			t.Die()
+			if !t.Chosen() || !f.Func.ComparesFloats(block) {
+				t.Object(cond)
+				return succ, cond
+			}
+			succ = 1 - succ // real settings give results that pass the program's test
 		}
 		t.Took(succ, cond)
-		if f := t.Frame; cond.Why != nil && f.OnlySomeRanks() == nil && f.Func.IsArm(f.block, succ) {
-			f.side = branchSide{cond.Why, block.Succs[succ].To}
+		if cond.Why != nil {
+			f.side.extend(f, cond.Why)
+		}
+		if cond.Is(value.Guessed) && t.Speculating == 0 {
+			t.followGuess()
 		}
 		return succ, cond
 	case doomed[0] == doomed[1]:
 		return undecided, cond
 	case t.Speculating == 0 && t.Assume(cond, doomed[1]) != doomed[1]:
-		t.Die()
+		t.Object(cond)
 	}
 	return int(value.Bool(doomed[0]).N), cond
+}
+
+// followGuess notes that the current branch follows from an earlier doubtful guess.
+func (t *Thread) followGuess() {
+	t.Frame.guessed.extend(t.Frame, nil)
+	t.leansOnGuess = true
 }
 
 // endsJob reports whether all paths from a block of the current frame end the job.
@@ -103,16 +124,37 @@ func (t *Thread) endsJob(block int32) bool {
 	return fate == code.EndsProcess && !t.Frame.recovers || fate == code.ReturnsError && t.Frame.failsJob
 }
 
-// A branchSide is the blocks that only some ranks enter.
-type branchSide struct {
-	why   *value.Origin
-	first int32 // dominates the others
+// tripsToGuess returns how often a loop with an unknown bound goes round. One that is costly, or lies in
+// others, gets fewer trips. The first process to find that decides it for all.
+func (t *Thread) tripsToGuess(l *loopState) int {
+	shared := t.sharedLoop(l)
+	if l.Trips > 0 && l.Trips > shared.asked && shared.enough == 0 && t.cost(l, 0) > t.allowance() {
+		shared.enough = l.Trips
+	}
+	shared.asked = max(shared.asked, l.Trips)
+	return cmp.Or(shared.enough, GuessedTrips-min(1, len(t.Frame.loops)-1))
 }
 
-// OnlySomeRanks returns why only some ranks run the current block, or nil.
-func (f *Frame) OnlySomeRanks() *value.Origin {
-	if f.side.why != nil && f.Func.Dominates(f.side.first, f.block) {
-		return f.side.why
+// allowance returns the steps that one process may spend in a loop that communicates, before it had better
+// move on. It shrinks as the run uses up its steps, so that the end of the program is still reached.
+func (t *Thread) allowance() int64 { return int64(t.stepLimit-t.Steps) / int64(8*t.Size) }
+
+// MayFailAlone notes that an error is the same on all processes as far as values go, as that from
+// opening an optional input is. But a process that goes its own way on it is taken to fail alone.
+func (t *Thread) MayFailAlone(err value.Value, what string) {
+	if !t.DeclaredUniform() {
+		t.fallible[err.Hash()] = &value.Origin{What: what, At: t.Here(), Outside: true}
 	}
-	return nil
+}
+
+// ownFailure returns a test of such an error as one of this process's own, and any other condition as it is.
+func (t *Thread) ownFailure(cond value.Value) value.Value {
+	if e := cond.Expr(token.NOT); e != nil {
+		return value.Not(t.ownFailure(e.X))
+	}
+	e := cond.Expr(token.EQL)
+	if e == nil || !e.Y.IsZero() || t.fallible[e.X.Hash()] == nil || !t.possible(cond) || t.FactAbout(e.X).High == 0 {
+		return cond
+	}
+	return value.Equal(value.Unknown(ident.Mix(e.X.Hash(), uint64(t.ID))).Because(t.fallible[e.X.Hash()]), e.Y)
 }

@@ -18,6 +18,7 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 		}
 		return t.SliceOrArray(args[0], in.N).Capacity
 	case "append":
+		t.built += int(value.Bool(!in.Num.IsFloat() && t.LengthOf(args[0]).Kind == value.KindInt).N)
 		return t.Append(args[0], args[1])
 	case "copy":
 		return t.copy(t.Slice(args[0]), t.Slice(args[1]))
@@ -28,6 +29,11 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 	case "close":
 		t.close(args[0])
 	case "min", "max":
+		if in.Num.IsInt() {
+			for i := range args {
+				args[i] = t.pin(args[i])
+			}
+		}
 		v := args[0]
 		for _, other := range args[1:] {
 			v = value.Extreme(v, other, in.Name == "max")

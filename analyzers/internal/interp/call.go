@@ -71,7 +71,13 @@ func (t *Thread) SpawnThread(args []value.Value, body func(*Thread)) {
 		return
 	}
 	t.Effects++
-	if len(t.Threads) >= maxThreads {
+	if t.alive >= maxThreads/2 { // most are short, and need only be given their turn
+		t.Await(&Wait{Ready: func() bool { return t.alive < maxThreads/4 }, Patient: true})
+	}
+	if t.Halt != Running {
+		return
+	}
+	if t.alive >= maxThreads {
 		t.giveUp("a rank started too many goroutines")
 		return
 	}
@@ -161,7 +167,7 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 		Key: parent.Moment(), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
 		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
 	}
-	f.side.why = parent.OnlySomeRanks()
+	f.side, f.guessed = parent.side.below(), parent.guessed.below()
 	if f.hops = parent.hops + 1; c.Func.Pkg == parent.Func.Pkg {
 		f.hops = parent.hops
 	} else if c.Func.Pkg == t.home {

@@ -38,10 +38,7 @@ func (t *Thread) jump(succ int, kept bool) jump {
 	t.scratch = t.scratch[:0]
 	for _, op := range edge.Args {
 		v := t.get(op)
-		if v.Kind == value.KindFloat {
-			v = v.Because(f.OnlySomeRanks())
-		}
-		t.scratch = append(t.scratch, v)
+		t.scratch = append(t.scratch, f.stamp(v, v.Kind == value.KindFloat))
 	}
 	if j.args = t.scratch; kept {
 		j.args = slices.Clone(j.args)
@@ -53,6 +50,8 @@ func (t *Thread) jump(succ int, kept bool) jump {
 func (t *Thread) enter(j jump) {
 	f := t.Frame
 	f.leaveLoops(j.to)
+	f.side.leave(j.to)
+	f.guessed.leave(j.to)
 	block := &f.Func.Blocks[j.to]
 	for i, phi := range block.Phis {
 		f.regs[phi] = j.args[i]
@@ -135,10 +134,23 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.New, code.MakeMap:
 		return t.NewObject(t.Frame.Moment(), value.Value{}).Self.Value()
 	case code.Load:
-		return t.Load(x)
+		return t.loadAs(x, in.Num)
 	case code.Store:
+		if y.Kind == value.KindFloat && t.vague {
+			y = t.obscure(x, y)
+		}
+		if r, ok := x.P.(*value.Ref); ok && r.Via != nil && in.Num == code.Int64 && y.Kind == value.KindInt && r.Obj.Length.N > 3 {
+			t.built++
+		}
 		t.Store(x, y)
 	case code.Binary:
+		if in.Num.IsInt() {
+			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown {
+				t.noteThreshold(in, y)
+			}
+		} else if in.Num.IsFloat() && (x.Why != nil || y.Why != nil) && in.Tok.Precedence() == token.EQL.Precedence() {
+			t.noteDataTest(x, y)
+		}
 		if (x.Marks|y.Marks)&(value.Counting|value.FromSetting|value.FromRank) != 0 {
 			t.noteOperands(in, x, y)
 		}
@@ -146,10 +158,15 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.Unary:
 		return value.Unary(in.Tok, in.Num, x)
 	case code.Convert:
+		if code.Num(in.N).IsInt() {
+			x = t.pin(x)
+		}
 		if in.Types != nil {
 			return value.Convert(x, t.typ(in.Types[0]).Num)
 		}
 		return value.Convert(x, in.Num)
+	case code.Bytes:
+		return t.bytes(x)
 	case code.Struct:
 		return value.Tuple(t.getAll(in.Args)...)
 	case code.Array:
@@ -159,17 +176,17 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.FieldAddr:
 		return t.Pointer(x).Field(int(in.N)).Value().Because(x.Why)
 	case code.Index:
-		return t.element(x, y).Because(y.Why)
+		return t.element(x, t.pin(y)).Because(y.Why)
 	case code.IndexAddr:
-		return t.indexAddr(t.SliceOrArray(x, in.N), y).Because(x.Why)
+		return t.indexAddr(t.SliceOrArray(x, in.N), t.pin(y)).Because(x.Why)
 	case code.Slice:
-		return t.reslice(in, x, y).Because(x.Why)
+		return t.reslice(in, x, t.pin(y)).Because(x.Why)
 	case code.ArrayOf:
 		return t.arrayOf(t.Slice(x))
 	case code.MakeSlice:
-		return t.NewSlice(t.Frame.Moment(), value.Value{}, x, y).Value()
+		return t.NewSlice(t.Frame.Moment(), value.Value{}, t.pin(x), t.pin(y)).Value()
 	case code.MakeChan:
-		return value.Handle(t.Frame.Moment(), &channel{capacity: x})
+		return value.Handle(t.Frame.Moment(), &channel{capacity: t.pin(x)})
 	case code.MakeClosure:
 		c := *x.P.(*Closure)
 		c.Bindings = t.getAll(in.Args[1:])
@@ -183,6 +200,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.MapLookup:
 		return commaOk(in)(t.lookup(x, y))
 	case code.MapUpdate:
+		t.built += int(value.Bool(y.IsConstant()).N)
 		t.update(x, y, t.get(in.Args[2]))
 	case code.Range:
 		return t.startRange(in, x)
@@ -228,19 +246,24 @@ func (t *Thread) SliceOrArray(x value.Value, length int64) *value.Slice {
 
 func (t *Thread) indexAddr(s *value.Slice, i value.Value) value.Value {
 	if i.Kind == value.KindInt && (i.N < 0 || s.Length.Kind == value.KindInt && i.N >= s.Length.N) {
-		t.Die()
+		t.fault(i, s.Length)
+	}
+	if i.Kind == value.KindInt && s.Length.Kind == value.KindUnknown && s.Length.P == nil && t.Speculating == 0 {
+		if f := t.FactAbout(s.Length); i.N < f.High {
+			f.Low = max(f.Low, i.N+1)
+		}
 	}
 	return s.At(i).Value().Because(i.Why)
 }
 
 func (t *Thread) reslice(in *code.Instr, x, low value.Value) value.Value {
 	if in.Num == code.String {
-		return value.Derive(uint64(token.COLON), t.getAll(in.Args)...)
+		return value.Derive(uint64(token.COLON), t.getAll(in.Args)...).With(x.Marks & value.Input)
 	}
 	s := t.SliceOrArray(x, in.N)
 	high := s.Length
 	if in.Args[2] != code.None {
-		high = t.get(in.Args[2])
+		high = t.pin(t.get(in.Args[2]))
 		if high.Why != nil && high.Why.Source != nil {
 			t.Host.Resliced(t, s, high)
 		}
@@ -253,7 +276,7 @@ func (t *Thread) reslice(in *code.Instr, x, low value.Value) value.Value {
 		return x
 	}
 	if out.Length.Kind == value.KindInt && out.Length.N < 0 {
-		t.Die()
+		t.fault(out.Length)
 	}
 	return out.Value()
 }
@@ -276,4 +299,14 @@ func (t *Thread) declareUniform(v value.Value) value.Value {
 		}
 		return value.Unknown(salt).With(v.Marks & (value.Natural | value.NonNil))
 	})
+}
+
+// bytes returns a string as a slice. Text in the program that it goes on to parse stands for an input.
+func (t *Thread) bytes(s value.Value) value.Value {
+	v := t.Digest(uint64(token.TYPE), s)
+	if s.Kind == value.KindString {
+		v.Marks |= value.Input
+		t.Behind(v).Length = t.LengthOf(s)
+	}
+	return v
 }

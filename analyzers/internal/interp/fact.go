@@ -21,6 +21,7 @@ type Fact struct {
 type claim struct {
 	about   value.Value
 	isLess  bool
+	isFloat bool
 	n       int64
 	negated bool
 }
@@ -30,7 +31,7 @@ func claimOf(cond value.Value) claim {
 	if e == nil || e.Op != token.EQL && e.Op != token.LSS || e.X.IsConstant() == e.Y.IsConstant() {
 		return claim{about: cond, negated: true} // that it is not false
 	}
-	c := claim{about: e.X, isLess: e.Op == token.LSS}
+	c := claim{about: e.X, isLess: e.Op == token.LSS, isFloat: e.Float}
 	constant := e.Y
 	if e.X.IsConstant() { // k < x is !(x < k+1)
 		c.about, constant, c.negated = e.Y, e.X, true
@@ -165,7 +166,7 @@ func (t *Thread) reconcile(cond value.Value, answer bool, f *Fact) {
 }
 
 // Number returns as much of an integer as the run knows, or can guess from a choice.
-func (t *Thread) Number(v value.Value) value.Value { return t.Known(t.Settle(v)) }
+func (t *Thread) Number(v value.Value) value.Value { return t.Known(t.pin(t.Settle(v))) }
 
 // Known returns v as a constant if the run's facts leave it one value.
 func (t *Thread) Known(v value.Value) value.Value {
@@ -180,4 +181,14 @@ func (t *Thread) Known(v value.Value) value.Value {
 type Extremum struct {
 	Operands []value.Value
 	IsMax    bool
+}
+
+// possible reports whether nothing that the run knows rules a condition out.
+func (r *Run) possible(cond value.Value) bool {
+	if cond.Kind == value.KindInt {
+		return cond.N != 0
+	}
+	c := claimOf(cond)
+	holds, known := r.FactAbout(c.about).implies(c)
+	return !known || holds != c.negated
 }

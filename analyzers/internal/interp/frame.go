@@ -21,16 +21,17 @@ type Frame struct {
 	// ranks that got here the same way have the same key.
 	Key       uint64
 	depth     int
-	hops      int        // from package to package, since the entry
-	recursion int        // how many of the calls around this one are of the same function
-	started   int        // the step at which the outermost of those began
-	failsJob  bool       // an error that it returns ends the job
-	uniform   bool       // it runs under //mpivet:uniform
-	recovers  bool       // it or a caller has deferred a call that recovers
-	spoke     bool       // it has communicated
-	forked    bool       // paths through it are being merged
-	side      branchSide // of the last branch on the rank that is still in force
-	hunch     *Hunch     // the last inexact guess made in it
+	hops      int     // from package to package, since the entry
+	recursion int     // how many of the calls around this one are of the same function
+	started   int     // the step at which the outermost of those began
+	failsJob  bool    // an error that it returns ends the job
+	uniform   bool    // it runs under //mpivet:uniform
+	recovers  bool    // it or a caller has deferred a call that recovers
+	spoke     bool    // it has communicated
+	forked    bool    // paths through it are being merged
+	side      stretch // that only some processes run
+	guessed   stretch // that a doubtful guess has led to
+	hunch     *Hunch  // the last inexact guess made in it
 }
 
 type deferred struct {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -64,7 +65,9 @@ func (t *Thread) global(c *code.Const) *value.Object {
 	id := ident.Text(c.Text)
 	var v value.Value
 	path, name := code.SplitName(c.Text)
-	if path != t.home.Path && (!t.IsMain || t.Program.Package(path) == nil) || t.mayHaveChanged(c.Text) {
+	if pkg := t.Program.Package(path); pkg != nil && slices.Contains(pkg.Preset, c.Text) {
+		v = value.Unknown(id).With(value.Input)
+	} else if path != t.home.Path && (!t.IsMain || t.Program.Package(path) == nil) || t.mayHaveChanged(c.Text) {
 		if v = value.Unknown(id); c.IsError && token.IsExported(name) {
 			v.Marks = value.NonNil
 		} else {

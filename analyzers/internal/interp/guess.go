@@ -14,6 +14,7 @@ type Question struct {
 	Loop    bool
 	guard   bool   // the answer that is not preferred returns at once
 	sort    uint64 // tells apart the questions of one instruction
+	leadsTo *bool  // whether some run has been where the other answer leads
 	agreed  bool   // a collective gave all ranks the condition
 }
 
@@ -54,7 +55,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		t.noteEqual(e.X, e.Y)
 	}
 	if guessed {
-		t.noteGuess(c.about, f, q, holds)
+		t.noteGuess(c, f, q, holds)
 	}
 	return holds != c.negated
 }
@@ -84,13 +85,13 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		return answer
 	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
-		answer = answer != t.Deviates(t.Frame.Moment(), q.sort+onAllRanks)
+		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
 	}
 	if cond.Why != nil {
 		q.sort += onOneRank
 	}
 	if !cond.Is(value.Murky) {
-		answer = answer != t.Deviates(cond.Hash(), q.sort)
+		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Covered: q.leadsTo}, q.sort)
 	}
 	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && claimOf(cond).about.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true

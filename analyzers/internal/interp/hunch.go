@@ -20,15 +20,17 @@ type Hunch struct {
 	Vague   bool          // it is about a summary
 	guard   bool          // the other way returns at once
 	agreed  bool          // it is about the result of a collective
+	Empty   bool          // it is about whether an integer is zero
 	Murky   bool
 	Loop    bool // it decided whether a loop goes on
 }
 
-func (t *Thread) noteGuess(about value.Value, f *Fact, q Question, holds bool) {
+func (t *Thread) noteGuess(c claim, f *Fact, q Question, holds bool) {
+	about := c.about
 	first := f.Ranks&(1<<t.ID) == 0
 	f.Ranks |= 1 << t.ID
 	if about.Is(value.Murky) {
-		t.Doubt()
+		t.note(Turn{Doubt: true, Guess: t.Here()})
 	}
 	if isFree(about) && !about.Is(value.Murky) || !first && !q.Loop {
 		return
@@ -36,10 +38,14 @@ func (t *Thread) noteGuess(about value.Value, f *Fact, q Question, holds bool) {
 	h := &Hunch{
 		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
 		Murky: about.Is(value.Murky), Loop: q.Loop, agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
-		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about),
+		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: !c.isFloat && (c.n == 0 && !c.isLess || c.n == 1 && c.isLess),
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
 	t.allHunches = append(t.allHunches, h)
+	if f := t.Frame; (h.Murky || h.Why != nil || !t.Whole && !h.Loop && !h.guard) && t.Speculating == 0 {
+		f.guessed.extend(f, nil)
+		t.guessedInGoroutine = t.guessedInGoroutine || t.Spawn != nil
+	}
 	t.note(Turn{Hunch: h})
 	// A loop may end on any trip if a collective's result decides, whatever else was guessed.
 	if first && !(h.Loop && h.agreed) {
@@ -110,7 +116,7 @@ func (t *Thread) Certain() bool {
 // different ways; one may guess about what it alone has read.
 func (r *Run) Paired() bool {
 	var loner uint64
-	return !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
+	return !(r.doubted && r.leansOnGuess) && !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
 		if h.Murky || !r.Whole && !h.Loop && !h.guard {
 			return true // a library's argument may be what tells the ranks apart
 		}
@@ -134,4 +140,12 @@ func (r *Run) Differ(x, y value.Value) bool {
 	}
 	// Without an origin, unknowns differ only in how replay came by them.
 	return (x.Kind == value.KindUnknown && x.Why != nil || y.Kind == value.KindUnknown && y.Why != nil) && r.CanDiffer(x, y)
+}
+
+// OnlyEmptiness reports whether all that keeps messages from being paired is that
+// processes have guessed whether something of their own is empty.
+func (r *Run) OnlyEmptiness() bool {
+	return r.Whole && !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
+		return h.Murky || h.Why != nil && bits.OnesCount64(h.Fact.Ranks) == 1 && (!h.Empty || h.Loop)
+	})
 }

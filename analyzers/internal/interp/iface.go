@@ -13,11 +13,11 @@ func (t *Thread) box(v value.Value, of *code.Type) value.Value {
 	if of.Kind == code.KindInterface || of.Kind == code.KindParam {
 		return v // boxed already, or of a type that is not known
 	}
-	box := &value.Iface{Type: of, Val: v}
+	var at *code.Place
 	if t.Frame.Func.Pkg == t.home {
-		box.At = t.Here()
+		at = t.Here()
 	}
-	return value.Value{Kind: value.KindIface, P: box, Why: v.Why}
+	return value.Box(of, v, at)
 }
 
 // hasType returns whether x, an interface, holds the type, and its value if so.

@@ -51,6 +51,9 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 		t.generalized = true
 	}
 	v := value.Derive(value.SaltBlur, a, b, by).With(value.Summary)
+	if a.HasInput() || b.HasInput() {
+		v.Marks |= value.Input
+	}
 	if (a.Refers() || a.Is(value.NonNil)) && (b.Refers() || b.Is(value.NonNil)) {
 		v.Marks |= value.NonNil
 	}

@@ -14,7 +14,7 @@ type loopState struct {
 	key, site uint64
 	value.Traversal
 	// What the thread had done when the loop began.
-	steps, effects, collectives int
+	steps, effects, collectives, built int
 
 	mayHaveEnded bool        // a speculation has taken an exit whose condition is unknown
 	passes       int         // made over it with summary values; 0 if it runs concretely
@@ -43,7 +43,7 @@ func (t *Thread) startLoop(loop *code.Loop) {
 	f := t.Frame
 	f.loops = append(f.loops, &loopState{
 		Loop: loop, key: f.Moment(), site: ^f.Site(),
-		steps: t.Steps - t.othersSteps, effects: t.Effects, collectives: t.Meetings,
+		steps: t.Steps - t.othersSteps, effects: t.Effects, collectives: t.Meetings, built: t.built,
 	})
 }
 
@@ -112,8 +112,8 @@ func (t *Thread) remaining(l *loopState, j jump) (int64, bool) {
 	if c == nil {
 		return 0, false
 	}
-	step := t.get(c.Step)
-	gap, ok := value.Distance(t.get(c.Bound), j.args[c.Phi])
+	step := t.pin(t.get(c.Step))
+	gap, ok := value.Distance(t.pin(t.get(c.Bound)), j.args[c.Phi])
 	if !ok || step.Kind != value.KindInt || step.N <= 0 {
 		return 0, false
 	}
@@ -144,6 +144,8 @@ func (t *Thread) tooLong(l *loopState, j jump) bool {
 		return false
 	case !counted && l.mayHaveEnded:
 		return true
+	case (t.built != l.built || l.Builds && l.Trips < 32) && t.Whole && !l.mayHaveEnded:
+		limit = structuralLoopSteps
 	case l.Numeric:
 		limit = numericLoopSteps
 	case l.Structural && !l.mayHaveEnded:
@@ -165,7 +167,7 @@ func (s *speculation) repeat(j jump) bool {
 	}
 	if c := l.Counter; l.passes == 0 && c != nil {
 		t.tryLastTrip(l, j)
-		l.count = value.Derive(value.SaltLen, j.args[c.Phi], t.get(c.Step), t.get(c.Bound))
+		l.count = value.Derive(value.SaltLen, j.args[c.Phi], t.pin(t.get(c.Step)), t.pin(t.get(c.Bound)))
 	}
 	l.Trips++
 	t.generalized = l.passes == 0

@@ -17,6 +17,7 @@ type Machine struct {
 	loud      map[uint64]bool // branches and loops that can't be merged
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
+	roles     map[uint64]role // of the inputs that some run has given a value
 
 	// Covered grows whenever a run meets something that no run has met.
 	Covered int
@@ -35,6 +36,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
+		roles: map[uint64]role{},
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m

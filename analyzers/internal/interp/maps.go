@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -48,11 +49,8 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 		key = t.Settle(key)
 	}
 	i, sure := find(a, key)
-	if !sure && isTable(held) && !key.Is(value.Summary) {
-		last := a.Keys[len(a.Keys)-1]
-		i, sure = slices.IndexFunc(a.Keys, func(k value.Value) bool {
-			return t.Decide(value.Equal(k, key), Question{Prefer: value.Same(k, last), sort: k.Hash()})
-		}), true
+	if !sure && isTable(held) && (!key.Is(value.Summary) || key.Is(value.Input)) {
+		i, sure = t.pick(key, a.Keys, a.Elems), true
 	}
 	switch {
 	case i >= 0:
@@ -60,11 +58,15 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	case sure && held.Kind != value.KindUnknown:
 		return value.Value{Why: key.Why}, value.Value{Why: key.Why}
 	case held.Kind == value.KindUnknown:
-		v = value.Derive(value.SaltPart, held, key)
+		v = value.Derive(value.SaltPart, held, key).With(held.Marks & value.Input)
+	case key.Is(value.Input) && !slices.ContainsFunc(a.Elems, func(e value.Value) bool { return e.Kind != value.KindRef }):
+		// A parser's table of variables: a store may go to any of them.
+		v = value.Derive(value.SaltPart, held, key).With(value.Input)
+		v.P = &value.Expr{Op: token.CASE, X: value.Tuple(a.Elems...)}
 	default:
 		v = value.Vary(t.AnyElement(held), key)
 	}
-	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, MapLength(held))
+	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, MapLength(held)).With((held.Marks | key.Marks) & value.Input)
 }
 
 // isTable reports whether v is a short array or map of functions or implementations,
@@ -143,4 +145,24 @@ func EntryAt(m, at value.Value) (key, v value.Value) {
 
 func (t *Thread) MapOrder() *value.Origin {
 	return &value.Origin{What: "the order of a map, which differs between ranks", At: t.Here(), Order: t.Frame.traversal()}
+}
+
+// pick guesses which of the keys of a table an unknown is, and returns its index or -1.
+func (t *Thread) pick(key value.Value, keys, elems []value.Value) int {
+	last := -1
+	for i, k := range keys {
+		if t.possible(value.Equal(k, key)) {
+			last = i
+		}
+	}
+	for i, k := range keys {
+		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: new(bool)}
+		if fn, ok := elems[i].P.(*Closure); ok && t.Resolve(fn.Target).Func != nil {
+			q.leadsTo = &fn.Func.Covered[0]
+		}
+		if t.Decide(value.Equal(k, key), q) {
+			return i
+		}
+	}
+	return -1
 }

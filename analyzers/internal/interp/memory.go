@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -93,7 +94,7 @@ func (t *Thread) Pointer(v value.Value) *value.Ref {
 	case v.Kind == value.KindRef:
 		return v.P.(*value.Ref)
 	case v.Kind == value.KindInt:
-		t.Die()
+		t.fault()
 	}
 	return &t.Behind(v).Self
 }
@@ -204,6 +205,13 @@ func (t *Thread) Load(p value.Value) value.Value {
 
 // Store writes through the pointer p as the program does.
 func (t *Thread) Store(p, v value.Value) {
+	if e := p.Expr(token.CASE); e != nil {
+		for _, one := range e.X.PartList() {
+			r := t.Pointer(one)
+			t.Poke(r, t.blur(t.Peek(r), v, p))
+		}
+		return
+	}
 	r := t.Pointer(p)
 	t.Access(value.Region{At: r}, Writing)
 	r.Obj.Unordered = nil
@@ -211,11 +219,7 @@ func (t *Thread) Store(p, v value.Value) {
 	if r.IsElem && v.Why.Ordering() && !p.Why.Ordering() && !t.Peek(r).Why.Ordering() {
 		r.Obj.Unordered = v.Why
 	}
-	if v.Kind == value.KindFloat || r.IsElem && v.Kind == value.KindInt {
-		// Data that only some ranks set must keep an origin when a loop over it is summarized.
-		v = v.Because(t.Frame.OnlySomeRanks())
-	}
-	t.Poke(r, v)
+	t.Poke(r, t.Frame.stamp(v, v.Kind == value.KindFloat || r.IsElem && v.Kind == value.KindInt))
 }
 
 // MaxCopied is the length up to which a slice is always copied element by element.
@@ -268,4 +272,17 @@ func (t *Thread) Elements(v value.Value) ([]value.Value, bool) {
 		return nil, false
 	}
 	return slices.Clone(all.PartList()[:s.Length.N]), true
+}
+
+// loadAs is Load for a value of a known sort. A number in a list of unknown length is data, and no setting.
+func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
+	v := t.Load(p)
+	if r, ok := p.P.(*value.Ref); ok && v.Is(value.Input) && v.Why == nil && num != code.String {
+		for ; r != nil; r = r.Parent {
+			if r.Via != nil && r.Via.Length.Kind != value.KindInt && t.Frame.loop() != nil {
+				v.Marks &^= value.Input
+			}
+		}
+	}
+	return v
 }

@@ -25,7 +25,7 @@ func (t *Thread) callFarOff(c *Invocation) value.Value {
 		return value.Value{}
 	}
 	t.Doubt()
-	t.Loosen()
+	t.Loosen("code that replay does not follow may communicate before it")
 	t.LoseTrack(value.Tuple(c.Args...))
 	t.Scramble(t.MurkyValue(), c.Args...)
 	return t.MurkyResults(c)
@@ -38,7 +38,7 @@ func (t *Thread) callUnknown(fn value.Value, c *Invocation) value.Value {
 	}
 	if fn.Is(value.Murky) && t.Whole && t.Speculating == 0 {
 		t.Doubt() // it may be one of the program's own
-		t.Loosen()
+		t.Loosen("code that replay does not follow may communicate before it")
 	}
 	return t.CallOpaque(c, append([]value.Value{fn}, c.Args...), value.SaltPart)
 }
@@ -48,6 +48,7 @@ func (t *Thread) callUnknown(fn value.Value, c *Invocation) value.Value {
 // so what comes of one with differing parts is murky.
 func (t *Thread) CallOpaque(c *Invocation, args []value.Value, salt uint64) value.Value {
 	sum := t.Digest(salt, args...).Decode()
+	sum.Marks &^= value.Input
 	if sum.Why != nil && slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind > value.KindUnknown || v.Is(value.Murky) }) {
 		sum.Marks |= value.Murky
 	}
@@ -91,9 +92,9 @@ func (t *Thread) Scramble(by value.Value, args ...value.Value) (holdsResource bo
 // may have uniform fields although sum differs between ranks.
 func (t *Thread) UnknownResults(c *Invocation, sum value.Value, mixed bool) value.Value {
 	return c.Shape(func(letter byte, i int) value.Value {
-		v := value.Derive(uint64(i), sum)
+		v := value.Derive(uint64(i), sum).With(sum.Marks & value.Input)
 		if letter == code.ResultOther || letter == code.ResultRequest {
-			v = value.Derive(t.Frame.Moment(), v) // two calls give two objects
+			v = value.Derive(t.Frame.Moment(), v).With(v.Marks & value.Input) // two calls give two objects
 			if mixed && v.Why != nil {
 				v.Marks |= value.Murky
 			}
@@ -160,6 +161,9 @@ func (t *Thread) MurkyResults(c *Invocation) value.Value {
 // NewError returns an error that is not nil, and wraps those among from.
 func (t *Thread) NewError(from ...value.Value) value.Value {
 	v := value.Unknown(t.Frame.Site()).With(value.NonNil)
+	if wraps(from, 0) > maxWrapped {
+		from = nil
+	}
 	v.P = &value.Expr{Op: token.ELLIPSIS, X: value.Tuple(from...)}
 	return v
 }
@@ -174,4 +178,26 @@ func (t *Thread) Differing(what string) value.Value {
 	v := value.Unknown(ident.Mix(ident.Mix(site, uint64(t.ID)), t.counts[site]))
 	v.Why = &value.Origin{What: what, At: t.Here(), Outside: true}
 	return v
+}
+
+// Speaks reports whether a function value is known to communicate.
+func (t *Thread) Speaks(v value.Value) bool {
+	fn, ok := v.P.(*Closure)
+	return ok && t.Resolve(fn.Target).Func != nil && fn.Func.loud
+}
+
+// maxWrapped bounds the errors inside one, which may share them over and over.
+const maxWrapped = 64
+
+func wraps(errs []value.Value, n int) int {
+	for _, err := range errs {
+		if e, ok := err.Unboxed().P.(*value.Expr); ok && n <= maxWrapped {
+			if n++; e.Op == token.IF {
+				n = wraps([]value.Value{e.Y, e.Z}, n)
+			} else if e.Op == token.ELLIPSIS {
+				n = wraps(e.X.PartList(), n)
+			}
+		}
+	}
+	return n
 }

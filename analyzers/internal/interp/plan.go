@@ -6,13 +6,15 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 )
 
-// A Plan says on how many ranks to run, and where not to guess as preferred.
+// A Plan says on how many processes to run, with which settings, and where not to guess as preferred.
 type Plan struct {
 	Size    int
+	Scale   Scale
+	Values  map[uint64]int64 // of settings for which the scale's value won't do
 	Choices map[uint64]int64
 	ID      uint64
 	Steps   int  // that it may take
-	Odd     bool // a flag has a value that the program gives no sign of expecting
+	Odd     bool // a setting has a value that the program gives no sign of expecting
 }
 
 // An Option is a choice that a run could have made otherwise.
@@ -21,19 +23,26 @@ type Option struct {
 	Choice    int64
 	Odd       bool
 	IsFlag    bool
+	// Parts says that processes go different ways under it.
+	Parts bool
+	// Covered, if set, says whether some run has entered the block that it leads to.
+	Covered *bool
 }
 
 // Deviates reports whether the plan takes the other way at the choice with the key.
 // Choices at one instruction count as variations of each other if their sort is the same.
-func (t *Thread) Deviates(key, sort uint64) bool {
-	if _, chosen := t.Choices[key]; chosen {
+func (t *Thread) Deviates(key, sort uint64) bool { return t.deviates(Option{Key: key}, sort) }
+
+func (t *Thread) deviates(o Option, sort uint64) bool {
+	if _, chosen := t.Choices[o.Key]; chosen {
 		return true
 	}
 	if f := t.Frame; f.hops <= 1 || t.Whole {
 		if f.caller != nil {
 			sort += f.caller.Site
 		}
-		t.Offer(Option{Key: key, Choice: 1, Site: f.Site() + sort})
+		o.Choice, o.Site = 1, f.Site()+sort
+		t.Offer(o)
 	}
 	return false
 }
@@ -48,8 +57,12 @@ func (r *Run) Offer(o Option) {
 	}
 }
 
-// Reversed is the key of the choice by which the last process runs first.
-const Reversed = 1
+// Keys of choices that belong to no instruction.
+const (
+	Reversed   = iota + 1 // the last process runs first
+	VagueData             // floats that differ between processes are unknown once they are in a list
+	HostChoice            // the first that is the host's
+)
 
 // WantSize notes that a run with that many processes is worth a try.
 func (r *Run) WantSize(n int64) {

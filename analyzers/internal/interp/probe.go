@@ -55,14 +55,14 @@ func (t *Thread) lastCount(l *loopState, j jump) (value.Value, bool) {
 	if c == nil || t.Frame.Func.exits(l) != 1 {
 		return value.Value{}, false
 	}
-	step := t.get(c.Step)
+	step := t.pin(t.get(c.Step))
 	if left, counted := t.remaining(l, j); counted {
 		if c.Down {
 			step.N = -step.N
 		}
 		return value.Add(j.args[c.Phi], value.Int((left-1)*step.N)), left > 0
 	}
-	last := value.Sub(t.get(c.Bound), value.Int(c.Lead+value.Bool(c.Test == token.LSS).N))
+	last := value.Sub(t.pin(t.get(c.Bound)), value.Int(c.Lead+value.Bool(c.Test == token.LSS).N))
 	return last, value.Same(step, value.Int(1)) && !c.Down && (c.Test == token.LSS || c.Test == token.LEQ)
 }
 

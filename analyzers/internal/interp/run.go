@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -17,28 +18,43 @@ type Run struct {
 	Steps     int
 	stepLimit int
 	Tracing   bool // processes note their turns
+	vague     bool // the plan has chosen VagueData
 	over      bool
 	Again     bool // it must start over
 	Aborted   bool // a process has ended the job
 	Hung      bool // it is known to hang, whatever follows
-	Loose     bool // the host no longer pairs messages: each completes at once, with murky data
 	Blind     bool // code that replay can't see may have communicated
 	IdlePolls int
+	// Loose says why the host no longer pairs messages, or is empty. Each then completes at once, with murky data.
+	Loose string
+	// Objection is why the job failed, if other settings might help.
+	Objection *Objection
 
-	facts      map[uint64]*Fact
-	equals     map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
-	Extremes   map[uint64]Extremum // by the identity of the result
-	rulings    []ruling
-	allHunches []*Hunch
-	Options    []Option
-	offered    map[uint64]int // options by site
-	Sizes      []int64        // that are worth a run
-	flags      []*setting
-	merged     map[uint64]bool // sites at which a speculation has succeeded
-	loops      map[uint64]*sharedLoop
-	landmarks  []int64
+	facts        map[uint64]*Fact
+	equals       map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
+	Extremes     map[uint64]Extremum // by the identity of the result
+	rulings      []ruling
+	allHunches   []*Hunch // since the processes were last in step
+	leansOnGuess bool     // a branch since then has followed from a doubtful guess
+	doubted      bool     // a hunch before that left messages unpaired
+	Options      []Option
+	offered      map[uint64]int // options by site
+	Sizes        []int64        // that are worth a run
+	Settings     []*Setting
+	fallible     map[uint64]*value.Origin // errors, by identity
+	unpinned     map[uint64]bool          // inputs that arithmetic has used as unknowns
+	merged       map[uint64]bool          // sites at which a speculation has succeeded
+	loops        map[uint64]*sharedLoop
+	landmarks    []int64
 
-	CheckedSize bool // the program has tested the number of processes
+	chosen bool // some setting is
+	// Stale says that the run has learnt of better values for its settings.
+	Stale bool
+	// Shrunk says that a flag is smaller than its default.
+	Shrunk       bool
+	lastCompared [2]int64
+	testedData   bool
+	CheckedSize  bool // the program has tested the number of processes
 }
 
 // A Scope says how much of a program an entry holds.
@@ -51,21 +67,23 @@ type Scope struct {
 type Process struct {
 	heap
 	*Run
-	ID       int
-	Threads  []*Thread
-	Met      int // meetings that the host has matched
-	Turns    []Turn
-	Hunches  []*Hunch
-	counts   map[uint64]uint64 // of the calls of each source of differing values
-	syncs    map[uint64]Knowledge
-	Alike    bool // all processes stand for one, and so compute the same
-	Midway   bool // the program had run for a while before the entry
-	Finished bool // it makes no more calls
-	Handled  bool // it has gone on from an error
-	Unsynced bool // its goroutines coordinate in a way that replay can't see
+	ID                 int
+	Threads            []*Thread
+	alive              int // of those
+	Met                int // meetings that the host has matched
+	Turns              []Turn
+	Hunches            []*Hunch
+	counts             map[uint64]uint64 // of the calls of each source of differing values
+	syncs              map[uint64]Knowledge
+	Alike              bool // all processes stand for one, and so compute the same
+	Midway             bool // the program had run for a while before the entry
+	Finished           bool // it makes no more calls
+	Handled            bool // it has gone on from an error
+	guessedInGoroutine bool
+	Unsynced           bool // its goroutines coordinate in a way that replay can't see
 }
 
-// maxThreads bounds the goroutines of a rank, and maxIdlePolls how often
+// maxThreads bounds the goroutines of a rank that are alive at once, and maxIdlePolls how often
 // threads may poll while nothing else happens.
 const (
 	maxThreads   = 256
@@ -75,9 +93,10 @@ const (
 // NewRun returns a run in which each process runs body. It needs a host before it is executed.
 func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
-		Machine: m, Plan: p, Scope: s, stepLimit: p.Steps,
+		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
 		facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, Extremes: map[uint64]Extremum{},
-		offered: map[uint64]int{}, merged: map[uint64]bool{}, loops: map[uint64]*sharedLoop{},
+		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
+		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
 		k := &Process{
@@ -103,6 +122,7 @@ func (k *Process) start(body func(*Thread)) *Thread {
 	t := &Thread{Process: k, body: body, Born: k.Steps, active: map[*Function]*Frame{}, Knows: Knowledge{}}
 	k.Threads, k.all = append(k.Threads, t), append(k.all, t)
 	k.Steps += 50
+	k.alive++
 	return t
 }
 
@@ -127,6 +147,7 @@ func (r *Run) runReady() (ran bool) {
 			ran = true
 		}
 	}
+	r.all = slices.DeleteFunc(r.all, func(t *Thread) bool { return t.ended })
 	r.Steps += len(r.all) / 4
 	return ran
 }
@@ -138,8 +159,8 @@ func (r *Run) releaseOne() bool {
 		if t.Live() && t.Waiting != nil && t.Waiting.Patient {
 			if r.IdlePolls++; r.IdlePolls > maxIdlePolls {
 				// The loop may end by means that replay can't see, so this is no deadlock.
-				r.over, r.IdlePolls = r.Loose, 0
-				r.Loosen()
+				r.over, r.IdlePolls = r.Loose != "", 0
+				r.Loosen("a loop polls for something that replay can't see")
 			}
 			t.switchTo()
 			return true
@@ -149,4 +170,17 @@ func (r *Run) releaseOne() bool {
 }
 
 // Loosen stops pairing messages, once replay can no longer do so faithfully.
-func (r *Run) Loosen() { r.Loose = true }
+func (r *Run) Loosen(because string) {
+	r.Loose = cmp.Or(r.Loose, because)
+}
+
+// Heal notes that all processes have met with nothing under way between them,
+// so that what replay had lost track of no longer bears on their messages.
+func (r *Run) Heal() {
+	r.doubted = r.doubted || !r.Paired()
+	r.Loose, r.Hung, r.Blind, r.allHunches = "", false, false, nil
+	r.leansOnGuess = slices.ContainsFunc(r.Procs, func(k *Process) bool { return k.Threads[0].Frame.Guessing() })
+}
+
+// Alone reports whether the process has only its first goroutine, and not because of a guess.
+func (k *Process) Alone() bool { return k.alive == 1 && !k.guessedInGoroutine }

@@ -13,8 +13,11 @@ import (
 // rank and uniform unknowns often cancels, as in (rank+1)*n - rank*n, so it asks
 // for an example. Any other unknown is taken to be free.
 func (r *Run) CanDiffer(x, y value.Value) bool {
+	shared, onX := map[uint64]bool{}, map[uint64]bool{}
+	leaves(x, 6, func(v value.Value) { onX[v.Hash()] = true })
+	leaves(y, 6, func(v value.Value) { shared[v.Hash()] = onX[v.Hash()] })
 	for seed := range uint64(96) {
-		s := sample{seed: seed, equals: r.equals}
+		s := sample{seed: seed, equals: r.equals, shared: shared}
 		a, b := s.eval(x), s.eval(y)
 		if s.free || a.IsConstant() && b.IsConstant() && !value.Same(a, b) {
 			return true
@@ -27,6 +30,7 @@ func (r *Run) CanDiffer(x, y value.Value) bool {
 type sample struct {
 	seed   uint64
 	equals map[uint64]uint64
+	shared map[uint64]bool // unknowns that both values are computed from
 	steps  int
 	free   bool
 }
@@ -41,7 +45,7 @@ func (s *sample) eval(v value.Value) value.Value {
 	switch {
 	case v.IsConstant():
 		return v
-	case s.steps > maxSteps || v.Kind != value.KindUnknown || e == nil && v.Why != nil || e != nil && (e.Float || e.Op == token.ELLIPSIS || e.Op == token.FLOAT):
+	case s.steps > maxSteps || v.Kind != value.KindUnknown || e == nil && v.Why != nil && !s.shared[v.Hash()] || e != nil && (e.Float || e.Op == token.ELLIPSIS || e.Op == token.FLOAT):
 		s.free = true
 		return v
 	case e == nil:
@@ -67,6 +71,19 @@ func (r *Run) noteEqual(x, y value.Value) {
 	} else if operands := r.Extremes[x.Hash()].Operands; operands != nil && slices.EqualFunc(operands, r.Extremes[y.Hash()].Operands, value.Same) {
 		for _, v := range operands {
 			r.equals[v.Hash()] = x.Hash()
+		}
+	}
+}
+
+// leaves visits the unknowns that v is computed from, down to a depth.
+func leaves(v value.Value, depth int, visit func(value.Value)) {
+	switch e, _ := v.P.(*value.Expr); {
+	case v.Kind != value.KindUnknown:
+	case e == nil:
+		visit(v)
+	case depth > 0:
+		for _, operand := range [...]value.Value{e.X, e.Y, e.Z} {
+			leaves(operand, depth-1, visit)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/token"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,97 +11,258 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-// A setting is a command-line flag that holds a number or a bool. Each run gives
-// it one concrete value, so that all that follows from it is concrete too.
-type setting struct {
-	key        uint64
-	deflt, val value.Value
-	isBool     bool
+// Lengths, peers and trip counts follow from a program's settings. While those are unknown, little
+// can be said about its messages. So a run gives each integer that comes from a flag, a file or the
+// environment a value, and makes it small, which keeps the program's own loops short enough to follow.
+
+// A Scale says which values a run gives to settings.
+type Scale uint8
+
+const (
+	Small     Scale = iota // twice the number of processes, but 2 for what the program divides by
+	Roomy                  // larger, and as even
+	Uneven                 // so that processes get unequal shares
+	AsWritten              // as Small, but flags keep their defaults
+)
+
+// Unset, as the value of a setting in a plan, leaves it as it is written.
+const Unset = math.MinInt64
+
+// A role is what a program is seen to do with a setting.
+type role uint8
+
+const (
+	plain  role = iota + 1
+	period      // something is due when a count is a multiple of it
+	divisor
+	teamSize // it divides the rank
+	label    // it must differ from the others
+)
+
+// A Setting is a number or a bool that the user picks, with its value in one run.
+type Setting struct {
+	Key uint64
+	Val value.Value
+	At  *code.Place // where the run first needed it
+	// Chosen says that replay has picked the value, and that it is no default.
+	Chosen bool
+	// Hints are the constants that the program has compared it with.
+	Hints []int64
+	used  int // the step at which the program last computed with it
 }
 
-func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Value {
-	if kind == "String" || !deflt.IsConstant() || deflt.Why != nil {
-		return value.Derive(key, deflt).With(value.Input)
+// An Objection is a failure of the job that other settings might avoid.
+type Objection struct {
+	Site     uint64
+	Settings []*Setting // the last to be needed come first
+	Hints    [2]int64   // the numbers last compared
+}
+
+// Chosen reports whether the run rests on a value that replay has picked.
+func (r *Run) Chosen() bool { return r.chosen }
+
+// Object ends the path, which fails the job because of the values.
+func (t *Thread) Object(about ...value.Value) {
+	var marks value.Marks
+	for _, v := range about {
+		marks |= v.Marks
 	}
-	i := slices.IndexFunc(t.flags, func(f *setting) bool { return f.key == key })
-	if i >= 0 {
-		return t.flags[i].val
-	}
-	f := &setting{key: key, deflt: deflt, val: deflt, isBool: kind == "Bool"}
-	if n, ok := t.Choices[key]; ok {
-		f.val.N = n
-		if kind == "Float64" {
-			f.val = value.Value{Kind: value.KindFloat, N: n}
+	if t.Halt == Running && t.Speculating == 0 && t.Objection == nil && t.chosen {
+		t.Objection = &Objection{Site: t.Frame.Site(), Hints: t.lastCompared}
+		// A test such as isPowerOfTwo(n) gives a result that bears no trace of n.
+		const recently = 500
+		traceless := marks&(value.Settings|value.FromRank) == 0
+		for _, s := range slices.Backward(t.Settings) {
+			if s.Chosen && (traceless && t.Steps-s.used < recently || s.Val.Is(marks&value.Settings)) {
+				t.Objection.Settings = append(t.Objection.Settings, s)
+			}
 		}
 	}
-	t.flags = append(t.flags, f)
-	switch {
-	case f.isBool:
-		t.offerFlag(f, value.Not(deflt), false)
-		return f.val
-	case strings.Contains(kind, "nt") && deflt.N > 1:
-		// Sizes that leave some ranks with less than others, or with nothing.
-		t.offerFlag(f, value.Int(deflt.N+1), true)
-		t.offerFlag(f, value.Int(1), true)
-	}
-	f.val.Marks |= value.FromSetting
-	return f.val
+	t.Die()
 }
 
-// hintFlag offers values on both sides of a constant that a flag's value is compared with.
-func (t *Thread) hintFlag(x, constant value.Value) {
-	for _, f := range t.flags {
-		switch {
-		case f.isBool || !value.Same(f.val, x):
-		case x.Kind == value.KindFloat || constant.Kind == value.KindFloat:
-			t.offerFlag(f, value.Float(constant.Float()+1), false)
-			t.offerFlag(f, value.Float(constant.Float()/2), false)
-		default:
-			t.offerFlag(f, value.Int(constant.N+1), f.deflt.N > constant.N)
-			t.offerFlag(f, constant, false)
-			if f.deflt.N >= constant.N && constant.N > 1 {
-				t.offerFlag(f, value.Int(constant.N-1), true)
+func (r *Run) setting(key uint64) *Setting {
+	if i := slices.IndexFunc(r.Settings, func(s *Setting) bool { return s.Key == key }); i >= 0 {
+		return r.Settings[i]
+	}
+	return nil
+}
+
+func (t *Thread) addSetting(key uint64, v value.Value, chosen bool) *Setting {
+	v.Marks |= value.FromSetting | 1<<(16+len(t.Settings)%16)
+	s := &Setting{Key: key, Val: v, At: t.Here(), Chosen: chosen, used: t.Steps}
+	t.Settings, t.chosen = append(t.Settings, s), t.chosen || chosen
+	t.roles[key] = max(t.roles[key], plain)
+	return s
+}
+
+// preferred returns the value that the run has for a setting, unless it leaves that as it is written.
+func (r *Run) preferred(key uint64) (int64, bool) {
+	if n, ok := r.Choices[key]; ok {
+		return n, true
+	}
+	if n, ok := r.Values[key]; ok {
+		return n, n != Unset
+	}
+	size := int64(r.Size)
+	switch role := r.roles[key]; {
+	case role == label:
+		return 1000 + int64(key%1000)*100, true
+	case role == period && r.Scale != Roomy && r.Scale != Uneven:
+		return 1, true
+	case role == teamSize, role == period, role == divisor && (r.Scale == Small || r.Scale == AsWritten):
+		return 2, true
+	case r.Scale == Roomy:
+		return 4 * size, true
+	case r.Scale == Uneven:
+		return 2*size + 1, true
+	}
+	return 2 * size, true
+}
+
+// pin returns an integer as a constant if it is an input.
+func (t *Thread) pin(v value.Value) value.Value {
+	if v.Kind != value.KindUnknown {
+		return v
+	}
+	return t.pinUnknown(v)
+}
+
+// maxSettings bounds the inputs that get a value. What comes beyond is likely to be data.
+const maxSettings = 48
+
+func (t *Thread) pinUnknown(v value.Value) value.Value {
+	if e := v.Expr(token.IF); e != nil && e.X.Why == nil && isAboutInput(e.X) && !t.reading() {
+		return t.pin(t.Settle(v))
+	}
+	if !v.Is(value.Input) || v.Is(value.Natural|value.Murky) || v.P != nil || v.Why != nil && v.Why.Outside {
+		return v
+	}
+	key := v.Hash()
+	if s := t.setting(key); s != nil {
+		s.used = t.Steps
+		return s.Val
+	}
+	n, ok := t.preferred(key)
+	if !ok || t.roles[key] == 0 && (t.reading() || len(t.Settings) >= maxSettings) {
+		t.unpinned[key] = true
+		return v
+	}
+	if t.unpinned[key] {
+		defer t.restart() // all processes must compute with the same
+	}
+	if f := t.facts[key]; f != nil {
+		n = min(max(n, f.Low), f.High)
+	}
+	return t.addSetting(key, value.Int(n), true).Val
+}
+
+// Pinned returns v as a constant if it is a setting that already has a value.
+func (t *Thread) Pinned(v value.Value) value.Value {
+	if v.Is(value.Input) && t.roles[v.Hash()] != 0 {
+		return t.pin(v)
+	}
+	return v
+}
+
+func isAboutInput(cond value.Value) bool {
+	if e, ok := cond.P.(*value.Expr); ok && (e.Op == token.NOT || e.Op == token.IF) {
+		return isAboutInput(e.X)
+	}
+	return claimOf(cond).about.Is(value.Input)
+}
+
+// reading reports whether the thread is in a loop of unknown length, as a parser of data is.
+func (t *Thread) reading() bool {
+	for f := t.Frame; f != nil && t.Speculating > 0; f = f.Parent {
+		if slices.ContainsFunc(f.loops, func(l *loopState) bool { return l.mayHaveEnded && l.Counter == nil || l.passes > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// assign notes the role of the setting that v is, if it is one, and starts over if that changes its value.
+func (t *Thread) assign(v value.Value, r role) {
+	for _, s := range t.Settings {
+		if s.Chosen && s.Val.N == v.N && v.Marks&value.Settings == s.Val.Marks&value.Settings && t.roles[s.Key] < r {
+			before, _ := t.preferred(s.Key)
+			t.roles[s.Key] = r
+			now, _ := t.preferred(s.Key)
+			// A label must change at once. The rest can wait for the next run, which saves a run for each.
+			if t.Stale = t.Stale || now != before; now != before && r == label {
+				t.restart()
 			}
 		}
 	}
 }
 
-// offerFlag adds a run with another value for a flag. An odd value is one that
-// the program gives no sign of expecting.
-func (t *Thread) offerFlag(f *setting, v value.Value, odd bool) {
-	if !value.Same(v, f.deflt) {
-		t.Offer(Option{Key: f.key, Choice: v.N, Site: ident.Mix(f.key, v.Hash()), Odd: odd, IsFlag: true})
+// UseAsLabel notes that v tells things apart, so that two settings that are used so must differ.
+func (t *Thread) UseAsLabel(v value.Value) { t.assign(v, label) }
+
+// FlagValue returns the value of a command-line flag of a kind such as "Int".
+func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Value {
+	if kind == "String" || !deflt.IsConstant() || deflt.Why != nil {
+		return value.Derive(key, deflt).With(value.Input)
+	}
+	if s := t.setting(key); s != nil {
+		return s.Val
+	}
+	const large = 16
+	v, isInt := deflt, strings.Contains(kind, "nt")
+	_, deviates := t.Choices[key]
+	n, ok := t.preferred(key)
+	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && deflt.N > large && n < deflt.N
+	switch {
+	case deviates && kind == "Float64":
+		v = value.Value{Kind: value.KindFloat, N: n}
+	case deviates || shrinks:
+		v.N = n
+	}
+	s := t.addSetting(key, v, shrinks)
+	t.Shrunk = t.Shrunk || shrinks
+	switch {
+	case kind == "Bool":
+		s.Val = v
+		t.offerValue(s, value.Not(v), Option{})
+	case isInt && deflt.N > 1 && !shrinks:
+		// Sizes that leave some ranks with less than others, or with nothing.
+		t.offerValue(s, value.Int(deflt.N+1), Option{Odd: true})
+		t.offerValue(s, value.Int(1), Option{Odd: true})
+	}
+	return s.Val
+}
+
+// hintSetting offers values on both sides of a constant that a setting is compared with.
+func (t *Thread) hintSetting(x, constant value.Value, covered *bool) {
+	for _, s := range t.Settings {
+		expected, odd := Option{Covered: covered}, Option{Covered: covered, Odd: true}
+		switch n := constant.N; {
+		case !s.Val.Is(x.Marks&value.Settings) || !value.Same(s.Val, x):
+		case x.Kind == value.KindFloat || constant.Kind == value.KindFloat:
+			t.offerValue(s, value.Float(constant.Float()+1), expected)
+			t.offerValue(s, value.Float(constant.Float()/2), expected)
+		default:
+			if !slices.Contains(s.Hints, n) {
+				s.Hints = append(s.Hints, n)
+			}
+			t.offerValue(s, constant, expected)
+			if x.N <= n {
+				t.offerValue(s, value.Int(n+1), expected)
+			} else if !s.Chosen {
+				t.offerValue(s, value.Int(n+1), odd)
+			}
+			if x.N >= n && n > 1 {
+				t.offerValue(s, value.Int(n-1), odd)
+			}
+		}
 	}
 }
 
-// noteOperands learns from arithmetic which trips, sizes and flag values are worth a try.
-func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
-	if in.Tok == token.REM && x.Is(value.Counting) && y.Kind == value.KindInt {
-		t.addLandmark(y.N)
-	}
-	block := &t.Frame.Func.Blocks[t.Frame.block]
-	if in.Tok.Precedence() != token.EQL.Precedence() || !x.IsConstant() || !y.IsConstant() {
-		return
-	}
-	if l := t.Frame.loop(); l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound) {
-		return
-	}
-	if x.Marks&value.Contagious == 0 {
-		x, y = y, x
-	}
-	if x.Is(value.Counting) && y.Kind == value.KindInt {
-		t.addLandmark(y.N)
-	}
-	if x.Is(value.FromRank) && x.Why == nil {
-		t.CheckedSize = true
-	}
-	if y.Marks&value.Contagious != 0 || len(block.Succs) == 2 && t.Frame.Func.EntersLoop(block) {
-		return
-	}
-	if x.Is(value.FromSetting) {
-		t.hintFlag(x, y)
-	}
-	if x.Is(value.FromRank) && y.Kind == value.KindInt && (x.N == int64(t.ID) || x.N == int64(t.Size)) {
-		t.HintSize(y.N, x.Why == nil)
+// offerValue adds a run with another value for a setting.
+func (t *Thread) offerValue(s *Setting, v value.Value, o Option) {
+	if !value.Same(v, s.Val) {
+		o.Key, o.Choice, o.Site, o.IsFlag = s.Key, v.N, ident.Mix(s.Key, v.Hash()), true
+		t.Offer(o)
 	}
 }

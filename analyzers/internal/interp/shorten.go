@@ -17,6 +17,19 @@ type sharedLoop struct {
 	ranks    uint64 // that have been round it
 	furthest int    // trip that any rank has reached
 	cuts     []cut
+	period   int64 // of the cuts
+
+	asked  int // the furthest trip at which a rank has guessed whether to go on
+	enough int // trips of a costly loop with an unknown bound, or 0
+}
+
+func (r *Run) sharedLoop(l *loopState) *sharedLoop {
+	shared := r.loops[l.key]
+	if shared == nil {
+		shared = new(sharedLoop)
+		r.loops[l.key] = shared
+	}
+	return shared
 }
 
 // A cut skips trips after watching those from one trip up to another.
@@ -46,11 +59,7 @@ func (t *Thread) shorten(l *loopState, j jump) {
 	if c := l.Counter; c != nil {
 		j.args[c.Phi].Marks |= value.Counting
 	}
-	shared := t.loops[l.key]
-	if shared == nil {
-		shared = new(sharedLoop)
-		t.loops[l.key] = shared
-	}
+	shared := t.sharedLoop(l)
 	shared.ranks |= 1 << t.ID
 	if l.cut == nil && l.cuts == len(shared.cuts) && (l.Trips > shared.furthest || t.Effects == l.effects) {
 		if c, ok := t.planCut(l, j, shared); ok {
@@ -68,7 +77,7 @@ func (t *Thread) shorten(l *loopState, j jump) {
 		c := shared.cuts[l.cuts]
 		l.cuts++
 		if left, ok := t.remaining(l, j); t.Effects != l.effects && (l.Trips > c.from || ok && left != c.left) {
-			t.Loosen()
+			t.Loosen("replay has skipped trips of a long loop before it")
 		}
 		c.to += l.Trips - c.from
 		open, ever := t.Host.Obligations(t.Process)
@@ -87,7 +96,11 @@ func (t *Thread) period() int64 {
 }
 
 func (t *Thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
-	period := t.period()
+	period, last := cmp.Or(shared.period, t.period()), int64(lastTrips)
+	costly := t.cost(l, t.period()+lastTrips) > 2*t.allowance()
+	if costly {
+		period, last = cmp.Or(shared.period, 2), 1
+	}
 	left, counted := t.remaining(l, j)
 	c := cut{from: l.Trips, to: l.Trips + int(period), left: -1}
 	limit := int64(loneLoopSteps)
@@ -103,23 +116,24 @@ func (t *Thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
 	case l.Trips < 8:
 		return c, false // the other ranks may be on their way
 	}
-	if t.cost(l, left) <= limit || counted && left < 2*period+lastTrips {
+	if t.cost(l, left) <= limit || counted && left <= period+last+(period-1) {
 		return c, false
 	}
 	if counted {
-		c.left, c.skip = left, left-period-lastTrips
-		if ahead, ok := t.nextLandmark(l, j); ok && ahead-period < c.skip && len(shared.cuts) < maxLandmarks {
+		c.left, c.skip = left, left-period-last
+		if ahead, ok := t.nextLandmark(l, j); ok && ahead-period < c.skip && len(shared.cuts) < maxLandmarks && (!costly || len(shared.cuts) == 0) {
 			c.skip, c.landmark = ahead-period, true
 		}
 		c.skip -= c.skip % period
 	}
+	shared.period = period
 	return c, true
 }
 
 // nextLandmark returns the trips until the counter nears a number that the loop tests it against.
 func (t *Thread) nextLandmark(l *loopState, j jump) (int64, bool) {
 	now := j.args[l.Counter.Phi]
-	if now.Kind != value.KindInt || l.Counter.Down || t.get(l.Counter.Step).N != 1 {
+	if now.Kind != value.KindInt || l.Counter.Down || t.pin(t.get(l.Counter.Step)).N != 1 {
 		return 0, false
 	}
 	for _, mark := range t.landmarks {
@@ -135,10 +149,11 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 		return // each trip starts or completes a request, and all of those count
 	}
 	var by value.Value
+	period := int(shared.period)
 	if t.Effects != l.effects {
 		alone := bits.OnesCount64(shared.ranks) < t.Size
 		if alone || t.Owes() {
-			t.Loosen()
+			t.Loosen("replay has skipped trips of a long loop before it")
 		}
 		if alone {
 			by.Marks = value.Murky
@@ -153,15 +168,15 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 	}
 	// What has changed at a landmark since the first cut may change in the skipped trips too.
 	for _, watched := range slices.Compact([]*cutInProgress{l.cut, l.firstCut}) {
-		t.generalize(watched.start, func(old, now value.Value) value.Value { return t.forget(old, now, by) })
+		t.generalize(watched.start, func(old, now value.Value) value.Value { return t.forget(old, now, by, period) })
 		for i := range j.args {
 			if !counted || i != l.Counter.Phi {
-				j.args[i] = t.forget(watched.args[i], j.args[i], by)
+				j.args[i] = t.forget(watched.args[i], j.args[i], by, period)
 			}
 		}
 	}
 	if c := l.Counter; counted {
-		move := max(0, min(l.cut.skip, left-1)) * t.get(c.Step).N
+		move := max(0, min(l.cut.skip, left-1)) * t.pin(t.get(c.Step)).N
 		if c.Down {
 			move = -move
 		}
@@ -171,7 +186,7 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 
 // forget returns what a location may hold after skipped trips, given what it held
 // before and after the watched ones. It goes on pointing where it did.
-func (t *Thread) forget(old, now, by value.Value) value.Value {
+func (t *Thread) forget(old, now, by value.Value, period int) value.Value {
 	switch {
 	case value.Same(old, now):
 		return now
@@ -179,6 +194,9 @@ func (t *Thread) forget(old, now, by value.Value) value.Value {
 		return t.blur(old, now, by)
 	case now.Refers():
 		return now
+	case now.Kind == value.KindInt && old.Kind == value.KindInt && now.Is(value.FromRank) && now.Why != nil:
+		// A cursor that starts elsewhere on each rank may well move in step with the others.
+		return t.blur(old, now, by).With(value.Murky)
 	case now.Kind != value.KindAggregate || now.P.(*value.Aggregate).Keys != nil:
 		return t.blur(old, now, by)
 	}
@@ -187,11 +205,11 @@ func (t *Thread) forget(old, now, by value.Value) value.Value {
 	changed := 0
 	for i := range a.Elems {
 		changed += int(value.Bool(!value.Same(old.Part(i), a.Elems[i])).N)
-		a.Elems[i] = t.forget(old.Part(i), a.Elems[i], by)
+		a.Elems[i] = t.forget(old.Part(i), a.Elems[i], by, period)
 	}
-	a.Rest = t.forget(old.Rest(), a.Rest, by)
+	a.Rest = t.forget(old.Rest(), a.Rest, by, period)
 	v := value.Value{Kind: value.KindAggregate, P: a}
-	if a.IsArray && changed >= int(t.period()) && !value.AnyPart(v, value.Value.Refers) {
+	if a.IsArray && changed >= period && !value.AnyPart(v, value.Value.Refers) {
 		return value.UniformArray(t.AnyElement(v)) // the loop is working its way through the array
 	}
 	return v

@@ -31,8 +31,10 @@ type Thread struct {
 	UnderIf     bool // the path of a speculation depends on more than how often loops run
 	Probing     bool // it is trying the last trip of a loop
 	generalized bool // a blur has made something less known than it was
+	sawInput    bool // a digest has met one
 	Effects     int  // communication and synchronization so far
 	Meetings    int  // calls that all processes must make
+	built       int  // times that it has put a known integer in a list or a map
 	othersSteps int
 	Knows       Knowledge
 	Locks       int
@@ -97,7 +99,7 @@ func (t *Thread) GoBlind() {
 	t.Effects++
 	t.Blind = true
 	t.Doubt()
-	t.Loosen()
+	t.Loosen("code that replay can't see may communicate before it")
 	t.AbandonAll()
 }
 

@@ -14,6 +14,7 @@ type Turn struct {
 	IsBranch bool // succ is a successor of the block, not a choice of function
 	Meetings int  // that the process had met
 	Hunch    *Hunch
+	Guess    *code.Place // of a doubt that is a guess about a murky value
 	Doubt    bool
 	Cut      bool // trips with collectives were skipped
 }

@@ -71,3 +71,12 @@ func (t *Thread) recover() value.Value {
 	t.panicked = false
 	return t.NewError()
 }
+
+// fault is a panic of Go's own, about the values.
+func (t *Thread) fault(about ...value.Value) {
+	if t.Frame.recovers {
+		t.panic()
+	} else {
+		t.Object(about...)
+	}
+}

@@ -81,18 +81,22 @@ func (w *walker) object(o *value.Object) {
 }
 
 // Digest returns an unknown that depends on all that the values hold or point to,
-// but not on where that is.
+// but not on where that is. It is an input if they hold one.
 func (t *Thread) Digest(salt uint64, vs ...value.Value) value.Value {
 	out := value.Unknown(salt)
+	t.sawInput = false
 	for _, v := range vs {
 		out = t.digestOne(out, v, 3)
+	}
+	if t.sawInput {
+		out.Marks |= value.Input
 	}
 	return out
 }
 
 func (t *Thread) digestOne(out, v value.Value, depth int) value.Value {
 	t.Steps++
-	out = out.From(v)
+	out, t.sawInput = out.From(v), t.sawInput || v.HasInput()
 	switch p := v.P.(type) {
 	case *value.Aggregate:
 		sum := out

@@ -37,6 +37,7 @@ func (t *Thread) switchTo() {
 	t.Waiting = nil
 	if t.ended, _ = t.worker.next(); t.ended {
 		t.idle = append(t.idle, t.worker)
+		t.alive--
 	}
 }
 

@@ -1,9 +1,7 @@
 package lower
 
 import (
-	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -144,41 +142,4 @@ func runtimeFields(t *types.Named) (fields []int) {
 		}
 	}
 	return fields
-}
-
-// mutable lists the variables and fields that may change after they are set up:
-// those whose address is used for more than a load, outside init and outside
-// the function that allocates the struct.
-func (l *lowerer) mutable() []string {
-	names := map[string]bool{}
-	var operands []*ir.Value
-	for _, fn := range l.queue {
-		isInit := fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				if _, isLoad := instr.(*ir.Load); isLoad || isInit {
-					continue
-				}
-				operands = instr.Operands(operands[:0])
-				for _, op := range operands {
-					if name := placeName(*op); name != "" {
-						names[name] = true
-					}
-				}
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(names))
-}
-
-func placeName(addr ir.Value) string {
-	switch addr := addr.(type) {
-	case *ir.Global:
-		return globalName(addr)
-	case *ir.FieldAddr:
-		if _, fresh := addr.X.(*ir.Alloc); !fresh && namedOf(addr.X.Type()) != nil {
-			return fmt.Sprint(typeName(namedOf(addr.X.Type())), ".", addr.Field)
-		}
-	}
-	return ""
 }

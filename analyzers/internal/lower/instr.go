@@ -37,6 +37,7 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 	case *ir.Load:
 		if len(*s.Referrers()) > 0 { // a range over an array's indices reads nothing
 			in = b.op(code.Load, s.X)
+			in.Num = numOf(s.Type())
 		}
 	case *ir.Store:
 		in = b.op(code.Store, s.Addr, s.Val)
@@ -175,11 +176,13 @@ func (b *body) convert(x ir.Value, to types.Type) code.Instr {
 	switch {
 	case isTypeParam(to):
 		return b.typed(code.Convert, x, to)
+	case from == code.String && numOf(to) != code.String:
+		return b.op(code.Bytes, x)
 	case from == code.String || numOf(to) == code.String:
 		return b.op(code.Opaque, x)
 	}
 	in := b.op(code.Convert, x)
-	in.Num = numOf(to)
+	in.Num, in.N = numOf(to), int64(from)
 	return in
 }
 
@@ -190,6 +193,11 @@ func (b *body) call(c *ir.CallCommon) code.Instr {
 		b.fn.Recovers = b.fn.Recovers || in.Name == "recover"
 		if len(c.Args) > 0 {
 			in.Num, in.N = numOf(c.Args[0].Type()), arrayLen(c.Args[0].Type())
+		}
+		if in.Name == "append" {
+			if list, ok := c.Args[0].Type().Underlying().(*types.Slice); ok {
+				in.Num = numOf(list.Elem())
+			}
 		}
 		return in
 	}

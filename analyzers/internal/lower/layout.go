@@ -1,27 +1,36 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 )
 
 // layOut drops fn's unreachable blocks and orders the rest as package code
-// describes, with Loops, Loop and Idom filled in. It returns false if gotos make
-// a loop with two entries, or if loops nest deeper than code.MaxLoopDepth.
+// describes, with Loops, Loop, Idom and Join filled in. A goto into the side of a loop
+// becomes a dead end. It returns false if loops nest deeper than code.MaxLoopDepth.
 func layOut(fn *code.Func, exit int32) bool {
-	reorder(fn, reversePostorder(fn, exit))
-	preds := make([][]int32, len(fn.Blocks))
-	for i := range fn.Blocks {
-		for _, e := range fn.Blocks[i].Succs {
-			preds[e.To] = append(preds[e.To], int32(i))
+	var preds [][]int32
+	var header []int32
+	for tries := 0; header == nil; tries++ {
+		if tries > maxSideEntries {
+			return false
+		}
+		reorder(fn, reversePostorder(fn, exit))
+		exit, preds = int32(len(fn.Blocks)-1), make([][]int32, len(fn.Blocks))
+		for i := range fn.Blocks {
+			for _, e := range fn.Blocks[i].Succs {
+				preds[e.To] = append(preds[e.To], int32(i))
+			}
+		}
+		var from, to int32
+		if header, from, to = findLoops(preds); header == nil {
+			closeEdge(fn, from, to)
 		}
 	}
 	findDominators(fn, preds)
-	header, ok := findLoops(preds)
-	if !ok {
-		return false
-	}
+	ok := true
 	members := make([][]int32, len(fn.Blocks)+1) // by 1 plus the header
 	for block, h := range header {
 		members[h+1] = append(members[h+1], int32(block))
@@ -49,8 +58,22 @@ func layOut(fn *code.Func, exit int32) bool {
 	for _, block := range members[0] {
 		place(block, 0)
 	}
-	reorder(fn, order)
+	if reorder(fn, order); ok {
+		findJoins(fn)
+	}
 	return ok
+}
+
+// maxSideEntries bounds the gotos into loops of one function, each of which costs a pass.
+const maxSideEntries = 16
+
+func closeEdge(fn *code.Func, from, to int32) {
+	for i, e := range fn.Blocks[from].Succs {
+		if e.To == to {
+			fn.Blocks[from].Succs[i] = code.Edge{To: int32(len(fn.Blocks))}
+		}
+	}
+	fn.Blocks = append(fn.Blocks, code.Block{Cond: code.None, Fate: code.EndsProcess})
 }
 
 // reversePostorder lists the reachable blocks, and then the exit.
@@ -110,31 +133,80 @@ func findDominators(fn *code.Func, preds [][]int32) {
 	}
 }
 
-// findLoops returns, for blocks in reverse postorder, the header of the
-// innermost loop around each, or -1. A header belongs to the loop outside its own.
-func findLoops(preds [][]int32) (header []int32, ok bool) {
+// findLoops returns, for blocks in reverse postorder, the header of the innermost loop
+// around each, or -1. A header belongs to the loop outside its own. If an edge enters a
+// loop from the side, it returns that edge instead.
+func findLoops(preds [][]int32) (header []int32, from, to int32) {
 	header = slices.Repeat([]int32{-1}, len(preds))
 	for h := int32(len(preds) - 1); h >= 0; h-- {
-		var work []int32
+		var work [][2]int32
 		for _, p := range preds[h] {
 			if p > h {
-				work = append(work, p)
+				work = append(work, [2]int32{p, h})
 			}
 		}
 		for len(work) > 0 {
-			block := work[len(work)-1]
+			edge := work[len(work)-1]
 			work = work[:len(work)-1]
+			block := edge[0]
 			for header[block] >= 0 {
 				block = header[block]
 			}
 			if block < h {
-				return nil, false
+				return nil, edge[0], edge[1]
 			}
 			if block > h {
 				header[block] = h
-				work = append(work, preds[block]...)
+				for _, p := range preds[block] {
+					work = append(work, [2]int32{p, block})
+				}
 			}
 		}
 	}
-	return header, true
+	return header, 0, 0
+}
+
+// findJoins sets each block's Join to its nearest post-dominator. A back edge counts as
+// an edge to where the exits of its loop meet, so that all edges lead forward.
+func findJoins(fn *code.Func) {
+	exit := int32(len(fn.Blocks) - 1)
+	meet := func(a, b int32) int32 {
+		for a != b && a != 0 {
+			if a < b {
+				a = fn.Blocks[a].Join
+			} else {
+				b = fn.Blocks[b].Join
+			}
+		}
+		return b
+	}
+	after := make([]int32, len(fn.Loops))
+	var beyond func(from int32, e code.Edge) int32
+	beyond = func(from int32, e code.Edge) int32 {
+		if e.To > from {
+			return e.To
+		}
+		id := fn.Blocks[e.To].Loop
+		if loop := &fn.Loops[id]; after[id] == 0 {
+			for i := loop.Header; i <= loop.End; i++ {
+				for _, out := range fn.Blocks[i].Succs {
+					if !loop.Contains(out.To) && fn.Blocks[out.To].Fate <= fn.Blocks[i].Fate {
+						after[id] = meet(after[id], beyond(i, out))
+					}
+				}
+			}
+			after[id] = cmp.Or(after[id], exit)
+		}
+		return after[id]
+	}
+	fn.Blocks[exit].Join = exit
+	for i := exit - 1; i >= 0; i-- {
+		var join int32
+		for _, e := range fn.Blocks[i].Succs {
+			if fn.Blocks[e.To].Fate <= fn.Blocks[i].Fate {
+				join = meet(join, beyond(i, e))
+			}
+		}
+		fn.Blocks[i].Join = cmp.Or(join, exit)
+	}
 }

@@ -62,6 +62,7 @@ func (d defs) findCarried() {
 func (d defs) classify(loop *code.Loop) {
 	for _, block := range d.fn.Blocks[loop.Header : loop.End+1] {
 		for i := range block.Instrs {
+			loop.Builds = loop.Builds || block.Instrs[i].Builds()
 			switch in := &block.Instrs[i]; {
 			case in.Num.IsFloat() || in.Num == code.Complex:
 				loop.Numeric = true

@@ -75,6 +75,7 @@ func Package(pass *analysis.Pass, program *code.Program) *Unit {
 		}
 	}
 	pkg.Mutable = l.mutable()
+	pkg.Preset = l.preset()
 	return &Unit{pkg, l.entries()}
 }
 

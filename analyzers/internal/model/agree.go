@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // A Mismatch is a collective that another rank meets with a different one, or never.
@@ -42,7 +43,7 @@ func Disagreement(a, b *Entry) string {
 	}
 	m, mKnown := a.BlockLength()
 	n, nKnown := b.BlockLength()
-	if mKnown && nKnown && m != n && !x.Uneven {
+	if mKnown && nKnown && m != n && !x.Uneven || x.Kind == calls.Bcast && (a.starves(b) || b.starves(a)) {
 		return OnLength
 	}
 	return ""
@@ -93,4 +94,18 @@ func (j *Job) findMismatch() {
 			}
 		}
 	}
+}
+
+// starves reports whether e broadcasts a list of unknown length, for which the other rank has a nil slice.
+func (e *Entry) starves(other *Entry) bool {
+	return e.isRoot() && e.Send.Length.Kind == value.KindUnknown && other.Recv.isNilSlice()
+}
+
+// Guessed reports whether a doubtful guess has set what the two calls of a mismatch pass.
+func (m *Mismatch) Guessed() bool {
+	guessed := func(e *Entry) bool {
+		b := e.Block()
+		return e.guessed || b.val.Is(value.Guessed|value.Murky) || b.Length.Is(value.Guessed|value.Murky)
+	}
+	return m.Against == nil || !m.Other.Replay.Whole || guessed(m.Entry) || guessed(m.Against)
 }

@@ -233,3 +233,8 @@ func (t Thread) clone(v value.Value, mark func(value.Value) value.Value) value.V
 	}
 	return value.MapParts(v, part)
 }
+
+// isNilSlice reports whether b is a slice that nothing has ever set, and so has room for nothing.
+func (b *Buffer) isNilSlice() bool {
+	return b.Shape == code.ShapeSlice && b.val.IsZero() && !b.val.Is(value.Guessed|value.Murky)
+}

@@ -20,12 +20,13 @@ func (r *round) full() bool { return r.arrived == len(r.entries) }
 // An Entry is a rank's call of a collective.
 type Entry struct {
 	*Operation
-	Thread *interp.Thread
-	round  *round // nil if replay does not match it
-	index  int    // of the round
-	Moment uint64
-	Turns  int // that the rank had taken
-	Locked bool
+	Thread  *interp.Thread
+	round   *round // nil if replay does not match it
+	index   int    // of the round
+	Moment  uint64
+	Turns   int  // that the rank had taken
+	guessed bool // a doubtful guess has led to it
+	Locked  bool
 
 	Root, Op, Label value.Value
 	color, order    value.Value
@@ -43,10 +44,10 @@ func (t Thread) collective(o *Operation) value.Value {
 	switch {
 	case t.isMuted(o.At):
 		t.MutedAt = len(t.Log) + 1
-		t.Loosen()
+		t.Loosen("a collective before it does not pair")
 	case o.refused || o.Comm.alias:
 		t.Doubt()
-		t.Loosen()
+		t.Loosen(unknownComm)
 	default:
 		for _, watcher := range t.observers {
 			watcher.Entering(t, e)
@@ -55,6 +56,11 @@ func (t Thread) collective(o *Operation) value.Value {
 			t.arrive(e)
 			q.done = false
 		}
+	}
+	if o.Comm.opaque() {
+		t.account(o.At, unknownComm)
+	} else {
+		t.account(o.At, "")
 	}
 	switch {
 	case t.Halt != interp.Running:
@@ -74,7 +80,7 @@ func (t Thread) collective(o *Operation) value.Value {
 
 // newEntry checks the arguments of a collective.
 func (t Thread) newEntry(o *Operation) *Entry {
-	e := &Entry{Operation: o, Thread: t.Thread, Moment: t.Frame.Moment(), Locked: t.Locks > 0, index: o.Comm.posted}
+	e := &Entry{Operation: o, Thread: t.Thread, Moment: t.Frame.Moment(), Locked: t.Locks > 0, guessed: t.Frame.Guessing(), index: o.Comm.posted}
 	t.checkOpen(o)
 	if o.Call.Has(calls.Root) {
 		e.Root = t.checkRank(o, calls.Root)
@@ -162,7 +168,9 @@ func (t Thread) arrive(e *Entry) {
 	}
 	t.Steps += len(m.Members)
 	e.round.entries[m.Index] = e
-	e.round.arrived++
+	if e.round.arrived++; e.round.full() && len(m.Members) == len(t.Ranks) {
+		t.heal(e.round)
+	}
 }
 
 func (t Thread) isMuted(at *code.Place) bool {

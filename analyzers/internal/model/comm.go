@@ -14,6 +14,7 @@ import (
 type Group struct {
 	id      uint64
 	Members []*Member // nil if replay does not know them
+	loose   *slack    // nil while all of its messages are paired
 	rounds  []*round
 	firstAt map[uint64]*Entry // the first entry at each moment
 }
@@ -90,7 +91,7 @@ func (t Thread) askComm(c *RuntimeCall) value.Value {
 }
 
 // primaryComm is the key of the choice of which of a library's communicators to follow.
-const primaryComm = interp.Reversed + 1
+const primaryComm = interp.HostChoice
 
 // comm returns the communicator of a call. In a library, one of the unknown
 // ones stands for the world; how the others relate to it is anyone's guess.

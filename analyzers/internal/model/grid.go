@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 	"github.com/mpivet/mpivet/internal/grid"
 )
@@ -16,7 +17,7 @@ type cart struct {
 	rank     int
 }
 
-// integers returns the elements of a slice of numbers or bools, if all are known.
+// integers returns the elements of a slice of numbers, if all are known.
 func (t Thread) integers(v value.Value) ([]int, bool) {
 	elems, ok := t.Elements(v)
 	var ints []int
@@ -25,6 +26,18 @@ func (t Thread) integers(v value.Value) ([]int, bool) {
 		ints, ok = append(ints, int(e.N)), ok && e.Kind == value.KindInt
 	}
 	return ints, ok
+}
+
+// bools is integers for a slice of bools. It guesses those that all ranks share.
+func (t Thread) bools(v value.Value) ([]int, bool) {
+	elems, ok := t.Elements(v)
+	var bits []int
+	for _, e := range elems {
+		if ok = ok && (e.Kind == value.KindInt || e.Why == nil && !e.Is(value.Murky)); ok {
+			bits = append(bits, int(value.Bool(t.Decide(e, interp.Question{Prefer: true})).N))
+		}
+	}
+	return bits, ok
 }
 
 func (t Thread) intSlice(ints []int, why *value.Origin) value.Value {
@@ -40,7 +53,7 @@ func (t Thread) cart(v value.Value) (c cart, known bool) {
 	fields := t.Peek(t.Pointer(v))
 	cm, ok := fields.Part(0).P.(*Comm)
 	dims, dimsKnown := t.integers(fields.Part(1))
-	wraps, wrapsKnown := t.integers(fields.Part(2))
+	wraps, wrapsKnown := t.bools(fields.Part(2))
 	if !ok || cm.opaque() || !dimsKnown || !wrapsKnown || !grid.Fits(len(cm.Members), dims) {
 		return c, false
 	}
@@ -61,6 +74,9 @@ func (t Thread) newGrid(c *RuntimeCall) value.Value {
 	call.OnGrid = false
 	var dims, periodic value.Value
 	if call.Kind == calls.Dup {
+		if t.checkGrid(c); t.Halt != interp.Running {
+			return value.Value{}
+		}
 		dims, periodic = t.Append(value.Value{}, c.Args[1]), t.Append(value.Value{}, c.Args[2])
 	} else {
 		var color value.Value
@@ -73,7 +89,7 @@ func (t Thread) newGrid(c *RuntimeCall) value.Value {
 
 func (t Thread) subGrid(c *RuntimeCall) (color, dims, periodic value.Value) {
 	g, known := t.cart(c.Args[0])
-	keep, keepKnown := t.integers(c.Args[1])
+	keep, keepKnown := t.bools(c.Args[1])
 	if !known || !keepKnown || len(keep) != len(g.dims) {
 		return t.MurkyValue().With(value.Natural), t.MurkyValue(), t.MurkyValue()
 	}
@@ -89,6 +105,10 @@ func (t Thread) subGrid(c *RuntimeCall) (color, dims, periodic value.Value) {
 
 // gridCall is Dims, and the methods of Cart that only compute.
 func (t Thread) gridCall(c *RuntimeCall) value.Value {
+	if c.Short != "Dims" && t.Settle(c.Args[0]).IsZero() {
+		t.comm(c) // refuses it
+		return value.Value{}
+	}
 	switch c.Short {
 	case "Dims":
 		size := t.Number(c.Args[0])
@@ -132,4 +152,29 @@ func (t Thread) gridCall(c *RuntimeCall) value.Value {
 		}
 	}
 	return t.MurkyResults(c.Invocation)
+}
+
+// checkGrid refuses dimensions that do not make up the communicator, and ends the path.
+func (t Thread) checkGrid(c *RuntimeCall) {
+	dims, known := t.integers(c.Args[1])
+	cm, ok := t.Settle(c.Args[0]).P.(*Comm)
+	if !known || !ok || cm.opaque() || grid.Fits(len(cm.Members), dims) {
+		return
+	}
+	elems, _ := t.Elements(c.Args[1])
+	for i := range elems {
+		elems[i] = t.Number(elems[i])
+	}
+	// A grid that only doesn't suit this size is meant for another.
+	if least := slices.Min(append(dims, 1)); least < 1 && !value.Derive(0, elems...).Is(value.FromSetting) {
+		t.refuse(Refusal{Operation: &Operation{RuntimeCall: c, Comm: cm, At: t.Here()}, Reason: BadExtent, Got: int64(least)})
+	}
+	if !c.Expected() {
+		size := int64(1)
+		for _, n := range dims {
+			size *= int64(n)
+		}
+		t.WantSize(size)
+		t.Object(elems...)
+	}
 }

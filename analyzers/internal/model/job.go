@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -14,11 +16,14 @@ type Monitor struct {
 	Ledger    *finding.Ledger
 	observers []Observer
 	muted     map[uint64]bool // blocks whose collectives have been reported
+	calls     map[callSite]string
+	// Progress grows whenever a job reaches or checks a call for the first time.
+	Progress int
 }
 
 // NewMonitor returns a monitor whose observers report to the ledger.
 func NewMonitor(l *finding.Ledger, observers []Observer) *Monitor {
-	return &Monitor{l, observers, map[uint64]bool{}}
+	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}}
 }
 
 // A Job is the state of the runtime in one run.
@@ -32,6 +37,7 @@ type Job struct {
 	primary     uint64 // the unknown communicator that stands for the world in a library
 	Mismatch    *Mismatch
 	held        []provisional
+	adrift      bool // replay has let go of a message that nothing had matched
 	sent, asked bool // some rank has sent, or has received
 }
 
@@ -150,6 +156,7 @@ func (h host) Obligations(k *interp.Process) (open, ever int) {
 }
 
 func (h host) Abandon(t *interp.Thread, n int) {
+	h.adrift = h.adrift || slices.ContainsFunc(h.Ranks[t.ID].Pending, func(q *Request) bool { return q.serial < n && !q.done && q.Entry == nil })
 	h.on(t).forgetRequests(func(q *Request) bool { return q.serial < n })
 }
 

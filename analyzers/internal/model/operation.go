@@ -53,7 +53,7 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 	case calls.NewOp:
 		return newOp(c)
 	case calls.Alloc:
-		s := t.NewSlice(t.Frame.Moment(), value.Value{}, c.Args[0], c.Args[0])
+		s := t.NewSlice(t.Frame.Moment(), value.Value{}, t.Number(c.Args[0]), t.Number(c.Args[0]))
 		s.Array.Obj.Source = value.Allocated
 		return s.Value()
 	case calls.World:
@@ -83,8 +83,10 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 	case calls.Wait, calls.Test, calls.Cancel, calls.WaitAll, calls.WaitAny:
 		return t.requestCall(c)
 	case calls.Deliver:
+		t.account(t.Here(), "")
 		return t.deliverTaken(c)
 	case calls.Unfollowed:
+		t.account(t.Here(), "replay does not follow this kind of call")
 		t.GoBlind()
 		return t.CallOpaque(c.Invocation, c.Args, ident.Text(c.Name))
 	}

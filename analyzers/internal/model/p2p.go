@@ -39,8 +39,13 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 	if t.lend(o); t.Halt != interp.Running {
 		return value.Value{}
 	}
-	if o.refused || o.Comm.alias {
-		t.Loosen()
+	if o.Comm.alias {
+		t.Loosen(unknownComm)
+	} else if o.refused {
+		o.Comm.loosen("an earlier call on its communicator is refused")
+	}
+	for _, q := range reqs {
+		t.account(o.At, q.unpaired())
 	}
 	if o.Call.Kind == calls.Probe {
 		return t.probe(o, reqs[0])
@@ -68,7 +73,7 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 }
 
 func (t Thread) newTransfer(o *Operation, sending bool) *Request {
-	q := &Request{Call: o.Call, At: o.At, Comm: o.Comm, Started: t.Steps}
+	q := &Request{Call: o.Call, At: o.At, Comm: o.Comm, Started: t.Steps, Guessed: t.Frame.Guessing()}
 	q.Sending, q.expects = sending, o.Expected()
 	b := o.Recv
 	if sending {
@@ -87,14 +92,19 @@ func (t Thread) newTransfer(o *Operation, sending bool) *Request {
 	case o.Comm.opaque():
 		q.done = true
 	case q.Peer.Kind != value.KindInt:
-		t.Loosen()
+		q.loosen("replay does not know the peer of a message with its tag")
+	}
+	if o.Call.AnyField() {
+		o.Comm.slack().anyField = true
+	} else if value.Same(q.Tag, value.Int(calls.AnyTag)) {
+		o.Comm.slack().anyTag[o.Call.Field] = true
 	}
 	return q
 }
 
 // post matches a send or a receive, or queues it.
 func (t Thread) post(q *Request) {
-	if q.done || t.Loose {
+	if q.done || q.unpaired() != "" {
 		return
 	}
 	receiver := q.Comm.Member
@@ -132,7 +142,7 @@ func (j *Job) findMatch(q *Request, others []*Request) int {
 		if !q.Sending {
 			send, recv = other, q
 		}
-		if send.Call.Field != recv.Call.Field && !recv.Call.AnyField() || !recv.FromAny() && recv.Peer.N != int64(send.Comm.Index) {
+		if send.Call.Field != recv.Call.Field && !recv.Call.AnyField() || other.unpaired() != "" || !recv.FromAny() && recv.Peer.N != int64(send.Comm.Index) {
 			return false
 		}
 		if value.Same(recv.Tag, value.Int(calls.AnyTag)) {
@@ -140,7 +150,7 @@ func (j *Job) findMatch(q *Request, others []*Request) int {
 		}
 		d, ok := value.Distance(send.Tag, recv.Tag)
 		if !ok {
-			j.Replay.Loosen()
+			q.Comm.loosen("replay can't tell the tags on its communicator apart")
 		}
 		return ok && d == 0
 	})
@@ -174,22 +184,24 @@ func (t Thread) checkPair(send, recv *Request) {
 		sent, sentKnown = units(s.Length, 1)
 		room, roomKnown = units(recv.Recv.Span.Length, 1)
 	}
+	starved := recv.Recv.isNilSlice() && !recv.Guessed && t.Known(send.data.length).Kind == value.KindUnknown
 	switch {
 	case code.Disagree(send.Send.Buffer, recv.Recv.Buffer):
 		r.WrongType = true
 	case sentKnown && roomKnown && sent > room:
 		r.Sent, r.Room = sent, room
 	case recv.Recv.Shape == code.ShapeSlice && send.data.per == recv.Recv.per && value.Before(recv.Recv.Length, send.data.length, 1):
+	case starved:
 	default:
 		return
 	}
-	if t.Paired() && !recv.expects {
+	if (t.Paired() || starved && t.Whole) && !recv.expects {
 		for _, o := range t.observers {
 			o.Rejected(t, r)
 		}
 	}
 	recv.Partner = nil
-	t.Loosen()
+	recv.loosen("an earlier message with its tag does not fit its receive")
 }
 
 func (t Thread) deliverMessage(q *Request) value.Value {
@@ -261,7 +273,7 @@ func (t Thread) probe(o *Operation, q *Request) value.Value {
 	case t.Halt != interp.Running:
 		return value.Value{}
 	case !found && !o.Call.Nonblocking:
-		t.Loosen()
+		q.loosen(interrupted)
 		fallthrough
 	case found && q.Partner == nil:
 		return t.MurkyResults(o.Invocation)

@@ -42,7 +42,11 @@ func (t Thread) combine(op string, vs []value.Value, id uint64) value.Value {
 		return t.combine(op, parts, ident.Mix(id, uint64(salt)))
 	}
 	if s, ok := vs[0].P.(*value.Slice); ok {
-		return t.NewSlice(id, value.Unknown(id), s.Length, s.Length).Value()
+		content := value.Unknown(id)
+		if !t.HoldsRefs(s) && !slices.ContainsFunc(vs, func(v value.Value) bool { return v.Kind != value.KindSlice }) {
+			content = each(func(v value.Value) value.Value { return t.Content(t.Slice(v)) }, -2)
+		}
+		return t.NewSlice(id, content, s.Length, s.Length).Value()
 	}
 	if i := slices.IndexFunc(vs, func(v value.Value) bool { return v.Kind == value.KindAggregate }); i >= 0 {
 		out := &value.Aggregate{IsArray: vs[i].P.(*value.Aggregate).IsArray, Rest: each(value.Value.Rest, -1)}
@@ -52,6 +56,9 @@ func (t Thread) combine(op string, vs []value.Value, id uint64) value.Value {
 			}
 		}
 		return value.Value{Kind: value.KindAggregate, P: out}
+	}
+	for i := range vs {
+		vs[i] = t.Pinned(vs[i])
 	}
 	if v, ok := combineConstants(op, vs); ok {
 		return v
@@ -88,8 +95,8 @@ func combineConstants(op string, vs []value.Value) (v value.Value, ok bool) {
 // countVotes combines bools, and numbers that stand for them, so that the result
 // stays tied to each rank's condition: if no rank failed, this one did not.
 func countVotes(op string, vs []value.Value, id uint64) (value.Value, bool) {
-	all := op == "And" || op == "Min"
-	if !all && op != "Or" && op != "Max" && op != "Sum" {
+	all := op == "And" || op == "Min" || op == "BitAnd"
+	if !all && op != "Or" && op != "Max" && op != "BitOr" && op != "Sum" {
 		return value.Value{}, false
 	}
 	outcome := value.Bool(all)

@@ -22,6 +22,7 @@ const (
 	Overlap                   // of the two buffers
 	PartOverlap               // where the same memory would do
 	TypesDiffer               // between the two buffers
+	BadExtent                 // got, of a grid
 
 	// Lengths that do not fit.
 	Indivisible   // got elements into want blocks
@@ -81,7 +82,7 @@ func (t Thread) checkRank(o *Operation, role calls.Role) value.Value {
 	case v.Kind != value.KindInt, v.N == calls.ProcNull && role != calls.Root, v.N == calls.AnySource && role == calls.Source:
 	case v.N >= 0 && (v.N < size || o.Comm.opaque()):
 	case v.Is(value.FromSetting) && (v.N >= 0 || len(t.Choices) > 0 || o.Arg(role).Kind != value.KindInt): // the user's mistake, not the program's
-		t.Die()
+		t.Object(v)
 	case v.N < 0, v.Is(value.FromRank), t.Whole && (t.CheckedSize || t.Midway):
 		t.refuse(Refusal{Operation: o, Reason: BadRank, Role: role, Value: v})
 	default: // the program is meant for more ranks
@@ -93,10 +94,13 @@ func (t Thread) checkRank(o *Operation, role calls.Role) value.Value {
 
 func (t Thread) checkTag(o *Operation, role calls.Role) value.Value {
 	v := t.Number(o.Arg(role))
+	if v.Is(value.Settings) {
+		t.UseAsLabel(v)
+	}
 	switch {
 	case v.Kind != value.KindInt, v.N >= 0 && v.N <= calls.MaxTag, v.N == calls.AnyTag && role == calls.RecvTag:
 	case v.Is(value.FromSetting):
-		t.Die()
+		t.Object(v)
 	default:
 		t.refuse(Refusal{Operation: o, Reason: BadTag, Role: role, Value: v})
 	}

@@ -40,11 +40,17 @@ func (j *Job) conclude() {
 	for _, o := range j.observers {
 		o.Ended(j)
 	}
+	j.reportHeld()
+}
+
+func (j *Job) reportHeld() {
+	r := j.Replay
 	for _, p := range j.held {
 		if p.Check == j.held[0].Check && !(p.unlessAborted && r.Aborted) && !j.mayBeOneSided(p) {
 			j.Report(p.Fault)
 		}
 	}
+	j.held = nil
 }
 
 // mayBeOneSided reports whether the fault might go away if the entry were one

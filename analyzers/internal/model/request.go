@@ -31,6 +31,7 @@ type Request struct {
 	status    value.Value
 
 	Lost    bool // replay can't say whether the program still holds it
+	Guessed bool // a doubtful guess has led to it
 	Refused bool
 }
 
@@ -42,7 +43,7 @@ func (q *Request) ready() bool {
 	if q.Entry != nil {
 		return q.done || q.Entry.round.full()
 	}
-	return q.done || q.Comm.Owner.Replay.Loose
+	return q.done || q.unpaired() != ""
 }
 
 // launch returns the request of a nonblocking call.
@@ -111,7 +112,7 @@ func (t Thread) waitFor(c *RuntimeCall, reqs []*Request, any bool) (err value.Va
 		q.withdraw()
 	}
 	t.Doubt()
-	t.Loosen()
+	t.Loosen(interrupted)
 	return t.MurkyValue().With(value.NonNil)
 }
 
@@ -132,6 +133,11 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 		if known = known && (ok || v.IsZero()); ok && !(q.completed && c.Call.Kind == calls.WaitAny) {
 			reqs, indices = append(reqs, q), append(indices, i)
 		}
+	}
+	if known {
+		t.account(t.Here(), "")
+	} else {
+		t.account(t.Here(), "replay has lost track of its requests")
 	}
 	switch {
 	case !known && c.Call.Kind != calls.WaitAll:

@@ -52,9 +52,9 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 	}
 	return func(v value.Value) value.Value {
 		if v.Is(value.Murky) {
-			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil))
+			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
-		v.Why, v.Marks = why, v.Marks&^value.Counting|value.Agreed
+		v.Why, v.Marks = why, v.Marks&^(value.Counting|value.Guessed)|value.Agreed
 		if why != nil && v.Kind == value.KindUnknown {
 			v.Marks |= value.Murky // another team may get the same
 		}

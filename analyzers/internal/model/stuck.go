@@ -12,11 +12,11 @@ func (j *Job) unstick() bool {
 		return false
 	}
 	for _, k := range j.Ranks {
-		if q := k.BlockedOn(); q != nil && q.Entry == nil && !j.Replay.Loose {
+		if q := k.BlockedOn(); q != nil && q.Entry == nil {
 			for _, o := range j.observers {
 				o.Stuck(q)
 			}
-			j.Replay.Loosen()
+			j.Replay.Loosen("an earlier message is never matched")
 			return true
 		}
 	}

@@ -15,10 +15,16 @@ func URL(check string) string {
 	return "https://github.com/mpivet/mpivet/blob/main/docs/checks/" + check + ".md"
 }
 
-// All reports the findings of the pass's check in source order. It leaves out
-// those under an //mpivet:ignore for the check, and reports each such directive
-// that covers no finding. A check calls it once for each package, even with no findings.
+// All reports what Sift leaves of the findings. A check calls it once for each package, even with no findings.
 func All(pass *analysis.Pass, findings []analysis.Diagnostic) {
+	for _, d := range Sift(pass, findings, func(*comment.Directive) bool { return false }) {
+		pass.Report(d)
+	}
+}
+
+// Sift returns the findings of the pass's check in source order. It leaves out those under an
+// //mpivet:ignore for the check, and adds one for each such directive that covers none and can't be needed.
+func Sift(pass *analysis.Pass, findings []analysis.Diagnostic, mayBeNeeded func(*comment.Directive) bool) []analysis.Diagnostic {
 	var ignores []*comment.Directive
 	for _, d := range comment.Directives(pass.Fset, pass.Files) {
 		// An ignore with no reason has no effect; the directive check reports it.
@@ -37,7 +43,7 @@ func All(pass *analysis.Pass, findings []analysis.Diagnostic) {
 		return ignored
 	})
 	for _, d := range ignores {
-		if !used[d] {
+		if !used[d] && !mayBeNeeded(d) {
 			findings = append(findings, analysis.Diagnostic{
 				Pos: d.Pos(), End: d.End(),
 				Message: "unused //mpivet:ignore: " + pass.Analyzer.Name +
@@ -49,7 +55,5 @@ func All(pass *analysis.Pass, findings []analysis.Diagnostic) {
 		p, q := pass.Fset.Position(a.Pos), pass.Fset.Position(b.Pos)
 		return cmp.Or(cmp.Compare(p.Filename, q.Filename), cmp.Compare(p.Offset, q.Offset))
 	})
-	for _, f := range findings {
-		pass.Report(f)
-	}
+	return findings
 }

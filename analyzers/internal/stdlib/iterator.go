@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -15,12 +16,19 @@ func iteratorModel(name string) interp.Model {
 	switch name {
 	case "slices.Values", "slices.All", "slices.Backward", "maps.Keys", "maps.Values", "maps.All":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			return t.Native(iterate(name, c.Args[0]), c.Args[0])
+			return t.Native(iterate(name, c.Args[0], value.Value{}), c.Args[0])
 		}
-	case "strings.SplitSeq", "strings.FieldsSeq", "strings.Lines", "bytes.SplitSeq", "bytes.FieldsSeq", "bytes.Lines":
+	case "slices.Chunk":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			list := t.Digest(ident.Text(name), c.Args...).With(c.Args[0].Marks & value.Input)
-			return t.Native(iterate("slices.Values", list), list)
+			return t.Native(iterate(name, c.Args[0], t.Number(c.Args[1])), c.Args...)
+		}
+	case "iter.Pull", "iter.Pull2":
+		return pull
+	case "slices.AppendSeq":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			all := *c
+			all.Args = c.Args[1:]
+			return t.Append(c.Args[0], collect(t, &all))
 		}
 	case "slices.Collect", "slices.Sorted", "slices.SortedFunc", "slices.SortedStableFunc":
 		return collect
@@ -35,7 +43,7 @@ type sequence struct {
 	loop   *value.Traversal // that the order of a map is tied to
 }
 
-func sequenceOf(t *interp.Thread, name string, over value.Value) sequence {
+func sequenceOf(t *interp.Thread, name string, over, chunk value.Value) sequence {
 	q := sequence{loop: new(value.Traversal)}
 	if strings.HasPrefix(name, "maps.") {
 		held, order := t.MapOf(over).Shared(), t.MapOrder()
@@ -50,6 +58,16 @@ func sequenceOf(t *interp.Thread, name string, over value.Value) sequence {
 		return q
 	}
 	s := t.Slice(over)
+	if name == "slices.Chunk" {
+		q.length = value.Binary(token.QUO, code.Int64, value.Add(s.Length, value.Sub(chunk, value.Int(1))), chunk)
+		q.at = func(i int) (key, elem value.Value) {
+			from := value.Binary(token.MUL, code.Int64, chunk, value.Int(int64(i)))
+			part := s.Window(from, value.Extreme(value.Add(from, chunk), s.Length, false))
+			part.Capacity = part.Length
+			return key, part.Value()
+		}
+		return q
+	}
 	q.length = s.Length
 	q.at = func(i int) (key, elem value.Value) {
 		if key = value.Int(int64(i)); name == "slices.Backward" {
@@ -61,9 +79,9 @@ func sequenceOf(t *interp.Thread, name string, over value.Value) sequence {
 }
 
 // iterate returns the model of an iterator over a slice or a map.
-func iterate(name string, over value.Value) interp.Model {
+func iterate(name string, over, chunk value.Value) interp.Model {
 	return func(t *interp.Thread, c *interp.Invocation) value.Value {
-		q, f := sequenceOf(t, name, over), t.Frame
+		q, f := sequenceOf(t, name, over, chunk), t.Frame
 		key := f.Key
 		defer func() { q.loop.Done, f.Key = true, key }()
 		isShort := q.length.Kind == value.KindInt && q.length.N <= interp.MaxCopied
@@ -72,6 +90,11 @@ func iterate(name string, over value.Value) interp.Model {
 		}
 		for i := 0; t.Halt == interp.Running; i++ {
 			f.Key, q.loop.Trips = ident.Mix(key, uint64(i)), i // each call is another trip
+			if i == 2*interp.MaxCopied {                       // the rest of a long list is left out
+				t.Doubt()
+				t.Loosen("replay has skipped trips of a long loop before it")
+				break
+			}
 			if !goesOn(t, value.Less(value.Int(int64(i)), q.length), i) {
 				break
 			}
@@ -79,7 +102,7 @@ func iterate(name string, over value.Value) interp.Model {
 			args := []value.Value{k, elem}
 			if strings.HasSuffix(name, "Keys") {
 				args = args[:1]
-			} else if strings.HasSuffix(name, "Values") {
+			} else if strings.HasSuffix(name, "Values") || name == "slices.Chunk" {
 				args = args[1:]
 			}
 			if !t.Decide(t.Callback(c.Args[0], string(code.ResultBool), args...), interp.Question{Prefer: true, Loop: true}) {
@@ -123,4 +146,45 @@ func collect(t *interp.Thread, c *interp.Invocation) value.Value {
 		sortSlice(t, all, byFunc(t, c.Args[1]))
 	}
 	return all
+}
+
+// textIterator stands in for an iterator over the parts of a text, or over anything else
+// that the standard library knows and replay does not.
+func textIterator(t *interp.Thread, c *interp.Invocation) value.Value {
+	list := t.Digest(ident.Text(c.Name), c.Args...)
+	if split := splitters[c.Pkg+"."+strings.TrimSuffix(c.Short, "Seq")]; split != nil && allConstant(c.Args) {
+		list = textList(t, split(c.Args), list)
+	}
+	return t.Native(iterate("slices.Values", list, value.Value{}), list)
+}
+
+// pull is iter.Pull. It runs the sequence to its end at once if that is short and has no effects.
+// Otherwise all that the two functions give is murky.
+func pull(t *interp.Thread, c *interp.Invocation) value.Value {
+	const most = 64
+	queue, effects := &t.NewObject(t.Frame.Moment(), value.Value{}).Self, t.Effects
+	known := c.Args[0].Kind == value.KindFunc && !t.Speaks(c.Args[0])
+	if known {
+		t.Callback(c.Args[0], "", t.Native(func(t *interp.Thread, yield *interp.Invocation) value.Value {
+			n := t.Peek(queue.Field(0))
+			if known = known && n.Kind == value.KindInt && n.N < most; known {
+				t.Poke(queue.Field(2+int(n.N)), value.Tuple(append(slices.Clone(yield.Args), value.Bool(true))...))
+				t.Poke(queue.Field(0), value.Int(n.N+1))
+			}
+			return value.Bool(known)
+		}))
+	}
+	if known = known && t.Peek(queue.Field(0)).Kind == value.KindInt; t.Effects != effects || t.Speaks(c.Args[0]) {
+		known = false
+		t.GoBlind()
+	}
+	next := func(t *interp.Thread, call *interp.Invocation) value.Value {
+		taken := t.Peek(queue.Field(1))
+		if !known || taken.Kind != value.KindInt {
+			return t.MurkyResults(call)
+		}
+		t.Poke(queue.Field(1), value.Int(taken.N+1))
+		return t.Peek(queue.Field(2 + int(taken.N))).Shared()
+	}
+	return value.Tuple(t.Native(next), t.Native(nothing))
 }

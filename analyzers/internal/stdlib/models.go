@@ -26,8 +26,8 @@ func Find(pkg, name string) interp.Model {
 		return flagModel(name)
 	case "sync", "sync/atomic", "golang.org/x/sync/errgroup":
 		return syncModel(pkg, name)
-	case "slices", "sort", "maps", "strings", "bytes", "cmp":
-		for _, find := range []func(string) interp.Model{sortModel, iteratorModel, sliceModel} {
+	case "slices", "sort", "maps", "strings", "bytes", "cmp", "iter":
+		for _, find := range []func(string) interp.Model{sortModel, iteratorModel, sliceModel, searchModel, textModel} {
 			if m := find(pkg + "." + name); m != nil {
 				return m
 			}
@@ -166,10 +166,13 @@ func getenv(t *interp.Thread, c *interp.Invocation) value.Value {
 
 func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
 	s := c.Args[0]
+	if s.HasInput() {
+		s.Marks |= value.Input
+	}
 	if n, err := strconv.ParseInt(s.Text(), 10, 64); err == nil && c.Short == "Atoi" {
 		return value.Tuple(value.Int(n).From(s), value.Value{})
 	}
-	return value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s))
+	return value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s).With(s.Marks&value.Input))
 }
 
 var floatFuncs = map[string]func(float64) float64{

@@ -84,7 +84,7 @@ func sortSlice(t *interp.Thread, list value.Value, first order) value.Value {
 	case !t.HoldsRefs(s):
 		t.Fill(s, value.UniformArray(t.AnyElement(t.Content(s))))
 	default:
-		t.Loosen() // the order of peers or requests may matter
+		t.Loosen("replay does not know the order of a sorted list, which may hold peers or requests")
 	}
 	return value.Value{}
 }

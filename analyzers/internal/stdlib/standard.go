@@ -25,6 +25,20 @@ var stateful = wordSet(`bufio bytes container/heap container/list container/ring
 var writers = strings.Fields(`Unmarshal Decode Scan Sscan Fscan Read Put Sort Stable Slice Ints Float64s Strings
 	Shuffle Reverse Delete Insert Compact Replace Copy Push Pop Init Fix Remove As`)
 
+// parsers holds the packages, beside those under encoding, whose results are inputs if their arguments are.
+var parsers = wordSet(`bufio bytes cmp embed fmt io io/fs io/ioutil os path path/filepath regexp strconv strings text/scanner time`)
+
+// readsFile reports whether the call reads a file. Ranks that name the same file get the same, as they do of their input deck.
+func readsFile(c *interp.Invocation) bool {
+	switch c.Pkg + "." + c.Short {
+	case "os.Open", "os.ReadFile", "io/ioutil.ReadFile", "io/fs.ReadFile", "embed.FS.Open", "embed.FS.ReadFile":
+		return true
+	case "os.File.Read", "os.File.ReadAt", "os.File.Seek", "os.File.Close":
+		return c.Args[0].Is(value.Input)
+	}
+	return false
+}
+
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
@@ -49,6 +63,13 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 		t.LoseTrack(value.Tuple(c.Args...)) // it may be a container
 	}
 	what := differs(c.Pkg, c.Short)
+	if !parsers[c.Pkg] && !strings.HasPrefix(c.Pkg, "encoding/") && !isDecoder(c) {
+		sum.Marks &^= value.Input
+	} else if sum.Why == nil && (readsFile(c) || strings.HasPrefix(name, "NewReader") && inputs[0].Kind == value.KindString) {
+		what, sum.Marks = "", sum.Marks&^(value.Decoded|value.Travelled)|value.Input
+	} else if readsFile(c) && sum.Is(value.Input) && !sum.Is(value.FromRank|value.Murky) {
+		what = "" // only some ranks read it, but it is the same file
+	}
 	if what != "" {
 		sum = value.Derive(value.SaltPart, t.Differing(what), sum)
 		sum.Marks &^= value.Decoded | value.Travelled
@@ -58,12 +79,15 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	if t.DeclaredUniform() && sum.Why != nil {
 		sum = value.Unknown(t.Frame.Site())
 	}
-	writes := slices.ContainsFunc(writers, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) &&
+	writes := hasPrefix(name, writers) &&
 		c.Pkg != "strings" && c.Pkg != "bytes" || name == "Read"
 	for i, arg := range c.Args {
 		switch {
 		case i == 0 && isMethod && stateful[c.Pkg] && c.Pkg != "os":
-			overwrite(t, arg, sum.Because(t.Frame.OnlySomeRanks()), true)
+			if !sum.Is(value.Input) { // a generator that only some ranks advance is out of step
+				sum = sum.Because(t.Frame.OnlySomeRanks())
+			}
+			overwrite(t, arg, sum, true)
 		case writes && !(i == 0 && strings.HasPrefix(name, "Unmarshal")):
 			overwrite(t, arg, sum, false)
 		case c.Pkg != "reflect" && c.Pkg != "runtime":
@@ -72,8 +96,15 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	}
 	t.MayCall(c.Args, sum)
 	result := t.UnknownResults(c, sum, false)
+	if readsFile(c) && what == "" && !isMethod {
+		t.MayFailAlone(result.Part(1), fileSystem)
+	}
 	if strings.HasPrefix(name, "New") && c.Results == string(code.ResultOther) {
 		result.Marks |= value.NonNil
+	}
+	if name == "Perm" {
+		n := t.Number(c.Args[len(c.Args)-1])
+		return t.NewSlice(t.Frame.Moment(), result, n, n).Value()
 	}
 	if what != "" && result.Why != nil && strings.HasPrefix(c.Pkg, "math/rand") {
 		return random(t, c, result)
@@ -155,22 +186,24 @@ func overwrite(t *interp.Thread, v, by value.Value, always bool) {
 	case v.Kind == value.KindRef || v.Kind == value.KindUnknown && (always || t.Assumed[v.Hash()] != nil):
 		r := t.Pointer(v)
 		t.Access(value.Region{At: r}, interp.Writing)
-		t.Poke(r, overwritten(t, t.Peek(r), value.Derive(value.SaltPointee, by)))
+		t.Poke(r, overwritten(t, t.Peek(r), value.Derive(value.SaltPointee, by).With(by.Marks&value.Input)))
 	case v.Kind == value.KindSlice:
 		s := t.Slice(v)
 		if all := t.Content(s); value.AnyPart(all, func(v value.Value) bool { return v.Kind == value.KindIface }) {
 			for i := range all.Parts() {
-				overwrite(t, all.Part(i), value.Derive(uint64(i), by), false)
+				overwrite(t, all.Part(i), value.Derive(uint64(i), by).With(by.Marks&value.Input), false)
 			}
 			return
 		}
 		t.Access(value.Region{Span: s}, interp.Writing)
 		s.Array.Obj.Unordered = nil
 		if !t.HoldsRefs(s) {
-			t.Fill(s, value.UniformArray(value.Derive(value.SaltPart, by)))
+			t.Fill(s, value.UniformArray(value.Derive(value.SaltPart, by).With(by.Marks&value.Input)))
 		}
 	}
 }
+
+const fileSystem = "the file system, which ranks may see differently"
 
 // differs returns what a function of the standard library depends on that is not
 // the same on all ranks, or "".
@@ -190,11 +223,11 @@ func differs(pkg, name string) string {
 		case name == "Hostname" || strings.HasPrefix(name, "Getp") && name != "Getpagesize":
 			return "the host or process"
 		case !strings.HasPrefix(name, "Is") && name != "TempDir" && name != "Getwd" && name != "Executable":
-			return "the file system, which ranks may see differently"
+			return fileSystem
 		}
 	case "path/filepath":
 		if name == "Glob" || strings.HasPrefix(name, "Walk") {
-			return "the file system, which ranks may see differently"
+			return fileSystem
 		}
 	case "net", "net/http":
 		return "the network"
@@ -218,8 +251,10 @@ func Foreign(t *interp.Thread, c *interp.Invocation) value.Value {
 	case t.Program.Communicates(c.Pkg) && t.Program.Package(c.Pkg) == nil:
 		t.LimitHit(t.Here(), "facts do not reach as far as "+c.Pkg)
 		t.GoBlind()
-	case standard[first]:
+	case standard[first], isDecoder(c):
 		return callStandard(t, c)
+	case strings.HasPrefix(c.Pkg, gonum):
+		return callGonum(t, c)
 	}
 	return t.CallOpaque(c, c.Args, ident.Text(c.Name))
 }
@@ -235,4 +270,9 @@ func Variable(t *interp.Thread, name string, v value.Value) value.Value {
 		v = t.Differing("standard input, which only rank 0 gets")
 	}
 	return v
+}
+
+// isDecoder reports whether the call has the form of json.Unmarshal, as those of the libraries for YAML and TOML do.
+func isDecoder(c *interp.Invocation) bool {
+	return strings.HasPrefix(c.Short, "Unmarshal") && len(c.Args) == 2
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -51,6 +52,10 @@ func (v Value) Part(i int) Value {
 			return p.Rest.Part(i)
 		}
 		return Vary(p.Rest, Int(int64(i))).Because(v.Why)
+	case *Expr:
+		if p.Op == token.IF {
+			return Choice(p.X, p.Y.Part(i), p.Z.Part(i)).Because(v.Why)
+		}
 	case string:
 		if uint(i) < uint(len(p)) {
 			return Int(int64(p[i])).From(v)

@@ -291,3 +291,9 @@ func IsSummary(v Value) bool {
 	e, _ := v.P.(*Expr)
 	return v.Is(Summary) || e != nil && (e.X.Is(Summary) || e.Y.Is(Summary))
 }
+
+// HasInput reports whether v is an input, or a choice with one among its cases.
+func (v Value) HasInput() bool {
+	e := v.Expr(token.IF)
+	return v.Is(Input) && !v.Is(Natural) || e != nil && (e.Y.HasInput() || e.Z.HasInput())
+}

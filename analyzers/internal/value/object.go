@@ -32,7 +32,7 @@ type Ref struct {
 	Parent *Ref
 	Index  Value
 	IsElem bool
-	via    *Slice // the slice that was indexed, if any
+	Via    *Slice // the slice that was indexed, if any
 }
 
 // A Slice is a window on an array.
@@ -55,7 +55,7 @@ func (r *Ref) Field(i int) *Ref { return &Ref{Obj: r.Obj, Parent: r, Index: Int(
 func (s *Slice) Value() Value { return Value{Kind: KindSlice, P: s} }
 
 func (s *Slice) At(i Value) *Ref {
-	return &Ref{Obj: s.Array.Obj, Parent: s.Array, Index: Add(s.Offset, i), IsElem: true, via: s}
+	return &Ref{Obj: s.Array.Obj, Parent: s.Array, Index: Add(s.Offset, i), IsElem: true, Via: s}
 }
 
 // Whole reports whether s shows all of its object.

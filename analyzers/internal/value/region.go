@@ -38,7 +38,7 @@ func (r Region) path() []interval {
 		steps, at = append(steps, spanOf(r.Span)), r.Span.Array
 	}
 	for ; at.Parent != nil; at = at.Parent {
-		steps = append(steps, interval{low: at.Index, high: Add(at.Index, Int(1)), isElem: at.IsElem, within: at.via})
+		steps = append(steps, interval{low: at.Index, high: Add(at.Index, Int(1)), isElem: at.IsElem, within: at.Via})
 	}
 	slices.Reverse(steps)
 	return steps

@@ -24,12 +24,13 @@ const (
 )
 
 // Marks say where a value came from and what is known of it.
-type Marks uint16
+type Marks uint32
 
 const (
 	FromRank Marks = 1 << iota // computed from Rank or Size
 	FromSetting
 	Counting  // computed from the counter of a loop that may be shortened
+	Guessed   // set on a way that a doubtful guess chose
 	Murky     // ranks may or may not agree on it, whatever its identity says
 	Agreed    // computed from a collective's result
 	Travelled // computed from what came in any message
@@ -45,7 +46,10 @@ const (
 	isLeast
 	isGreatest
 
-	Contagious = FromRank | FromSetting | Counting | Murky | Agreed | Travelled | Decoded
+	// Settings are the marks of the settings that a value is computed from. Several may share one.
+	Settings Marks = 0xffff << 16
+
+	Contagious = FromRank | FromSetting | Counting | Guessed | Murky | Agreed | Travelled | Decoded | Settings
 )
 
 // A Value is what a register or a memory location holds on one rank.
@@ -83,6 +87,28 @@ type Iface struct {
 	At   *code.Place // where it was boxed
 	// Tracked, if not nil, is the host's, which hears what type switches and assertions make of the value.
 	Tracked any
+
+	hash   uint64
+	weight int
+}
+
+// maxWeight bounds how many values an interface may hold, counting a shared one each time.
+const maxWeight = 1 << 10
+
+// Box returns v as an interface. A value that shares its parts over and over becomes an unknown,
+// since all that looks into it would take time exponential in its size.
+func Box(of *code.Type, v Value, at *code.Place) Value {
+	box := &Iface{Type: of, Val: v.Shared(), At: at, weight: 1}
+	AnyPart(v, func(part Value) bool {
+		if inner, ok := part.P.(*Iface); ok {
+			box.weight += inner.weight
+		}
+		return false
+	})
+	if box.weight > maxWeight {
+		return Derive(SaltBlur, v).With(Murky | NonNil)
+	}
+	return Value{Kind: KindIface, P: box, Why: v.Why}
 }
 
 func Int(n int64) Value { return Value{N: n} }
@@ -190,7 +216,10 @@ func (v Value) Hash() uint64 {
 	case *Slice:
 		return ident.Mix(ident.Mix(p.Array.Hash(), p.Offset.Hash()), p.Length.Hash())
 	case *Iface:
-		return ident.Mix(ident.Text(p.Type.ID()), p.Val.Hash())
+		if p.hash == 0 {
+			p.hash = ident.Mix(ident.Text(p.Type.ID()), p.Val.Hash())
+		}
+		return p.hash
 	}
 	if v.Kind == KindUnknown || v.Kind == KindHandle || v.Kind == KindFunc {
 		return uint64(v.N)

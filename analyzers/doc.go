@@ -1,2 +1,0 @@
-// Package analyzers holds mpivet's checks, one to a sub-package. Package vet lists them.
-package analyzers

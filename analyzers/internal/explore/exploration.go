@@ -1,0 +1,127 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/lower"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+)
+
+// An exploration is all runs of one entry.
+type exploration struct {
+	*explorer
+	entry   *lower.Entry
+	queue   []candidate
+	needs   int             // a size at which the entry has reached code that it does not at smaller ones
+	tried   map[uint64]int  // deviations, by site and size
+	planned map[uint64]bool // plans, by identity
+	raised  map[uint64]bool // objections to the current plan, by site
+	longest int             // steps of a run
+}
+
+// usualSizes are tried before anything else.
+var usualSizes = []int{2, 3, 4}
+
+// explore runs the entry until no plan is left, or the package has spent that many steps.
+func (x *exploration) explore(until int) (wholly bool) {
+	if x.spent > overdraft*x.budget { // a short look, so that one costly entry can't hide the rest
+		x.LimitHit(x.entryPlace(), "the package used all its steps")
+		x.try(interp.Plan{Size: usualSizes[0], Steps: 2 * stepsPerInstr * x.entry.Size}, false)
+		return false
+	}
+	doubts := len(x.monitor.Ledger.Tentative)
+	for _, size := range usualSizes {
+		if size == usualSizes[0] || x.entry.Main || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
+			p := root(size, interp.Small)
+			x.planned[p.ID] = true
+			x.try(p, false)
+		}
+	}
+	for _, size := range usualSizes {
+		x.addSize(size)
+	}
+	if x.entry.Whole {
+		x.addSize(5)
+		x.addSize(8)
+	}
+	start := x.spent
+	for runs := 0; ; runs++ {
+		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
+			return true
+		}
+		c := x.cheapest()
+		// A program whose runs are long gets more steps, for as long as it has promising plans.
+		extended := x.entry.Main && x.price(c) <= promising && x.spent-start < min(programRuns*x.longest, extraSteps)
+		if runs == maxRuns || x.spent >= until && !extended {
+			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
+			return false
+		}
+		x.try(x.take(c), c.Parts)
+	}
+}
+
+func (x *exploration) entryPlace() *code.Place {
+	return &code.Place{Func: x.entry.Func, Pos: x.entry.Func.Pos}
+}
+
+// try runs a plan, and queues those that differ from it by one choice.
+func (x *exploration) try(p interp.Plan, parts bool) {
+	covered := x.Covered + x.monitor.Progress
+	j := x.suit(&p)
+	isNew := x.Covered+x.monitor.Progress > covered
+	if len(p.Choices) == 0 && isNew {
+		x.needs = p.Size
+	}
+	if j.Replay.Chosen() && len(p.Choices) == 0 && p.Size == usualSizes[0] {
+		x.addRoot(root(p.Size, interp.Uneven))
+		x.addRoot(root(p.Size, interp.Roomy))
+	}
+	if j.Replay.Shrunk && len(p.Choices) == 0 && p.Size <= finding.LikelySize {
+		x.addRoot(root(p.Size, interp.AsWritten))
+	}
+	// As in fuzzing, only a run that has reached new code is worth varying.
+	// But once ranks have parted, it may take a second parting for that to show.
+	onlyPartings := len(p.Choices) > 0 && !isNew
+	if len(p.Choices) == maxDeviations || onlyPartings && (len(p.Choices) > 1 || !parts) {
+		return
+	}
+	for _, o := range j.Replay.Options {
+		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued && (!onlyPartings || o.Parts && x.tried[o.Site] == 0) {
+			x.planned[c.id()] = true
+			x.queue = append(x.queue, c)
+		}
+	}
+}
+
+// run runs a plan to its end: again for as long as it starts over, and with a trace if that can explain a mismatch.
+func (x *exploration) run(p interp.Plan) (j *model.Job) {
+	for range maxReruns {
+		if j = x.runOnce(p, false); !j.Replay.Again && j.Mismatch != nil && !j.Replay.Stale {
+			j = x.runOnce(p, true)
+		}
+		if !j.Replay.Again && !j.Replay.Stale {
+			break
+		}
+	}
+	return j
+}
+
+func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
+	var j *model.Job
+	if p.Steps == 0 {
+		if p.Steps = stepsPerRank * p.Size; x.entry.Main {
+			p.Steps *= 3
+		}
+	}
+	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
+	r.Tracing, j = tracing, x.monitor.NewJob(r)
+	j.Play()
+	x.spent, x.longest = x.spent+r.Steps, max(x.longest, r.Steps)
+	for _, size := range r.Sizes {
+		x.addSize(int(size))
+	}
+	return j
+}

@@ -1,0 +1,121 @@
+package explore
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/internal/grid"
+)
+
+// Bounds on the search for settings that a program accepts.
+const (
+	maxObjections = 8  // of one plan
+	maxAttempts   = 40 // for one objection
+	attemptSteps  = 200_000
+)
+
+// suit runs a plan, and changes its settings until the program accepts them.
+func (x *exploration) suit(p *interp.Plan) *model.Job {
+	j := x.run(*p)
+	x.raised = map[uint64]bool{}
+	for range maxObjections {
+		o := j.Replay.Objection
+		if o == nil || len(o.Settings) == 0 {
+			break
+		}
+		next, answered := x.answer(p, o)
+		if !answered {
+			break
+		}
+		j = next
+	}
+	return j
+}
+
+// answer looks for values with which a run gets past an objection, and puts them in the plan.
+// If it finds none, it leaves the settings as they are written.
+func (x *exploration) answer(p *interp.Plan, o *interp.Objection) (j *model.Job, answered bool) {
+	involved := slices.DeleteFunc(slices.Clone(o.Settings), func(s *interp.Setting) bool {
+		_, deliberate := p.Choices[s.Key]
+		return deliberate
+	})
+	if len(involved) < len(o.Settings) {
+		return nil, false
+	}
+	attempt := func(values map[uint64]int64) bool {
+		q := *p
+		q.Values = maps.Clone(values)
+		for key, n := range p.Values {
+			if _, changed := values[key]; !changed {
+				q.Values[key] = n
+			}
+		}
+		j = x.run(q)
+		next := j.Replay.Objection
+		if answered = next == nil || next.Site != o.Site && !x.raised[next.Site]; answered {
+			*p = q
+		}
+		return answered
+	}
+	x.raised[o.Site] = true
+	attempts, until := 0, x.spent+attemptSteps
+	for values := range alternatives(involved[:min(len(involved), 3)], o, int64(p.Size)) {
+		if attempts++; attempts > maxAttempts || x.spent > until {
+			break
+		}
+		if attempt(values) {
+			return j, true
+		}
+	}
+	unset := map[uint64]int64{}
+	for _, s := range involved {
+		unset[s.Key] = interp.Unset
+	}
+	return j, attempt(unset)
+}
+
+// alternatives yields other values for the settings: mostly for one at a time.
+func alternatives(settings []*interp.Setting, o *interp.Objection, size int64) iter.Seq[map[uint64]int64] {
+	return func(yield func(map[uint64]int64) bool) {
+		var near []int64
+		for _, n := range o.Hints {
+			near = append(near, n, n-1, n+1)
+		}
+		usual := []int64{size, 2, 1, 4 * size, 8, 0}
+		lists := make([][]int64, len(settings))
+		for i, s := range settings {
+			for _, n := range slices.Concat(usual[:2], near, s.Hints, usual[2:]) {
+				if n != s.Val.N && n >= 0 && !slices.Contains(lists[i], n) {
+					lists[i] = append(lists[i], n)
+				}
+			}
+			if s.Val.N > 2 { // a size should stay as large as it can
+				slices.SortStableFunc(lists[i], func(a, b int64) int { return cmp.Compare(min(b, 2), min(a, 2)) })
+			}
+		}
+		for k := range 16 {
+			for i, s := range settings {
+				if k < len(lists[i]) && !yield(map[uint64]int64{s.Key: lists[i][k]}) {
+					return
+				}
+			}
+			if k == 1 && len(settings) > 1 && !factors(settings, size, yield) {
+				return
+			}
+		}
+	}
+}
+
+// factors yields values whose product is the size, as the sides of a grid of ranks need.
+func factors(settings []*interp.Setting, size int64, yield func(map[uint64]int64) bool) bool {
+	dims, _ := grid.Fill(int(size), make([]int, len(settings)))
+	values := map[uint64]int64{}
+	for i, s := range settings {
+		values[s.Key] = int64(dims[i])
+	}
+	return yield(values)
+}

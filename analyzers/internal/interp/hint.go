@@ -1,0 +1,104 @@
+package interp
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// noteOperands learns from arithmetic which trips, sizes and flag values are worth a try.
+func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
+	if (in.Tok == token.REM || in.Tok == token.QUO) && y.Is(value.Settings) {
+		if x.Is(value.FromRank) && x.Why != nil && x.N == int64(t.ID) {
+			t.assign(y, teamSize)
+		} else if in.Tok == token.REM && t.testsForZero(in) {
+			t.assign(y, period)
+		} else if !x.Is(value.FromRank) || in.Tok == token.REM {
+			t.assign(y, divisor)
+		}
+	}
+	if in.Tok == token.REM && x.Is(value.Counting) && y.Kind == value.KindInt {
+		t.addLandmark(y.N)
+	}
+	block := &t.Frame.Func.Blocks[t.Frame.block]
+	if in.Tok.Precedence() != token.EQL.Precedence() || !x.IsConstant() || !y.IsConstant() {
+		return
+	}
+	if l := t.Frame.loop(); l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound) {
+		return
+	}
+	x0, y0 := x, y
+	if x.Marks&value.Contagious == 0 {
+		x, y = y, x
+	}
+	if x.Is(value.Counting) && y.Kind == value.KindInt {
+		t.addLandmark(y.N)
+	}
+	if x.Is(value.FromRank) && x.Why == nil {
+		t.CheckedSize = true
+	}
+	t.lastCompared = [2]int64{x.N, y.N}
+	if y.Marks&value.Contagious != 0 || len(block.Succs) == 2 && t.Frame.Func.EntersLoop(block) {
+		return
+	}
+	if x.Is(value.FromSetting) {
+		t.hintSetting(x, y, t.otherWay(in, x0, y0))
+	}
+	if x.Is(value.FromRank) && y.Kind == value.KindInt && (x.N == int64(t.ID) || x.N == int64(t.Size)) {
+		t.HintSize(y.N, x.Why == nil)
+	}
+}
+
+// otherWay returns whether some run has been where the comparison would lead with the other result.
+// It returns nil if the comparison is not the condition of a branch.
+func (t *Thread) otherWay(in *code.Instr, x, y value.Value) *bool {
+	f := t.Frame
+	block := &f.Func.Blocks[f.block]
+	if block.Cond != in.Dst {
+		return nil
+	}
+	to := block.Succs[value.Binary(in.Tok, in.Num, x, y).N].To
+	if f.Func.Blocks[to].Fate != code.GoesOn {
+		return &f.Func.Covered[f.block]
+	}
+	return &f.Func.Covered[to]
+}
+
+// noteDataTest offers a run with vague data, if a test of a process's own floats has a known result.
+// Other data could give the other result, on some processes only.
+func (t *Thread) noteDataTest(x, y value.Value) {
+	if x.IsConstant() && y.IsConstant() && !t.testedData {
+		t.testedData = true
+		t.Offer(Option{Key: VagueData, Choice: 1, Site: VagueData, Parts: true})
+	}
+}
+
+// obscure returns what to store for a float under VagueData. Equal numbers keep one identity.
+func (t *Thread) obscure(p, v value.Value) value.Value {
+	v = v.Because(t.Frame.OnlySomeRanks())
+	for r, _ := p.P.(*value.Ref); r != nil && v.Why != nil; r = r.Parent {
+		if r.Via != nil && r.Via.Length.N > 3 { // shorter lists are coordinates or bounds
+			return value.Derive(value.SaltBlur, v)
+		}
+	}
+	return v
+}
+
+// noteThreshold offers the least value for a setting that a process's own count is compared with.
+func (t *Thread) noteThreshold(in *code.Instr, limit value.Value) {
+	for _, s := range t.Settings {
+		if (in.Tok == token.GEQ || in.Tok == token.GTR) && limit.Marks&value.Settings == s.Val.Marks&value.Settings && value.Same(limit, s.Val) {
+			t.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
+		}
+	}
+}
+
+// testsForZero reports whether the next instruction compares the result of this one with zero.
+func (t *Thread) testsForZero(in *code.Instr) bool {
+	f := t.Frame
+	rest := f.Func.Blocks[f.block].Instrs[f.index+1:]
+	return len(rest) > 0 && (rest[0].Tok == token.EQL || rest[0].Tok == token.NEQ) &&
+		rest[0].Args[0] == in.Dst && rest[0].Args[1] < 0 && t.get(rest[0].Args[1]).IsZero()
+}

@@ -1,0 +1,64 @@
+package stdlib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// splitters compute the functions that cut a constant text into parts.
+var splitters = map[string]func(args []value.Value) []string{
+	"strings.Split":  func(a []value.Value) []string { return strings.Split(a[0].Text(), a[1].Text()) },
+	"strings.Fields": func(a []value.Value) []string { return strings.Fields(a[0].Text()) },
+	"strings.Lines":  func(a []value.Value) []string { return slices.Collect(strings.Lines(a[0].Text())) },
+}
+
+func allConstant(args []value.Value) bool {
+	return !slices.ContainsFunc(args, func(v value.Value) bool { return !v.IsConstant() })
+}
+
+// textList returns the parts as a slice, or from itself if they are too many. They are computed from it.
+func textList(t *interp.Thread, parts []string, from value.Value) value.Value {
+	if len(parts) > interp.MaxCopied {
+		return from.With(value.Input)
+	}
+	elems := make([]value.Value, len(parts))
+	for i, p := range parts {
+		elems[i] = value.Text(p).From(from)
+	}
+	n := value.Int(int64(len(parts))).From(from)
+	return t.NewSlice(t.Frame.Moment(), value.Array(elems...), n, n).Value()
+}
+
+// textModel computes what a parser does to constant text.
+func textModel(name string) interp.Model {
+	var compute func(t *interp.Thread, a []value.Value, from value.Value) value.Value
+	switch split := splitters[name]; {
+	case strings.HasSuffix(name, "Seq") && !strings.HasPrefix(name, "slices."), strings.HasSuffix(name, ".Lines"):
+		return textIterator
+	case split != nil:
+		compute = func(t *interp.Thread, a []value.Value, from value.Value) value.Value {
+			return textList(t, split(a), from)
+		}
+	case name == "strings.TrimSpace":
+		compute = func(_ *interp.Thread, a []value.Value, from value.Value) value.Value {
+			return value.Text(strings.TrimSpace(a[0].Text())).From(from)
+		}
+	case name == "strings.Cut":
+		compute = func(_ *interp.Thread, a []value.Value, from value.Value) value.Value {
+			before, after, found := strings.Cut(a[0].Text(), a[1].Text())
+			return value.Tuple(value.Text(before).From(from), value.Text(after).From(from), value.Bool(found).From(from))
+		}
+	default:
+		return nil
+	}
+	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		if allConstant(c.Args) {
+			return compute(t, c.Args, value.Derive(ident.Text(name), c.Args...))
+		}
+		return callStandard(t, c)
+	}
+}
