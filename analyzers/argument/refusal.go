@@ -62,6 +62,7 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 			return
 		}
 		f.AnySize, f.Message = true, fmt.Sprintf("with %d ranks, ", t.Size)
+		f.Lengths = []int64{r.Got, r.Want}
 		problem += ", so it fails; make the lengths agree, or receive through a pointer to a slice"
 	}
 	f.Message += r.Call.Name + " " + problem

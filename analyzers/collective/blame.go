@@ -57,6 +57,14 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 		a.entries, b.entries = a.entries[1:], b.entries[1:]
 		x, y = a.exclusive(b), b.exclusive(a)
 	}
+	// What lies earlier in a loop is where a rank goes on to, not what it has turned off for.
+	if behind := func(s side) bool { return s.distanceToNext() == wrapsAround }; x != nil && y != nil && behind(a) != behind(b) {
+		if behind(a) {
+			x = nil
+		} else {
+			y = nil
+		}
+	}
 	if x == nil && (y != nil || b.distanceToNext() < a.distanceToNext()) {
 		a, b, x, y = b, a, y, nil
 	}
@@ -84,8 +92,9 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 // reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
 func (c *check) reportMismatch(f finding.Fault, call *code.Place) {
 	if f.Check == name || c.job.Replay.Paired() || !c.job.Mismatch.Guessed() {
-		c.job.Report(f)
-		c.job.Mute(call.Func, call.Block)
+		if c.job.Report(f); f.Check == name || !c.job.Replay.Chosen() || c.job.Ledger.Has(f) {
+			c.job.Mute(call.Func, call.Block)
+		}
 	}
 }
 
@@ -116,6 +125,9 @@ func (c *check) convincing(a, b side) bool {
 	case x.Kind == value.KindUnknown && x.Is(value.Decoded) != y.Is(value.Decoded):
 		return false // one may be what the other was encoded from
 	case x.Kind != value.KindUnknown:
+		if x.Why == nil && y.Why == nil && x.Is(value.Settings) && y.Is(value.Settings) && x.Marks&value.Settings != y.Marks&value.Settings {
+			return false // replay has taken one setting for two
+		}
 		// Skipped trips may have evened the count out, as when ranks take turns.
 		if (a.wasCut() || b.wasCut()) && !(a.steady() && b.steady()) {
 			return false

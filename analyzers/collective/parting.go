@@ -70,6 +70,9 @@ func (s side) callIn(p *code.Place) *code.Place {
 	return p
 }
 
+// wrapsAround is the distance to a collective in the next trip of a loop, or beyond the function.
+const wrapsAround = math.MaxInt32 - 1
+
 // distanceToNext returns how many blocks lie between the turn and the side's next collective.
 func (s side) distanceToNext() int32 {
 	if len(s.entries) == 0 {
@@ -77,7 +80,7 @@ func (s side) distanceToNext() int32 {
 	}
 	call := s.callIn(s.entries[0].At)
 	if call == nil || call.Block < s.turn.At.Block {
-		return math.MaxInt32 - 1
+		return wrapsAround
 	}
 	return call.Block - s.turn.At.Block
 }

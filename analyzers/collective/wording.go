@@ -103,7 +103,7 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 		case model.OnLength:
 			f.Check, f.AnySize, v, values[i] = "argument", true, e.Block().Length, ""
 			if n, known := e.BlockLength(); known {
-				values[i] = strconv.FormatInt(n, 10)
+				f.Lengths, values[i] = append(f.Lengths, n), strconv.FormatInt(n, 10)
 			}
 		default:
 			values[i] = e.Call.Name

@@ -41,7 +41,7 @@ func (c *check) Rejected(t model.Thread, r model.Rejection) {
 	if r.Sent == 0 {
 		problem = fmt.Sprintf("rank %d sends more elements at %s than rank %d has room for at %s", from, send.At, to, recv.At)
 	}
-	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, AnySize: true, Message: fmt.Sprintf(
+	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, AnySize: true, Lengths: []int64{r.Sent}, Message: fmt.Sprintf(
 		"with %d ranks, %s, so %s fails with ErrTruncated; make the lengths agree, or receive through a pointer to a slice",
 		t.Size, problem, recv.Call.Name)}
 	f.Note(send.At, "the message is sent here")

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/mpivet/mpivet/analyzers"
+	"github.com/mpivet/mpivet/analyzers/coverage"
 	"github.com/mpivet/mpivet/internal/version"
 	"github.com/mpivet/mpivet/vet"
 	"github.com/mpivet/mpivet/vet/internal/unit"
@@ -31,7 +33,10 @@ var (
 )
 
 // Main runs the command with the process's arguments, and exits.
-func Main() { os.Exit(run(vet.Analyzers(), nil, os.Args[1:])) }
+func Main() {
+	analyzers.ReportInDependencies()
+	os.Exit(run(vet.Analyzers(), coverage.Analyzer, os.Args[1:]))
+}
 
 func run(checks []*analysis.Analyzer, coverage *analysis.Analyzer, args []string) int {
 	err := dispatch(newOptions(checks, coverage), args)

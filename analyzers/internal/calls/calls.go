@@ -106,6 +106,7 @@ type Call struct {
 	Field       string // the scope field of a generated wrapper
 	Builtin     string // the op of a generated wrapper, if that is one of the runtime's
 	Scope       *Scope // of a generated wrapper that concerns several fields; may be nil
+	OpName      string // of the runtime's op that a generated wrapper applies, if it is one of those
 	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
 	// the receiver, or the communicator of a plain function.
 	Args [numRoles]int8

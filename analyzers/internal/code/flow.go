@@ -57,3 +57,26 @@ func (fn *Func) ComparesFloats(block *Block) bool {
 	}
 	return false
 }
+
+// CallsFrom counts the calls that one way of the block's branch leads to, before the two ways meet. It looks only so far.
+func (fn *Func) CallsFrom(block *Block, succ int) (calls int) {
+	const horizon = 64
+	first := block.Succs[succ].To
+	reached := uint64(1)
+	for i := first; i < min(block.Join, first+horizon); i++ {
+		if reached&(1<<(i-first)) == 0 || fn.Blocks[i].Fate != GoesOn {
+			continue
+		}
+		for j := range fn.Blocks[i].Instrs {
+			if fn.Blocks[i].Instrs[j].Op == Call {
+				calls++
+			}
+		}
+		for _, e := range fn.Blocks[i].Succs {
+			if e.To > i {
+				reached |= 1 << (e.To - first)
+			}
+		}
+	}
+	return calls
+}

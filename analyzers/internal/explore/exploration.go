@@ -18,6 +18,7 @@ type exploration struct {
 	needs   int             // a size at which the entry has reached code that it does not at smaller ones
 	tried   map[uint64]int  // deviations, by site and size
 	planned map[uint64]bool // plans, by identity
+	cleared map[uint64]bool // faults that were due to their settings
 	raised  map[uint64]bool // objections to the current plan, by site
 	longest int             // steps of a run
 }
@@ -71,6 +72,7 @@ func (x *exploration) entryPlace() *code.Place {
 func (x *exploration) try(p interp.Plan, parts bool) {
 	covered := x.Covered + x.monitor.Progress
 	j := x.suit(&p)
+	x.confirm(p, j)
 	isNew := x.Covered+x.monitor.Progress > covered
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
@@ -85,7 +87,7 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 	// As in fuzzing, only a run that has reached new code is worth varying.
 	// But once ranks have parted, it may take a second parting for that to show.
 	onlyPartings := len(p.Choices) > 0 && !isNew
-	if len(p.Choices) == maxDeviations || onlyPartings && (len(p.Choices) > 1 || !parts) {
+	if len(p.Choices) == maxDeviations || onlyPartings && !parts {
 		return
 	}
 	for _, o := range j.Replay.Options {

@@ -55,11 +55,8 @@ func (l *Ledger) EnterTentatively(f Fault) {
 
 // Enter adds a fault, unless it is a mistake that the ledger has.
 func (l *Ledger) Enter(f Fault) {
-	keys := []uint64{ident.Text(f.Check + f.At.Func.Pkg.Path + f.At.String()), f.Cause}
-	for _, at := range f.Keys {
-		keys = append(keys, key(f.Check, at))
-	}
-	if !slices.ContainsFunc(keys, func(k uint64) bool { return k != 0 && (l.seen[k] || l.known[k]) }) {
+	keys := f.keys()
+	if !l.Has(f) {
 		l.faults = append(l.faults, f)
 	} else if !l.seen[keys[0]] {
 		l.repeats = append(l.repeats, f)
@@ -90,3 +87,19 @@ func (l *Ledger) Findings(home *code.Package) (findings, hidden []Finding, keys 
 	}
 	return findings, hidden, keys
 }
+
+// Has reports whether the fault is a mistake that the ledger has, or that a dependency has reported.
+func (l *Ledger) Has(f Fault) bool {
+	return slices.ContainsFunc(f.keys(), func(k uint64) bool { return k != 0 && (l.seen[k] || l.known[k]) })
+}
+
+func (f *Fault) keys() []uint64 {
+	keys := []uint64{f.ID(), f.Cause}
+	for _, at := range f.Keys {
+		keys = append(keys, key(f.Check, at))
+	}
+	return keys
+}
+
+// ID is the same for all faults of one check on one line.
+func (f *Fault) ID() uint64 { return ident.Text(f.Check + f.At.Func.Pkg.Path + f.At.String()) }

@@ -42,6 +42,9 @@ func (t *Thread) guessBranch(cond value.Value) int {
 func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Value) {
 	f := t.Frame
 	q := Question{Prefer: !f.Func.ReturnsAtOnce(block.Succs[0].To) || f.Func.ReturnsAtOnce(block.Succs[1].To)}
+	if first, second := f.Func.CallsFrom(block, 0), f.Func.CallsFrom(block, 1); first != second && block.Succs[0].To > f.block && block.Succs[1].To > f.block {
+		q.Prefer = first > second
+	}
 	l := f.loop()
 	fails := [2]bool{f.Func.Blocks[block.Succs[0].To].Fate != code.GoesOn, f.Func.Blocks[block.Succs[1].To].Fate != code.GoesOn}
 	switch {
@@ -74,7 +77,7 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 func (t *Thread) inOpenLoop(test func(trips int) bool) bool {
 	for f := t.Frame; f != nil; f = f.Parent {
 		for _, l := range f.loops {
-			if l.Counter == nil && t.Meetings != l.collectives && test(l.Trips) {
+			if l.Counter == nil && (t.Meetings != l.collectives || t.Effects != l.effects && l.Trips > 4*GuessedTrips) && test(l.Trips) {
 				return true
 			}
 		}
@@ -142,7 +145,7 @@ func (t *Thread) allowance() int64 { return int64(t.stepLimit-t.Steps) / int64(8
 // MayFailAlone notes that an error is the same on all processes as far as values go, as that from
 // opening an optional input is. But a process that goes its own way on it is taken to fail alone.
 func (t *Thread) MayFailAlone(err value.Value, what string) {
-	if !t.DeclaredUniform() {
+	if t.fallible[err.Hash()] = nil; !t.DeclaredUniform() && t.Frame.OnlySomeRanks() == nil {
 		t.fallible[err.Hash()] = &value.Origin{What: what, At: t.Here(), Outside: true}
 	}
 }

@@ -84,6 +84,10 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	if q.Final {
 		return answer
 	}
+	if e := cond.Expr(token.EQL); e != nil && e.Y.IsZero() {
+		_, opens := t.fallible[e.X.Hash()]
+		answer = answer || opens // with the file, there is more to see
+	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
 		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
 	}
@@ -125,7 +129,7 @@ func (t *Thread) Assume(cond value.Value, answer bool) bool {
 func (t *Thread) Settle(v value.Value) value.Value {
 	for e := v.Expr(token.IF); e != nil; e = v.Expr(token.IF) {
 		arm := e.Z
-		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero()}) {
+		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput())}) {
 			arm = e.Y
 		}
 		v = arm.Because(v.Why)

@@ -35,6 +35,7 @@ func (t *Thread) Deviates(key, sort uint64) bool { return t.deviates(Option{Key:
 
 func (t *Thread) deviates(o Option, sort uint64) bool {
 	if _, chosen := t.Choices[o.Key]; chosen {
+		t.taken[o.Key] = true
 		return true
 	}
 	if f := t.Frame; f.hops <= 1 || t.Whole {
@@ -81,3 +82,13 @@ func (r *Run) HintSize(n int64, isSize bool) {
 
 // maxOffers bounds the other guesses at one site, in one run.
 const maxOffers = 8
+
+// FollowedPlan reports whether the run has come to all the choices of its plan.
+func (r *Run) FollowedPlan() bool {
+	for key := range r.Choices {
+		if key > HostChoice && !r.taken[key] && r.setting(key) == nil {
+			return false
+		}
+	}
+	return true
+}

@@ -38,8 +38,9 @@ type Run struct {
 	leansOnGuess bool     // a branch since then has followed from a doubtful guess
 	doubted      bool     // a hunch before that left messages unpaired
 	Options      []Option
-	offered      map[uint64]int // options by site
-	Sizes        []int64        // that are worth a run
+	taken        map[uint64]bool // choices of the plan
+	offered      map[uint64]int  // options by site
+	Sizes        []int64         // that are worth a run
 	Settings     []*Setting
 	fallible     map[uint64]*value.Origin // errors, by identity
 	unpinned     map[uint64]bool          // inputs that arithmetic has used as unknowns
@@ -96,7 +97,7 @@ func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
 		facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, Extremes: map[uint64]Extremum{},
 		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
-		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
+		taken: map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
 		k := &Process{

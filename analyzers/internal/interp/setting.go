@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"go/token"
 	"math"
 	"slices"
@@ -47,8 +48,11 @@ type Setting struct {
 	// Chosen says that replay has picked the value, and that it is no default.
 	Chosen bool
 	// Hints are the constants that the program has compared it with.
-	Hints []int64
-	used  int // the step at which the program last computed with it
+	Hints   []int64
+	moment  uint64 // of its first use, if it is decoded from a message
+	users   uint64 // processes
+	aliases []uint64
+	used    int // the step at which the program last computed with it
 }
 
 // An Objection is a failure of the job that other settings might avoid.
@@ -82,7 +86,7 @@ func (t *Thread) Object(about ...value.Value) {
 }
 
 func (r *Run) setting(key uint64) *Setting {
-	if i := slices.IndexFunc(r.Settings, func(s *Setting) bool { return s.Key == key }); i >= 0 {
+	if i := slices.IndexFunc(r.Settings, func(s *Setting) bool { return s.Key == key || slices.Contains(s.aliases, key) }); i >= 0 {
 		return r.Settings[i]
 	}
 	return nil
@@ -139,8 +143,8 @@ func (t *Thread) pinUnknown(v value.Value) value.Value {
 		return v
 	}
 	key := v.Hash()
-	if s := t.setting(key); s != nil {
-		s.used = t.Steps
+	if s := cmp.Or(t.setting(key), t.twin(v)); s != nil {
+		s.used, s.users = t.Steps, s.users|1<<t.ID
 		return s.Val
 	}
 	n, ok := t.preferred(key)
@@ -154,7 +158,26 @@ func (t *Thread) pinUnknown(v value.Value) value.Value {
 	if f := t.facts[key]; f != nil {
 		n = min(max(n, f.Low), f.High)
 	}
-	return t.addSetting(key, value.Int(n), true).Val
+	s := t.addSetting(key, value.Int(n), true)
+	if s.users = 1 << t.ID; v.Is(value.Decoded) {
+		s.moment = t.Frame.Moment()
+	}
+	return s.Val
+}
+
+// twin returns the setting that another process has decoded from a message, and first used just here.
+// Each has parsed its own copy of one text, which replay may not have recognized as the same.
+func (t *Thread) twin(v value.Value) *Setting {
+	if !v.Is(value.Decoded) || t.setting(v.Hash()) != nil {
+		return nil
+	}
+	for _, s := range t.Settings {
+		if s.moment == t.Frame.Moment() && s.users&(1<<t.ID) == 0 {
+			s.aliases = append(s.aliases, v.Hash())
+			return s
+		}
+	}
+	return nil
 }
 
 // Pinned returns v as a constant if it is a setting that already has a value.

@@ -123,7 +123,11 @@ func (t *Thread) digestOne(out, v value.Value, depth int) value.Value {
 	case *Closure:
 		out.N += int64(ident.Text(p.Name))
 	default:
-		if o := t.Assumed[v.Hash()]; v.Kind == value.KindUnknown && o != nil && depth > 0 && o.Val.Hash() != value.Derive(value.SaltPointee, v).Hash() {
+		switch o := t.Assumed[v.Hash()]; {
+		case v.Kind != value.KindUnknown || o == nil || depth == 0:
+		case o.Sliced && o.Val.Is(value.Travelled): // as the ranks that have received it see it
+			return t.digestOne(out, t.Slice(v).Value(), depth)
+		case o.Val.Hash() != value.Derive(value.SaltPointee, v).Hash():
 			return t.digestOne(out, o.Val, depth-1)
 		}
 		return value.Derive(value.SaltPart, out, v)

@@ -33,7 +33,7 @@ func (l *lowerer) function(src *ir.Function) *code.Func {
 	if src.Pos().IsValid() {
 		fn.Pos = l.span(src.Pos(), src.Pos())
 	}
-	if fn.Wraps = wrapped(src); fn.Wraps != nil {
+	if fn.Wraps = l.wrapped(src); fn.Wraps != nil {
 		l.talks[src] = true
 		l.addCases(fn.Wraps)
 		return fn

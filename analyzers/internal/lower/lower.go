@@ -131,7 +131,7 @@ func namedOf(t types.Type) *types.Named {
 
 // wrapped returns the call that a generated wrapper stands for, or nil. A
 // directive that this version can't read leaves the function to be analyzed like any other.
-func wrapped(fn *ir.Function) *calls.Call {
+func (l *lowerer) wrapped(fn *ir.Function) *calls.Call {
 	decl, ok := fn.Syntax().(*ast.FuncDecl)
 	if !ok || decl.Doc == nil {
 		return nil
@@ -143,10 +143,25 @@ func wrapped(fn *ir.Function) *calls.Call {
 				params = append(params, p.Name())
 			}
 			call, _ := calls.ParseWrapper(c.Text, fn.Name(), params)
+			if call != nil {
+				call.OpName = l.opIn(decl.Body)
+			}
 			return call
 		}
 	}
 	return nil
+}
+
+// opIn returns the name of the runtime's op that a wrapper's body mentions, or "".
+func (l *lowerer) opIn(body *ast.BlockStmt) string {
+	for n := range ast.Preorder(body) {
+		if id, ok := n.(*ast.Ident); ok {
+			if v, ok := l.pass.TypesInfo.Uses[id].(*types.Var); ok && v.Pkg().Path() == calls.Runtime && v.Type().String() == calls.Runtime+".Op" {
+				return v.Name()
+			}
+		}
+	}
+	return ""
 }
 
 // pos returns the place to show for a node. Of a statement with a body, that is the head.

@@ -13,12 +13,15 @@ type callSite struct {
 }
 
 // account notes that replay has reached a call. If it could not check the call, lacks says why.
-func (m *Monitor) account(at *code.Place, lacks string) {
+func (j *Job) account(at *code.Place, lacks string) {
+	if lacks == "" {
+		j.checked[at.Site] = true
+	}
 	at = at.Visible()
 	site := callSite{at.Func, at.Pos}
-	if old, reached := m.calls[site]; !reached || old != "" && lacks == "" {
-		m.calls[site] = lacks
-		m.Progress++
+	if old, reached := j.calls[site]; !reached || old != "" && lacks == "" {
+		j.calls[site] = lacks
+		j.Progress++
 	}
 }
 

@@ -32,10 +32,13 @@ type Job struct {
 	Replay *interp.Run
 	Ranks  []*Rank
 
-	groups      map[uint64]*Group
-	groupList   []*Group
-	primary     uint64 // the unknown communicator that stands for the world in a library
-	Mismatch    *Mismatch
+	groups    map[uint64]*Group
+	groupList []*Group
+	primary   uint64 // the unknown communicator that stands for the world in a library
+	Mismatch  *Mismatch
+	// Doubtful holds the faults that might be due to the values that replay has picked for settings.
+	Doubtful    []finding.Fault
+	checked     map[uint64]bool // calls, by site
 	held        []provisional
 	adrift      bool // replay has let go of a message that nothing had matched
 	sent, asked bool // some rank has sent, or has received
@@ -65,7 +68,7 @@ type Thread struct {
 
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
-	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}}
+	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
 	}

@@ -15,6 +15,8 @@ func (t Thread) reduce(e *Entry, entries []*Entry) Data {
 	name := e.Call.Builtin
 	if op, ok := e.Op.P.(*Reduction); ok {
 		name = op.Name
+	} else if e.Call.OpName != "" {
+		name = e.Call.OpName
 	} else if e.Call.Kind == calls.Agree {
 		name = "Or"
 	}

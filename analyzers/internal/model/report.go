@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 )
 
@@ -13,6 +14,8 @@ func (j *Job) Report(f finding.Fault) {
 	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
 	case f.AnySize && !r.Whole:
 		j.Ledger.EnterTentatively(f)
+	case r.Chosen() && !j.Ledger.Checks[f.Check].AnySetting:
+		j.Doubtful = append(j.Doubtful, f)
 	default:
 		j.Ledger.Enter(f)
 	}
@@ -66,4 +69,12 @@ func (j *Job) mayBeOneSided(p provisional) bool {
 		}
 	}
 	return j.Ledger.Checks[p.Check].Pairs || ranks < len(j.Ranks)
+}
+
+// Clears reports whether the job has checked the calls of a fault that another has shown, and has ended without it.
+func (j *Job) Clears(f finding.Fault) bool {
+	r := j.Replay
+	return !r.Aborted && j.Mismatch == nil && r.FollowedPlan() &&
+		!slices.ContainsFunc(j.Doubtful, func(other finding.Fault) bool { return other.Check == f.Check }) &&
+		slices.ContainsFunc(f.Keys, func(at *code.Place) bool { return j.checked[at.Site] })
 }

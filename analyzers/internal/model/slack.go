@@ -19,12 +19,12 @@ const (
 
 // slack says why a group's messages are not paired.
 type slack struct {
-	all     string
-	some string // for some field
-	anyField bool // a receive takes all fields, so they can't be kept apart
-	byField map[string]string // for some tag
-	byTag   map[lane]string
-	anyTag  map[string]bool // fields that are received with AnyTag, whose tags can't be kept apart
+	all      string
+	some     string            // for some field
+	anyField bool              // a receive takes all fields, so they can't be kept apart
+	byField  map[string]string // for some tag
+	byTag    map[lane]string
+	anyTag   map[string]bool // fields that are received with AnyTag, whose tags can't be kept apart
 }
 
 type lane struct {

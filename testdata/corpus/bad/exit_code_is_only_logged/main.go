@@ -4,6 +4,7 @@
 package main
 
 import (
+	"fmt"
 	"log"
 	"log/slog"
 	"os"
@@ -12,8 +13,8 @@ import (
 )
 
 func readInput(rank int) ([]byte, bool) {
-	data, err := os.ReadFile(os.Args[0])
-	return data, err == nil && rank >= 0
+	data, err := os.ReadFile(fmt.Sprint("input", rank))
+	return data, err == nil
 }
 
 func work(c *mpi.Comm) int {

@@ -1,0 +1,72 @@
+package explore
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+)
+
+// confirm reports the faults that a job has shown under settings that replay picked, unless other settings
+// clear them. A program need not work with every value, so such a fault is one only if it stays.
+func (x *exploration) confirm(p interp.Plan, j *model.Job) {
+	ledger := x.monitor.Ledger
+	for _, f := range j.Doubtful {
+		if ledger.Has(f) {
+			ledger.Enter(f)
+			continue
+		}
+		// What a guess of its own has led to is another question.
+		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
+		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f), func(other interp.Plan) bool {
+			return x.suit(&other).Clears(f)
+		})
+		if !x.cleared[id] {
+			noteSettings(&f, j.Replay)
+			ledger.Enter(f)
+		}
+	}
+}
+
+// otherSettings returns the plans that might clear a fault of the run.
+func otherSettings(p interp.Plan, r *interp.Run, f finding.Fault) (plans []interp.Plan) {
+	scaled := func(scale interp.Scale) {
+		if other := p; p.Scale != scale {
+			other.Scale = scale
+			plans = append(plans, other)
+		}
+	}
+	if r.Shrunk {
+		scaled(interp.AsWritten)
+	}
+	scaled(interp.Roomy)
+	scaled(interp.Small)
+	for _, n := range f.Lengths {
+		other := p
+		other.Values = map[uint64]int64{}
+		for _, s := range r.Settings {
+			if s.Chosen && s.Val.N > 2 {
+				other.Values[s.Key] = n
+			}
+		}
+		if maps.Copy(other.Values, p.Values); n > 2 {
+			plans = append(plans, other)
+		}
+	}
+	return plans
+}
+
+// noteSettings adds the values under which the fault has shown, if they are few.
+func noteSettings(f *finding.Fault, r *interp.Run) {
+	const few = 4
+	chosen := slices.DeleteFunc(slices.Clone(r.Settings), func(s *interp.Setting) bool { return !s.Chosen })
+	for _, s := range chosen {
+		if len(chosen) <= few {
+			f.Note(s.At, fmt.Sprintf("replay takes a setting that is used here to be %d", s.Val.N))
+		}
+	}
+}
