@@ -93,6 +93,12 @@ func (t *Thread) joinSlices(a, b *value.Slice, cond value.Value, exact bool) *va
 	if a.Array.Hash() == b.Array.Hash() {
 		return &value.Slice{Array: a.Array, Offset: t.Join(a.Offset, b.Offset, cond, exact), Length: length, Capacity: t.blur(a.Capacity, b.Capacity, cond)}
 	}
+	const deepest = 4 // a list may hold itself
+	if t.joining == deepest {
+		return t.Slice(value.Derive(value.SaltBlur, a.Value(), b.Value()).With(value.Murky))
+	}
+	t.joining++
+	defer func() { t.joining-- }()
 	if a.Array.Obj.Source != value.Merged {
 		t.generalized = true
 	}

@@ -73,7 +73,7 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	if what != "" {
 		sum = value.Derive(value.SaltPart, t.Differing(what), sum)
 		sum.Marks &^= value.Decoded | value.Travelled
-	} else if sum.Why != nil && c.Pkg == "reflect" || sum.Why != nil && slices.ContainsFunc(inputs, func(v value.Value) bool { return isMixed(t, v) }) {
+	} else if sum.Why != nil && c.Pkg == "reflect" || sum.Why != nil && slices.ContainsFunc(inputs, func(v value.Value) bool { return isMixed(t, v, 0) }) {
 		sum.Marks |= value.Murky
 	}
 	if t.DeclaredUniform() && sum.Why != nil {
@@ -113,11 +113,12 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 }
 
 // isMixed reports whether v is, or holds, a struct or a map, of which a function may use only the uniform parts.
-func isMixed(t *interp.Thread, v value.Value) bool {
+func isMixed(t *interp.Thread, v value.Value, depth int) bool {
+	const deepest = 3 // a list may hold itself
 	switch p := v.Unboxed().P.(type) {
 	case *value.Slice:
 		all := t.Content(p)
-		return slices.ContainsFunc(append(slices.Clip(all.PartList()), all.Rest()), func(v value.Value) bool { return isMixed(t, v) })
+		return depth == deepest || slices.ContainsFunc(append(slices.Clip(all.PartList()), all.Rest()), func(v value.Value) bool { return isMixed(t, v, depth+1) })
 	case *value.Ref:
 		return p.Obj.Val.Kind == value.KindAggregate
 	case *value.Aggregate, *interp.Closure:

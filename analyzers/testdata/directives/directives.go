@@ -24,8 +24,23 @@ func Whole(c *mpi.Comm) {
 }
 
 func OtherCheck(c *mpi.Comm) {
-	//mpivet:ignore deadlock it is not this check // want `^deadlock: unused //mpivet:ignore`
+	if c.Rank() == 0 {
+		//mpivet:ignore deadlock it is not this check // want `^deadlock: unused //mpivet:ignore`
+		c.Barrier() // want `^collective:`
+	}
+}
+
+func HiddenByAnotherFault(c *mpi.Comm) {
+	//mpivet:ignore deadlock no message is matched until the buffer is right
 	c.Recv(1, 0, 0) // want `^buftype:`
+}
+
+// Only its importers can show what the directive is for.
+func ForImporters(c *mpi.Comm, skip bool) {
+	if !skip {
+		//mpivet:ignore collective those who skip it call it later
+		c.Barrier()
+	}
 }
 
 func NoReason(c *mpi.Comm) {
