@@ -35,7 +35,7 @@ type Thread struct {
 	Effects     int  // communication and synchronization so far
 	Meetings    int  // calls that all processes must make
 	built       int  // times that it has put a known integer in a list or a map
-	joining int // lists, one inside another
+	joining     int  // lists, one inside another
 	othersSteps int
 	Knows       Knowledge
 	Locks       int
