@@ -27,7 +27,7 @@ func disableEventsOfLoadedUCX() bool {
 	if address == 0 {
 		return false
 	}
-	type config struct{ logLevel, enableEvents int32 } // the start of a ucm_global_config_t, from ucm/api/ucm.h
+	type config struct{ _, enableEvents int32 } // the start of a ucm_global_config_t, from ucm/api/ucm.h
 	(*(**config)(unsafe.Pointer(&address))).enableEvents = 0
 	return true
 }

@@ -32,7 +32,7 @@ func makeHandle(c *comm.Comm) (*comm.Foreign, error) {
 	}
 	m := process.lib
 	if !m.concurrent {
-		return nil, fmt.Errorf("C code can't share %s with the runtime, since it does not offer MPI_THREAD_MULTIPLE", m.file)
+		return nil, fmt.Errorf("%s does not offer MPI_THREAD_MULTIPLE, so C code can't share it with the runtime", m.file)
 	}
 	process.shareWithC()
 	members := make([]int32, c.Size())

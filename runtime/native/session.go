@@ -95,7 +95,7 @@ func (s *session) load(launcher string) error {
 		switch {
 		case s.loadErr != nil:
 		case s.lib.isInitialised():
-			s.loadErr = errors.New("C code has called MPI_Init; call mpi.Init or mpi.Main first, which does that")
+			s.loadErr = errors.New("libmpi was initialised by C code; call mpi.Init or mpi.Main first, which does that")
 		case launcher == launch.PMI && s.lib.isOpenMPI:
 			s.loadErr = s.mismatch("it needs PMIx, and the launcher speaks PMI-1")
 		case launcher == launch.PMIx && s.lib.lacksPMIx:
