@@ -3,7 +3,7 @@ package main
 import "github.com/mpivet/mpivet/runtime/mpi"
 
 // newBoundary plans the exchange that fills the ghosts of an array of cells from all 26 neighbours.
-func newBoundary(world *mpi.Comm, g grid, cells []float64) (*mpi.Exchange, error) {
+func newBoundary(h *Halo, g grid, cells []float64) (*mpi.Exchange, error) {
 	shape := vec{g.size[0] + 2, g.size[1] + 2, g.size[2] + 2}
 	view := func(b box) *mpi.View[float64] { return mpi.Block(cells, shape[:], b.start[:], b.size[:]) }
 	var transfers []mpi.Transfer
@@ -13,8 +13,8 @@ func newBoundary(world *mpi.Comm, g grid, cells []float64) (*mpi.Exchange, error
 			continue
 		}
 		transfers = append(transfers,
-			mpi.SendTo(view(g.layer(dir, 0)), g.neighbour(dir), key),
-			mpi.RecvFrom(view(g.layer(dir, 1)), g.neighbour(dir), opposite))
+			h.SendToFaceView(view(g.layer(dir, 0)), g.neighbour(dir), key),
+			h.RecvFromFaceView(view(g.layer(dir, 1)), g.neighbour(dir), opposite))
 	}
-	return mpi.NewExchange(world, transfers...)
+	return h.NewExchange(transfers...)
 }

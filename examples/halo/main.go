@@ -87,12 +87,12 @@ func run(world *mpi.Comm) error {
 		}
 	}
 	// The block's two arrays take turns, and so do their exchanges.
-	now, err := newBoundary(world, grid, block.now)
+	now, err := newBoundary(h, grid, block.now)
 	if err != nil {
 		return err
 	}
 	defer now.Free()
-	next, err := newBoundary(world, grid, block.next)
+	next, err := newBoundary(h, grid, block.next)
 	if err != nil {
 		return err
 	}

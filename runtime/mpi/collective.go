@@ -3,6 +3,7 @@ package mpi
 import (
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/coll"
+	"github.com/mpivet/mpivet/runtime/internal/comm"
 )
 
 // An Uneven, passed by pointer, is a resizable receive buffer for [Comm.Gatherv],
@@ -21,7 +22,8 @@ var InPlace any = buffer.InPlace{}
 
 // collective runs the collective that the user called as name.
 func (c *Comm) collective(name string, s *coll.Signature, args *coll.Args) error {
-	call := c.enter(name)
+	var call comm.Call
+	call.Enter(c.internal(), name)
 	return call.Exit(call.Collective(s, args))
 }
 

@@ -1,10 +1,14 @@
 package mpi
 
-import "github.com/mpivet/mpivet/runtime/internal/coll"
+import (
+	"github.com/mpivet/mpivet/runtime/internal/coll"
+	"github.com/mpivet/mpivet/runtime/internal/comm"
+)
 
 // startCollective starts the collective that the user called as name.
 func (c *Comm) startCollective(name string, s *coll.Signature, args *coll.Args) *Request {
-	call := c.enter(name)
+	var call comm.Call
+	call.Enter(c.internal(), name)
 	return (*Request)(call.StartCollective(s, args))
 }
 

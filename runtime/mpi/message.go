@@ -27,20 +27,25 @@ type Status struct {
 
 // Send sends buf to dest. It may block until the message is received.
 func (c *Comm) Send(buf any, dest, tag int) error {
-	call := c.enter("Send")
+	var call comm.Call
+	call.Enter(c.internal(), "Send")
+	call.Locate()
 	return call.Exit(call.Send(buf, dest, tag, false))
 }
 
 // Ssend is [Comm.Send], but always blocks until the message is received.
 func (c *Comm) Ssend(buf any, dest, tag int) error {
-	call := c.enter("Ssend")
+	var call comm.Call
+	call.Enter(c.internal(), "Ssend")
+	call.Locate()
 	return call.Exit(call.Send(buf, dest, tag, true))
 }
 
 // Recv waits for a message from source with a tag, and stores it in buf.
 // A message that doesn't suit buf is dropped, and the status describes it beside the error.
 func (c *Comm) Recv(buf any, source, tag int) (Status, error) {
-	call := c.enter("Recv")
+	var call comm.Call
+	call.Enter(c.internal(), "Recv")
 	status, err := call.Recv(buf, source, tag)
 	return Status(status), call.Exit(err)
 }
@@ -48,7 +53,9 @@ func (c *Comm) Recv(buf any, source, tag int) (Status, error) {
 // Sendrecv sends and receives at the same time, so that ranks which exchange
 // messages can't deadlock. The two buffers must not overlap.
 func (c *Comm) Sendrecv(send any, dest, sendTag int, recv any, source, recvTag int) (Status, error) {
-	call := c.enter("Sendrecv")
+	var call comm.Call
+	call.Enter(c.internal(), "Sendrecv")
+	call.Locate()
 	status, err := call.Sendrecv(send, dest, sendTag, recv, source, recvTag)
 	return Status(status), call.Exit(err)
 }
@@ -56,19 +63,25 @@ func (c *Comm) Sendrecv(send any, dest, sendTag int, recv any, source, recvTag i
 // Isend starts a [Comm.Send]. Until the request completes, buf may only be read or sent again.
 // An error, if any, comes from Wait or Test.
 func (c *Comm) Isend(buf any, dest, tag int) *Request {
-	call := c.enter("Isend")
+	var call comm.Call
+	call.Enter(c.internal(), "Isend")
+	call.Locate()
 	return (*Request)(call.Isend(buf, dest, tag, false))
 }
 
 // Issend starts a [Comm.Ssend], as [Comm.Isend] starts a Send.
 func (c *Comm) Issend(buf any, dest, tag int) *Request {
-	call := c.enter("Issend")
+	var call comm.Call
+	call.Enter(c.internal(), "Issend")
+	call.Locate()
 	return (*Request)(call.Isend(buf, dest, tag, true))
 }
 
 // Irecv starts a [Comm.Recv]. Until the request completes, buf may not be touched.
 // An error, if any, comes from Wait or Test.
 func (c *Comm) Irecv(buf any, source, tag int) *Request {
-	call := c.enter("Irecv")
+	var call comm.Call
+	call.Enter(c.internal(), "Irecv")
+	call.Locate()
 	return (*Request)(call.Irecv(buf, source, tag))
 }

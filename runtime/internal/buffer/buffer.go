@@ -184,6 +184,9 @@ func (b *Buffer) Variable() runs.Set { return runs.Of(b.variable) }
 // Resizable reports whether a receive buffer takes a message of any length.
 func (b *Buffer) Resizable() bool { return b.typ != nil && b.typ.resizable }
 
+// Marshaled reports whether Deliver would call the user's code.
+func (b *Buffer) Marshaled() bool { return b.Layout == layout.Marshaled }
+
 // Element returns the type of an element, without outer arrays. It is nil for
 // a string or a marshaler, whose bytes are not numbers.
 func (b *Buffer) Element() reflect.Type { return b.typ.element }

@@ -69,8 +69,11 @@ func (x *index) setOf(c *Claim) *set {
 }
 
 func (x *index) conflict(memory runs.Set, write bool, apart *apartCache) *Claim {
-	start := runs.Address(memory.Span)
-	q := query{start, start + uintptr(len(memory.Span)), memory, apart}
+	start, length := runs.Address(memory.Span), uintptr(len(memory.Span))
+	if length == 0 || x.writers.clear(start, length) && (!write || x.readers.empty() || x.readers.clear(start, length)) {
+		return nil
+	}
+	q := query{start, start + length, memory, apart}
 	c := x.writers.overlapping(&q)
 	if c == nil && write {
 		c = x.readers.overlapping(&q)
@@ -120,8 +123,10 @@ func (t *Table) Take(c *Claim) error {
 	if other := t.Conflict(c.Memory, c.Write); other != nil {
 		return c.inFlight(other)
 	}
-	if c.block = arena.Find(runs.Address(c.Memory.Span)); c.block != nil && !c.block.Pin(t) {
-		return c.freed()
+	if arena.Used() {
+		if c.block = arena.Find(runs.Address(c.Memory.Span)); c.block != nil && !c.block.Pin(t) {
+			return c.freed()
+		}
 	}
 	if t.strict && !c.Write {
 		c.sum = hash(c.Memory)

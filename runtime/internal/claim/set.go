@@ -6,10 +6,32 @@ import "github.com/mpivet/mpivet/runtime/internal/runs"
 // which is searched faster than a tree is kept in order. The rest form a treap.
 type set struct {
 	n      int
-	spans  [64]struct{ start, end uintptr }
+	spans  [64]span
 	listed [64]*Claim
 	tree   *Claim
 	serial uint64
+}
+
+// A span is the memory from the first to the last byte of a claim.
+type span struct{ last, length uintptr }
+
+// meets reports, in one comparison, whether s overlaps some memory that is not empty.
+func (s span) meets(start, length uintptr) bool { return s.last-start < s.length+length-1 }
+
+// clear reports whether memory that is not empty is sure to overlap no claim.
+func (s *set) clear(start, length uintptr) bool {
+	spans := s.spans[:s.n]
+	for ; len(spans) >= 4; spans = spans[4:] {
+		if spans[0].meets(start, length) || spans[1].meets(start, length) || spans[2].meets(start, length) || spans[3].meets(start, length) {
+			return false
+		}
+	}
+	for _, span := range spans {
+		if span.meets(start, length) {
+			return false
+		}
+	}
+	return s.tree == nil
 }
 
 // inTree is the index of a claim that is not in the array.
@@ -31,7 +53,7 @@ func (s *set) add(c *Claim) {
 }
 
 func (s *set) put(i int, c *Claim) {
-	c.index, s.listed[i], s.spans[i].start, s.spans[i].end = i, c, c.start, c.end
+	c.index, s.listed[i], s.spans[i] = i, c, span{c.end - 1, c.end - c.start}
 }
 
 func (s *set) remove(c *Claim) {
@@ -80,9 +102,8 @@ func (c *apartCache) slot(pair [2]uint64) *[2]uint64 {
 
 // overlapping returns a claim that overlaps q, or nil.
 func (s *set) overlapping(q *query) *Claim {
-	start, end := q.start, q.end
 	for i, span := range s.spans[:s.n] {
-		if max(start, span.start) < min(end, span.end) && q.hits(s.listed[i]) {
+		if span.meets(q.start, q.end-q.start) && q.hits(s.listed[i]) {
 			return s.listed[i]
 		}
 	}

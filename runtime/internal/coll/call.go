@@ -3,12 +3,14 @@ package coll
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/claim"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/op"
 	"github.com/mpivet/mpivet/runtime/internal/runs"
+	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // unknown is the length of a call that takes its length from other ranks.
@@ -28,6 +30,8 @@ type Call struct {
 	group  *Group
 	ctx    context.Context // may be nil
 	queued bool            // the worker runs it
+	waiter site.Call       // the call that waits for its task, if that runs it instead
+	turn   turn            // of a call that is deferred
 	into   any             // the Args.Recv of a nonblocking call
 
 	// send and recv are empty where this rank does not use them.
@@ -53,7 +57,8 @@ type Call struct {
 
 // begin readies c to run. Unless it fails, end must follow.
 func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) error {
-	c.Signature, c.group, c.ctx, c.queued, c.fault = *s, g, ctx, false, s.Fault
+	c.Signature = *s
+	c.group, c.ctx, c.queued, c.fault = g, ctx, false, s.Fault
 	if err := c.bind(g.all.me, g.all.size, args.Send, args.Recv, args.SendCounts, args.RecvCounts); err != nil {
 		c.release()
 		return err
@@ -81,10 +86,13 @@ func (c *Call) check() {
 	if c.Kind == Barrier {
 		return
 	}
-	read, written := c.memory()
 	l := c.group.engine.Lock()
 	claims := l.Claims()
-	unused := claims.Unused(read, false) && claims.Unused(written, true) && claims.Unused(c.recv.Variable(), true)
+	unused := claims.Idle() && !c.group.engine.Strict()
+	if !unused {
+		read, written := c.memory()
+		unused = claims.Unused(read, false) && claims.Unused(written, true) && claims.Unused(c.recv.Variable(), true)
+	}
 	l.Unlock()
 	if !unused {
 		c.fail(c.claim())
@@ -108,7 +116,14 @@ func (c *Call) claim() error {
 }
 
 // Finish completes a nonblocking call, whose task has ended with err.
-func (c *Call) Finish(err error) error { return c.end(err, c.into) }
+func (c *Call) Finish(err error) error {
+	err = c.end(err, c.into)
+	c.into, c.turn, c.ctx, c.group, c.waiter.Name = nil, turn{}, nil, nil, ""
+	idleCalls.Put(c)
+	return err
+}
+
+var idleCalls = sync.Pool{New: func() any { return new(Call) }}
 
 // end completes a call that has run with the result err. recv is its Args.Recv.
 func (c *Call) end(err error, recv any) error {

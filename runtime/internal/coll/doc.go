@@ -12,14 +12,16 @@
 // A barrier is the handshake alone, and small payloads ride on it, so in the
 // calls where latency counts the check costs no message. Larger payloads move
 // afterwards, by an algorithm that all ranks choose alike because they are now
-// known to agree. The price is that every collective synchronizes.
+// known to agree. The price is that a collective synchronizes. Only a loop of
+// short broadcasts does without, once it has become a [streak].
 //
 // # Order
 //
 // A [Group] runs its calls one at a time, in the order in which they started.
-// Nonblocking ones queue for a worker goroutine. Messages between two ranks are
-// therefore received in the order sent and need no sequence numbers. As each
-// collective synchronizes, a later one could not have finished first anyway.
+// Nonblocking ones queue for a worker goroutine, or if short are run by their Wait.
+// Messages between two ranks are
+// therefore received in the order sent and need no sequence numbers. As those
+// collectives synchronize, a later one could not have finished first anyway.
 //
 // # Interruption
 //

@@ -21,13 +21,15 @@ type Group struct {
 	ordered    bool // the steps combine ranks in rank order
 
 	// The rest belongs to the goroutine that runs a call.
-	ops          [2]engine.Op // a send and a receive
-	parcels      [2]engine.Parcel
-	current      *Call
-	mine, theirs []byte
-	workspace    *workspace
-	offsets      []int
-	failure      error // ends the call, and stays
+	ops             [2]engine.Op // a send and a receive
+	parcels         [2]engine.Parcel
+	current         *Call
+	mine, theirs    []byte
+	workspace       *workspace
+	offsets         []int
+	streak          streak
+	priming, primed bool  // the call is only to send its first message; it has
+	failure         error // ends the call, and stays
 }
 
 // A place is where a group runs. All its ranks must describe the same one.
@@ -55,7 +57,15 @@ func (g *Group) run(c *Call) error {
 		g.fail(c.ctx.Err())
 		return g.failure
 	}
-	err := g.dispatch(c)
+	var err error
+	followed := false
+	if g.streak.count >= streakMin {
+		followed, err = g.followStreak(c)
+	}
+	if !followed {
+		g.streak.before, g.streak.count = g.streak.count, 0
+		err = g.dispatch(c)
+	}
 	g.releaseScratch()
 	if g.failure != nil {
 		return g.failure

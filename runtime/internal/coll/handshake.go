@@ -94,7 +94,14 @@ func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merge
 	if c.fault != nil {
 		h.tag = tagDisagree
 	}
+	if g.priming {
+		g.exchange(mine, g.steps[0].dest, h, nil, none)
+		return 0, nil, false
+	}
 	for _, s := range g.steps {
+		if g.primed {
+			s.dest, g.primed = none, false
+		}
 		n, theirs := g.exchange(mine, s.dest, h, g.theirs, s.source)
 		switch {
 		case g.failure != nil:

@@ -13,10 +13,12 @@ import (
 
 // The tags of messages.
 const (
-	tagData     int = iota
-	tagDisagree     // in a handshake: some of the ranks heard from so far differ
-	tagCanceled     // the sender has left for good
-	tagDeadline     // the same, because a deadline passed
+	tagData       int = iota
+	tagDisagree       // in a handshake: some of the ranks heard from so far differ
+	tagCanceled       // the sender has left for good
+	tagDeadline       // the same, because a deadline passed
+	tagAhead          // one more broadcast of a streak; its hash is the root's site
+	tagStreakEnds     // the root's call is another, and a handshake follows
 )
 
 // A header is what a message says besides its data.
@@ -66,7 +68,9 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 		recv.Peer, recv.Data = g.members.JobRank(source), in
 	}
 	var err error
-	if sent, received := g.engine.Shortcut(engine.Collective, g.context, send, recv); !sent {
+	if sent, received := g.engine.Shortcut(engine.Collective, g.context, send, recv); g.priming {
+		g.primed = sent
+	} else if !sent {
 		err = g.await(send, recv)
 	} else if !received {
 		err = g.await(nil, recv)
@@ -102,7 +106,11 @@ func (g *Group) await(out, in *engine.Parcel) error {
 		recv.Params, ops = g.params(engine.Recv, g.current), append(ops, recv)
 		recv.Peer, recv.Buffer.Data = in.Peer, in.Data
 	}
-	g.engine.Do(ops...)
+	if waiter := &g.current.waiter; waiter.Name != "" {
+		g.engine.DoIn(waiter, ops...)
+	} else {
+		g.engine.Do(ops...)
+	}
 	send.Buffer.Data, recv.Buffer.Data = nil, nil
 	if in != nil {
 		in.Envelope = recv.Got

@@ -76,7 +76,7 @@ func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, t
 		return nil, nil, err
 	}
 	defer g.leave()
-	c = new(Call)
+	c = idleCalls.Get().(*Call)
 	if err := c.begin(ctx, g, s, args); err != nil {
 		return nil, nil, err
 	}
@@ -155,9 +155,15 @@ func (g *Group) enqueue(c *Call) *engine.Op {
 	if c.fail(c.claim()); c.fault == nil {
 		c.recv.Guard(&c.send)
 	}
-	task := engine.NewOp()
+	task := g.engine.NewOp()
 	task.Params = g.params(engine.Task, c)
 	c.queued = true
+	if c.Nonblocking && !g.working.Load() && g.prime(c) {
+		c.turn = turn{call: c, task: task, origin: c.Origin}
+		g.working.Store(true)
+		g.engine.Defer(task)
+		return task
+	}
 	g.engine.Start(task)
 	t := &turn{call: c, task: task, origin: c.Origin, ctx: c.ctx}
 
@@ -191,7 +197,7 @@ func (g *Group) work(t *turn) {
 	}
 }
 
-// take runs a turn on the worker, and returns the next.
+// take runs a turn, and returns the next.
 func (g *Group) take(t *turn) (next *turn) {
 	var err error
 	returned := false

@@ -114,6 +114,10 @@ func (g *Group) explain(c *Call) error {
 		}
 		return &failure{c.fault.Error() + v.Sides, []error{c.fault}}
 	}
+	return v.mismatch()
+}
+
+func (v *verdict) mismatch() error {
 	f := &failure{fmt.Sprintf("%v: %s%s", errs.ErrMismatch, v.Headline, v.Sides), []error{errs.ErrMismatch}}
 	for _, i := range v.Sentinels {
 		f.causes = append(f.causes, sentinels[i])

@@ -27,6 +27,9 @@ func (g *Group) agree(c *Call, payload []byte, how merge) (length int, merged []
 	if ok {
 		return length, merged, nil
 	}
+	if g.priming {
+		return 0, nil, errPrimed
+	}
 	if err := g.explain(c); err != nil {
 		return 0, nil, err
 	}
@@ -75,6 +78,7 @@ func (g *Group) spread(c *Call) error {
 		if !isRoot {
 			copy(data, merged)
 		}
+		g.extendStreak(c, length)
 	case bcastHosts:
 		g.hosts.bcast(data, c.Root)
 	case bcastScatter:

@@ -23,20 +23,29 @@ type Call struct {
 }
 
 // Enter begins the call that the user knows by a name. c may be nil.
-func (c *Comm) Enter(name string) Call {
-	if c == nil {
-		return Call{origin: site.Call{Name: name}}
-	}
-	return c.enter(name, c.wrapper)
+func (c *Comm) Enter(name string) (call Call) {
+	call.Enter(c, name)
+	return call
 }
+
+// Enter is [Comm.Enter] into a zero Call, which spares the shortest calls a copy.
+func (call *Call) Enter(c *Comm, name string) {
+	if call.origin.Name, call.comm = name, c; c == nil {
+		return
+	}
+	if call.origin.Wrapper = c.wrapper; c.communicator != nil && c.env.hooks != nil {
+		call.begin(c.env.hooks)
+	}
+}
+
+// Locate finds the call's site now. For a call that is sure to need
+// it, that is cheaper than from deeper in the stack.
+func (call *Call) Locate() { call.origin.Locate() }
 
 // EnterUnwrapped is Enter for a method of something that was made on c, which
 // the user calls directly even if a wrapper made it. c may be nil.
-func (c *Comm) EnterUnwrapped(name string) Call { return c.enter(name, site.Wrapper{}) }
-
-func (c *Comm) enter(name string, w site.Wrapper) Call {
-	call := Call{origin: site.Call{Name: name, Wrapper: w}, comm: c}
-	if !c.IsNil() && c.env.hooks != nil {
+func (c *Comm) EnterUnwrapped(name string) (call Call) {
+	if call.origin.Name, call.comm = name, c; !c.IsNil() && c.env.hooks != nil {
 		call.begin(c.env.hooks)
 	}
 	return call

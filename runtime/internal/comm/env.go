@@ -33,7 +33,7 @@ type Env struct {
 	recorder    *trace.Recorder
 	hooks       *hooks.Hooks
 	resources   resources
-	requests    atomic.Pointer[requestBlock]
+	requests    []Request // unused ones; guarded by the engine's lock
 	finalized   atomic.Pointer[site.Call]
 }
 

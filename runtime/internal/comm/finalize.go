@@ -82,6 +82,7 @@ func (e *Env) leftovers(s engine.Snapshot, lost []string) error {
 		peer, tag int
 		context   uint64
 	}
+	const unjoined = ^engine.Kind(0) // a broadcast that the root has run ahead with
 	var order []leftover
 	count := map[leftover]int{}
 	add := func(l leftover) {
@@ -97,7 +98,9 @@ func (e *Env) leftovers(s engine.Snapshot, lost []string) error {
 		}
 	}
 	for _, m := range s.Messages {
-		if m.Class.Traits().Visible {
+		if at, ok := e.collectives.Unjoined(&m); ok {
+			add(leftover{call: site.Call{Site: at}, kind: unjoined})
+		} else if m.Class.Traits().Visible {
 			add(leftover{site.Call{Site: m.Site}, 0, m.Peer, m.Tag, m.Context})
 		}
 	}
@@ -113,6 +116,8 @@ func (e *Env) leftovers(s engine.Snapshot, lost []string) error {
 		switch l.kind {
 		case 0:
 			fmt.Fprintf(&list, "\n  a message from %s, sent at %v, was never received", e.envelope(l.context, l.peer, l.tag), l.call.Site)
+		case unjoined:
+			fmt.Fprintf(&list, "\n  this rank never took part in the root's broadcast at %v", l.call.Site)
 		case engine.Task, engine.Await:
 			fmt.Fprintf(&list, "\n  the request of %v was never completed with Wait or Test", l.call)
 		case engine.Send:

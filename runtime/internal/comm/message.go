@@ -189,12 +189,14 @@ func (c *Comm) CheckEnvelope(peer, tag int, sends bool) error {
 }
 
 func (call *Call) newOp(kind engine.Kind, peer, tag int) *engine.Op {
-	c, op := call.comm, engine.NewOp()
+	c := call.comm
+	op := c.env.engine.NewOp()
 	if peer >= 0 {
 		peer = c.members.JobRank(peer)
 	}
 	call.origin.Locate()
-	op.Kind, op.Context, op.Peer, op.Rank, op.Tag, op.Ctx, op.Call = kind, c.id, peer, c.rank, tag, c.ctx, call.origin
+	op.Kind, op.Context, op.Peer, op.Rank, op.Tag, op.Ctx = kind, c.id, peer, c.rank, tag, c.ctx
+	op.Call = call.origin
 	if h := call.hooks; h != nil && h.Expect != nil && kind == engine.Recv {
 		op.Word = h.Expect(call.span)
 	}

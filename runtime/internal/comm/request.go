@@ -2,7 +2,6 @@ package comm
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/hooks"
@@ -36,26 +35,68 @@ func (call *Call) Finish(op *engine.Op, w Work) error {
 	return w.Finish(op.Err)
 }
 
-// A Request is mpi.Request.
+// A Request is mpi.Request. Programs make millions, so it is small, and the common ones
+// are completed without letting go of the engine's lock, which guards it.
 type Request struct {
-	comm   *Comm
-	origin *site.Call // valid until the request is reported
+	env *Env // nil if the communicator was
 
-	mu       sync.Mutex
-	op       *engine.Op // goes back to its pool when the request is reported and has no users
-	users    int32      // the goroutines that are passing op to the engine
-	reported atomic.Bool
-	buf      any
-	work     Work
-	then     func(Status, error) error
-	status   Status
-	err      error
+	op       *engine.Op // released when the request is reported and has no users
+	users    int32      // the calls that are using op
+	reported bool
+	// The status.
+	source, tag int32
+	count       int
+
+	// Any other request is completed under mu instead, since that may run the user's code.
+	// Writing reported or rest then takes both locks.
+	mu   sync.Mutex
+	rest *rest
 }
 
-// Started ends a call that has started op, from [engine.NewOp], and returns the request that now owns it.
+// The rest of a request is what few have.
+type rest struct {
+	origin site.Call
+	then   func(Status, error) error
+	err    error
+}
+
+// orphans stands in for the engine's lock for the requests that have no rank.
+var orphans sync.Mutex
+
+// lock returns e's engine, locked, or nil if e is.
+func (e *Env) lock() *engine.Locked {
+	if e == nil {
+		orphans.Lock()
+		return nil
+	}
+	return e.engine.Lock()
+}
+
+func unlock(l *engine.Locked) {
+	if l == nil {
+		orphans.Unlock()
+	} else {
+		l.Unlock()
+	}
+}
+
+// newRequest needs the engine's lock. Requests are allocated together, which costs far less than
+// one by one. They can't be pooled, since a program may wait on a finished one again.
+func (e *Env) newRequest(op *engine.Op) *Request {
+	if len(e.requests) == 0 {
+		e.requests = make([]Request, 32)
+	}
+	r := &e.requests[0]
+	r.env, r.op, e.requests = e, op, e.requests[1:]
+	return r
+}
+
+// Started ends a call that has started op, and returns the request that now owns it.
 func (call *Call) Started(op *engine.Op, w Work) *Request {
-	r := call.comm.env.newRequest()
-	r.comm, r.origin, r.op, r.work = call.comm, &op.Call, op, w
+	op.Value = w
+	l := call.comm.env.lock()
+	r := call.comm.env.newRequest(op)
+	l.Unlock()
 	call.Leave(nil)
 	return r
 }
@@ -69,36 +110,44 @@ type RequestRing struct {
 
 // StartedIn is Started with no allocation.
 func (call *Call) StartedIn(ring *RequestRing, op *engine.Op, w Work) *Request {
-	r := &ring.requests[ring.turns%uint(len(ring.requests))]
+	op.Value = w
+	e, r := call.comm.env, &ring.requests[ring.turns%uint(len(ring.requests))]
 	ring.turns++
-	r.mu.Lock()
-	if r.comm == nil {
-		r.comm = call.comm
+	l := e.lock()
+	switch {
+	case r.env == nil:
+		r.env, r.op = e, op
+	case r.users == 0:
+		r.op, r.reported, r.rest = op, false, nil
+	default:
+		r = e.newRequest(op)
 	}
-	if r.users > 0 {
-		r.mu.Unlock()
-		return call.Started(op, w)
-	}
-	r.origin, r.op, r.work, r.err = &op.Call, op, w, nil
-	r.reported.Store(false)
-	r.mu.Unlock()
+	l.Unlock()
 	call.Leave(nil)
 	return r
 }
 
 // start starts op. Keeping buf also keeps its target off the stack, where the engine can't reach it.
 func (call *Call) start(op *engine.Op, buf any) *Request {
-	call.comm.env.engine.Start(op)
-	r := call.Started(op, nil)
-	r.buf = buf
+	op.Value = buf
+	e := call.comm.env
+	l := e.engine.Lock()
+	l.Start(op)
+	r := e.newRequest(op)
+	l.Unlock()
+	call.Leave(nil)
 	return r
 }
 
 // Failed ends a call with a request that has ended with err or, if that is nil, had ProcNull as its peer.
 func (call *Call) Failed(err error) *Request {
 	if err == nil || call.comm.IsNil() {
+		r := &Request{rest: &rest{origin: call.Origin(), err: err}}
+		if r.setStatus(unstarted(err)); !call.comm.IsNil() {
+			r.env = call.comm.env
+		}
 		call.Leave(nil)
-		return &Request{comm: call.comm, origin: new(call.Origin()), status: unstarted(err), err: err}
+		return r
 	}
 	// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
 	op := engine.NewOp()
@@ -106,113 +155,159 @@ func (call *Call) Failed(err error) *Request {
 	return call.start(op, nil)
 }
 
-// A requestBlock is requests allocated together, which costs far less than one by one.
-// They can't be pooled, since a program may wait on a finished one again.
-type requestBlock struct {
-	taken    atomic.Int32
-	requests [16]Request
-}
+func (r *Request) status() Status { return Status{int(r.source), int(r.tag), r.count} }
 
-func (e *Env) newRequest() *Request {
-	if b := e.requests.Load(); b != nil {
-		if n := int(b.taken.Add(1)); n <= len(b.requests) {
-			return &b.requests[n-1]
-		}
-	}
-	b := new(requestBlock)
-	b.taken.Store(1)
-	e.requests.Store(b)
-	return &b.requests[0]
+func (r *Request) setStatus(s Status) {
+	r.source, r.tag, r.count = int32(s.Source), int32(s.Tag), s.Count
 }
 
 // Then is mpi.Request.Then.
 func (r *Request) Then(f func(Status, error) error) *Request {
 	if r == nil {
-		r = &Request{origin: &site.Call{Name: "Then"}, status: emptyStatus}
-		r.origin.Locate()
+		r = (*Comm)(nil).RefuseRequest("Then", nil)
+		r.setStatus(emptyStatus)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch first := r.then; {
-	case r.reported.Load():
-		r.err = f(r.status, r.err)
+	l := r.env.lock()
+	if r.users++; r.rest == nil {
+		r.rest = new(rest)
+	}
+	reported := r.reported
+	unlock(l)
+	defer r.leaveLocking()
+	switch first := r.rest.then; {
+	case reported:
+		r.rest.err = f(r.status(), r.rest.err)
 	case first != nil:
-		r.then = func(status Status, err error) error { return f(status, first(status, err)) }
+		r.rest.then = func(status Status, err error) error { return f(status, first(status, err)) }
 	default:
-		r.then = f
+		r.rest.then = f
 	}
 	return r
 }
 
-// borrow returns r's operation, or nil if it has none that is pending, and whether r has been
-// reported. A call of giveBack must follow.
-func (r *Request) borrow() (op *engine.Op, reported bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.users++; r.reported.Load() {
-		return nil, true
-	}
-	return r.op, false
-}
-
-// giveBack ends a borrow. If the engine has reported the operation, it completes r, and returns
-// its result and whether this call was the first to do so.
-func (r *Request) giveBack(call *Call, complete bool) (_ Status, first bool, _ error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	reported := r.reported.Load()
-	if first = complete && !reported; first {
-		r.complete(call)
-	}
-	if r.users--; r.users == 0 && (reported || first) && r.op != nil {
-		r.op.Release()
+// leave ends a use of r.
+func (r *Request) leave(l *engine.Locked) {
+	if r.users--; r.users == 0 && r.reported && r.op != nil {
+		l.Release(r.op)
 		r.op = nil
 	}
-	if !complete {
-		return emptyStatus, false, nil
-	}
-	return r.status, first, r.err
 }
 
-func (r *Request) complete(call *Call) {
-	r.reported.Store(true)
-	switch {
-	case r.op == nil:
-	case r.op.Kind == engine.Recv:
-		r.status, r.err = call.finishRecv(r.op, r.buf)
-	case r.work != nil:
-		if h := call.hooks; h != nil && h.Complete != nil {
-			h.Complete(call.span, r.op.Call)
+func (r *Request) leaveLocking() {
+	l := r.env.lock()
+	r.leave(l)
+	unlock(l)
+}
+
+// pending returns the operation that r has yet to wait for, or nil.
+func (r *Request) pending() *engine.Op {
+	if r.reported {
+		return nil
+	}
+	return r.op
+}
+
+// settle is finish, with the lock held, for a message that has succeeded. If it reports
+// false, it has done nothing.
+func (r *Request) settle(l *engine.Locked, call *Call) bool {
+	if op := r.op; r.rest != nil {
+		return false
+	} else if !r.reported {
+		if r.users > 1 || op.Err != nil || op.Kind > engine.Recv || call.hooks != nil || op.Buffer.Marshaled() {
+			return false
 		}
-		r.status, r.err = emptyStatus, r.op.Err // stays if Finish panics
-		r.err = call.Finish(r.op, r.work)
-	default:
-		call.met(r.op.Peer, r.op)
-		r.status, r.err = emptyStatus, r.op.Err
+		status := emptyStatus
+		if op.Kind == engine.Recv {
+			status, _ = call.finishRecv(op, op.Value)
+		}
+		r.setStatus(status)
+		r.reported = true
 	}
-	if r.then != nil {
-		r.err = r.then(r.status, r.err)
-	}
-	if r.err != nil {
-		r.err = r.comm.Fail(*r.origin, r.err)
-	}
-	r.origin, r.buf, r.work, r.then = nil, nil, nil, nil
+	r.leave(l)
+	return true
 }
 
-// enter begins a call on r, which no wrapper makes.
-func (r *Request) enter(name string) Call { return r.comm.EnterUnwrapped(name) }
+// finish ends a use of r after the engine has reported its operation. It completes r, and returns
+// its result and whether this call was the first to do so.
+func (r *Request) finish(call *Call) (status Status, first bool, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if status, first = r.status(), !r.reported; r.rest != nil {
+		err = r.rest.err
+	}
+	// The user's code may panic, and the request is complete all the same.
+	defer func() {
+		l := r.env.lock()
+		if r.reported = true; first {
+			r.setStatus(status)
+		}
+		if err != nil && r.rest == nil {
+			r.rest = new(rest)
+		}
+		if r.rest != nil {
+			r.rest.err, r.rest.then = err, nil
+		}
+		r.leave(l)
+		unlock(l)
+	}()
+	if !first {
+		return status, false, err
+	}
+	if op := r.op; op != nil {
+		status, err = emptyStatus, op.Err
+		if op.Kind == engine.Recv {
+			status, err = call.finishRecv(op, op.Value)
+		} else if w, ok := op.Value.(Work); ok && op.Kind != engine.Send {
+			if h := call.hooks; h != nil && h.Complete != nil {
+				h.Complete(call.span, op.Call)
+			}
+			err = call.Finish(op, w)
+		} else {
+			call.met(op.Peer, op)
+		}
+	}
+	if r.rest != nil && r.rest.then != nil {
+		err = r.rest.then(status, err)
+	}
+	if err != nil && r.op != nil {
+		err = r.env.World().Fail(r.op.Call, err)
+	} else if err != nil {
+		err = r.env.World().Fail(r.rest.origin, err)
+	}
+	return status, true, err
+}
+
+// complete is settle or else finish. It releases the lock.
+func (r *Request) complete(l *engine.Locked, call *Call) (_ Status, first bool, _ error) {
+	if first = !r.reported; r.settle(l, call) {
+		status := r.status()
+		unlock(l)
+		return status, first, nil
+	}
+	unlock(l)
+	return r.finish(call)
+}
 
 // Wait is mpi.Request.Wait.
 func (r *Request) Wait() (Status, error) {
 	if r == nil {
 		return emptyStatus, nil
 	}
-	call := r.enter("Wait")
-	if op, _ := r.borrow(); op != nil {
-		r.comm.env.engine.Wait(call.origin, op)
-	}
-	status, _, err := r.giveBack(&call, true)
+	var call Call
+	call.Enter(r.env.World(), "Wait")
+	status, err := r.wait(&call)
 	return status, call.Leave(err)
+}
+
+func (r *Request) wait(call *Call) (Status, error) {
+	l := r.env.lock()
+	if r.users++; r.pending() != nil {
+		l.Wait(&call.origin, r.op)
+	}
+	status, _, err := r.complete(l, call)
+	return status, err
 }
 
 // Test is mpi.Request.Test.
@@ -220,11 +315,15 @@ func (r *Request) Test() (Status, bool, error) {
 	if r == nil {
 		return emptyStatus, true, nil
 	}
-	call := r.enter("Test")
-	op, _ := r.borrow()
-	complete := op == nil || r.comm.env.engine.Test(call.origin, op)
-	status, _, err := r.giveBack(&call, complete)
-	return status, complete, call.Leave(err)
+	call := r.env.World().Enter("Test")
+	l := r.env.lock()
+	if r.users++; r.pending() != nil && !l.Test(&call.origin, r.op) {
+		r.leave(l)
+		unlock(l)
+		return emptyStatus, false, call.Leave(nil)
+	}
+	status, _, err := r.complete(l, &call)
+	return status, true, call.Leave(err)
 }
 
 // Cancel is mpi.Request.Cancel.
@@ -232,10 +331,11 @@ func (r *Request) Cancel() {
 	if r == nil {
 		return
 	}
-	call := r.enter("Cancel")
-	if op, _ := r.borrow(); op != nil {
-		r.comm.env.engine.Cancel(op)
+	call := r.env.World().Enter("Cancel")
+	l := r.env.lock()
+	if op := r.pending(); op != nil {
+		l.Cancel(op)
 	}
-	r.giveBack(&call, false)
+	unlock(l)
 	call.Leave(nil)
 }

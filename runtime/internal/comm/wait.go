@@ -1,7 +1,6 @@
 package comm
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,63 +8,71 @@ import (
 
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
-	"github.com/mpivet/mpivet/runtime/internal/site"
 )
 
 // few is the number of requests that can be waited for without an allocation.
 const few = 64
 
-// enterAll begins a call on requests, any of which may be nil.
-func enterAll(name string, reqs []*Request) Call {
+// rankOf returns the rank of some of the requests, any of which may be nil.
+func rankOf(reqs []*Request) *Env {
 	for i, r := range reqs {
-		if r = cmp.Or(r, reqs[len(reqs)-1-i]); r != nil && !r.comm.IsNil() {
-			return r.enter(name)
+		if r != nil && r.env != nil {
+			return r.env
+		}
+		// Programs that set finished requests to nil tend to do so from the start.
+		if r = reqs[len(reqs)-1-i]; r != nil && r.env != nil {
+			return r.env
 		}
 	}
-	return Call{origin: site.Call{Name: name}}
+	return nil
 }
 
 // WaitAll is mpi.WaitAll.
 func WaitAll(reqs []*Request) error {
-	call := enterAll("WaitAll", reqs)
-	return call.Leave(call.waitAll(reqs))
-}
-
-func (call *Call) waitAll(reqs []*Request) error {
-	var owner *engine.Engine
-	ops := make([]*engine.Op, 0, few)
-	for _, r := range reqs {
-		if r == nil {
-			continue
-		}
-		switch op, _ := r.borrow(); {
-		case op == nil:
-		case owner == nil || owner == r.comm.env.engine:
-			owner, ops = r.comm.env.engine, append(ops, op)
-		default:
-			r.comm.env.engine.Wait(call.origin, op)
-		}
-	}
-	if owner != nil {
-		owner.Wait(call.origin, ops...)
-	}
+	var call Call
+	e := rankOf(reqs)
+	call.Enter(e.World(), "WaitAll")
 	var failures []error
-	for _, r := range reqs {
-		if r == nil {
-			continue
+	for _, r := range e.settleAll(&call, reqs, make([]*Request, 0, 8)) {
+		var err error
+		if r.env == e {
+			_, _, err = r.finish(&call)
+		} else {
+			_, err = r.wait(&call)
 		}
 		// When a job fails, all requests do, and a few say enough.
-		if _, _, err := r.giveBack(call, true); err != nil && len(failures) < few && !slices.ContainsFunc(failures, alike(err)) {
+		if err != nil && len(failures) < few && !slices.ContainsFunc(failures, alike(err)) {
 			failures = append(failures, err)
 		}
 	}
-	switch len(failures) {
-	case 0:
-		return nil
-	case 1:
-		return failures[0]
+	if len(failures) == 1 {
+		return call.Leave(failures[0])
 	}
-	return errors.Join(failures...)
+	return call.Leave(errors.Join(failures...))
+}
+
+// settleAll waits for the requests that are e's. It appends to left those
+// that have yet to be finished, and those of other ranks.
+func (e *Env) settleAll(call *Call, reqs, left []*Request) []*Request {
+	ops := make([]*engine.Op, 0, few)
+	l := e.lock()
+	for _, r := range reqs {
+		if r != nil && r.env == e {
+			if r.users++; r.pending() != nil {
+				ops = append(ops, r.op)
+			}
+		}
+	}
+	if len(ops) > 0 {
+		l.Wait(&call.origin, ops...)
+	}
+	for _, r := range reqs {
+		if r != nil && (r.env != e || !r.settle(l, call)) {
+			left = append(left, r)
+		}
+	}
+	unlock(l)
+	return left
 }
 
 func alike(err error) func(error) bool {
@@ -74,96 +81,109 @@ func alike(err error) func(error) bool {
 
 // WaitAny is mpi.WaitAny.
 func WaitAny(reqs []*Request) (int, Status, error) {
-	call := enterAll("WaitAny", reqs)
+	e := rankOf(reqs)
+	call := e.World().Enter("WaitAny")
 	for {
+		l := e.lock()
+		index, err := e.pick(l, &call, reqs)
+		if index == Undefined {
+			unlock(l)
+			return index, emptyStatus, call.Exit(err)
+		}
+		r := reqs[index]
+		if r.env != e {
+			unlock(l)
+			l = r.env.lock()
+		}
 		// Another goroutine may complete the same request first.
-		if index, status, first, err := call.waitAny(reqs); first || index == Undefined {
+		r.users++
+		if status, first, err := r.complete(l, &call); first {
 			return index, status, call.Leave(err)
 		}
 	}
 }
 
-func (call *Call) waitAny(reqs []*Request) (index int, status Status, first bool, err error) {
-	if len(reqs) <= few || call.comm == nil {
-		return call.scan(reqs, true)
-	}
+// pick returns the index of a request that is done, or Undefined if none is left.
+func (e *Env) pick(l *engine.Locked, call *Call, reqs []*Request) (int, error) {
 	// Going through a long list costs more than a message, so that comes last. It marks the
 	// operations, and the calls that follow then learn from the engine which are complete.
-	if index, status, first, err = call.takeReady(reqs, 0); index != Undefined {
-		return index, status, first, err
+	if len(reqs) > few && e != nil {
+		if i := e.pickMarked(l, reqs, 0); i != Undefined {
+			return i, nil
+		}
+		for i, r := range reqs[:few] {
+			if e.isDone(l, r) {
+				return i, nil
+			}
+		}
+		if i := e.pickMarked(l, reqs, time.Duration(len(reqs))*scanTime); i != Undefined {
+			return i, nil
+		}
 	}
-	if index, status, first, err = call.scan(reqs[:few], false); index != Undefined {
-		return index, status, first, err
-	}
-	if index, status, first, err = call.takeReady(reqs, time.Duration(len(reqs))*scanTime); index != Undefined {
-		return index, status, first, err
-	}
-	return call.scan(reqs, true)
+	return e.scan(l, call, reqs)
 }
 
 // scanTime is about what scan spends on a pending request.
-const scanTime = 50 * time.Nanosecond
+const scanTime = 20 * time.Nanosecond
 
-// takeReady completes a request that is still where it was when its operation was marked.
-// The index is Undefined if it finds none.
-func (call *Call) takeReady(reqs []*Request, patience time.Duration) (index int, _ Status, first bool, _ error) {
+// isDone reports whether r is e's and can be completed now. If so, it must be.
+func (e *Env) isDone(l *engine.Locked, r *Request) bool {
+	return r != nil && r.env == e && !r.reported && (r.op == nil || l.TestAny(r.op) == 0)
+}
+
+// pickMarked is pick for a request that is still where it was when its operation was marked.
+func (e *Env) pickMarked(l *engine.Locked, reqs []*Request, patience time.Duration) int {
 	const tries = 4 // the list may have changed throughout
 	for range tries {
-		place, ok := call.comm.env.engine.Ready(patience)
+		i, ok := l.Ready(patience)
 		if !ok {
 			break
 		}
-		if place < len(reqs) {
-			if index, status, first, err := call.scan(reqs[place:place+1], false); index != Undefined {
-				return place, status, first, err
-			}
+		if i < len(reqs) && e.isDone(l, reqs[i]) {
+			return i
 		}
 	}
-	return Undefined, emptyStatus, false, nil
+	return Undefined
 }
 
-// scan completes the first of the requests that is done. If there is none it waits for one, or else
-// gives the index Undefined.
-func (call *Call) scan(reqs []*Request, wait bool) (index int, status Status, first bool, err error) {
-	var owner *engine.Engine
+// scan is pick for any list.
+func (e *Env) scan(l *engine.Locked, call *Call, reqs []*Request) (int, error) {
 	ops, places := make([]*engine.Op, 0, few), make([]int, 0, few)
-	index, status = Undefined, emptyStatus
-	for i := 0; i < len(reqs) && index == Undefined && err == nil; i++ {
-		r := reqs[i]
-		if r == nil || r.reported.Load() {
-			continue
-		}
-		switch op, reported := r.borrow(); {
-		case reported:
-			r.giveBack(call, false)
-		case op == nil:
-			index, ops, places = i, nil, append(places, i)
-		default:
-			if owner != nil && owner != r.comm.env.engine {
-				err = r.comm.Fail(call.Origin(), fmt.Errorf("%w: the requests belong to different ranks", errs.ErrArgument))
+	for i, r := range reqs {
+		switch {
+		case r == nil:
+		case r.env != nil && r.env != e:
+			return Undefined, fmt.Errorf("%w: the requests belong to different ranks", errs.ErrArgument)
+		case r.env != e:
+			if !r.orphanReported() {
+				return i, nil
 			}
-			owner, ops, places = r.comm.env.engine, append(ops, op), append(places, i)
+		case r.reported:
+		case r.op == nil:
+			return i, nil
+		default:
+			ops, places = append(ops, r.op), append(places, i)
 		}
 	}
-	switch {
-	case len(ops) == 0 || err != nil:
-	case wait:
-		if len(reqs) > few {
-			owner.Mark(ops, places)
-		}
-		index = places[owner.WaitAny(call.origin, ops...)]
-	default:
-		if i := owner.TestAny(ops...); i >= 0 {
-			index = places[i]
-		}
+	if len(ops) == 0 {
+		return Undefined, nil
+	}
+	if len(reqs) > few {
+		l.Mark(ops, places)
 	}
 	for _, i := range places {
-		if i != index {
-			reqs[i].giveBack(call, false)
-		}
+		reqs[i].users++
 	}
-	if index != Undefined {
-		status, first, err = reqs[index].giveBack(call, true)
+	index := places[l.WaitAny(&call.origin, ops...)]
+	for _, i := range places {
+		reqs[i].leave(l)
 	}
-	return index, status, first, err
+	return index, nil
+}
+
+// orphanReported reports whether a request that has no rank is complete.
+func (r *Request) orphanReported() bool {
+	orphans.Lock()
+	defer orphans.Unlock()
+	return r.reported
 }

@@ -68,9 +68,11 @@ type Engine struct {
 	orphans   map[*Message]*Op // the transfers of messages that a receive has given back
 	claims    *claim.Table
 	handlers  map[channel]Handler
-	piece     Piece          // the one being handled
+	piece     Piece // the one being handled
+	spareOps  []*Op
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name
+	deferred  []*Op          // tasks whose work has yet to begin
 	accepted  []*Op          // operations whose copying a poll has made possible
 	streams   int            // the transfers that a Streamer holds
 	lastID    uint64
@@ -150,6 +152,9 @@ func (e *Engine) Serve(links []connect.Link) {
 	}
 	go e.background()
 }
+
+// Strict reports whether the rank is in strict mode.
+func (e *Engine) Strict() bool { return e.strict }
 
 // Job returns the job that the engine serves.
 func (e *Engine) Job() *launch.Job { return e.job }

@@ -83,9 +83,11 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 		a.Flush(site.Call{})
 		complete := 0
 		for _, op := range sends {
-			if a.Test(site.Call{}, op) {
+			l := a.Lock()
+			if l.Test(&op.Call, op) {
 				complete++
 			}
+			l.Unlock()
 		}
 		// Up to a sixteenth of the budget is freed and not yet returned.
 		if complete > room || complete < room*15/16-1 {

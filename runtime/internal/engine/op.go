@@ -81,6 +81,8 @@ type Op struct {
 	Params
 	Buffer  buffer.Buffer
 	Message *Message
+	// Value is the owner's.
+	Value any
 
 	Got Envelope // the message that a receive or a probe matched
 	Err error    // an operation that starts with Err set fails at once
@@ -125,9 +127,41 @@ func NewOp() *Op { return idleOps.Get().(*Op) }
 
 // Release releases op's buffer and returns op to the pool. It must not be pending.
 func (op *Op) Release() {
-	op.Buffer.Release()
-	op.Params, op.Message, op.Got, op.Err = Params{}, nil, Envelope{}, nil
+	op.clear()
 	idleOps.Put(op)
+}
+
+func (op *Op) clear() {
+	op.Buffer.Release()
+	op.Params = Params{}
+	op.Got = Envelope{}
+	op.Message, op.Value, op.Err = nil, nil, nil
+}
+
+// maxSpareOps bounds the operations that an engine keeps for itself. They cost far less than the pool's.
+const maxSpareOps = 256
+
+// NewOp is the function [NewOp], but faster after [Locked.Release].
+func (e *Engine) NewOp() (op *Op) {
+	if e.mu.TryLock() {
+		if n := len(e.spareOps); n > 0 {
+			op, e.spareOps = e.spareOps[n-1], e.spareOps[:n-1]
+		}
+		e.mu.Unlock()
+	}
+	if op == nil {
+		return NewOp()
+	}
+	return op
+}
+
+// Release is [Op.Release].
+func (l *Locked) Release(op *Op) {
+	if op.clear(); len(l.spareOps) < maxSpareOps {
+		l.spareOps = append(l.spareOps, op)
+	} else {
+		idleOps.Put(op)
+	}
 }
 
 // Start starts operations in order. If one fails at once, because its Err is set or its buffer
@@ -139,14 +173,17 @@ func (e *Engine) Start(ops ...*Op) {
 }
 
 // Do starts operations and waits for them all.
-func (e *Engine) Do(ops ...*Op) {
+func (e *Engine) Do(ops ...*Op) { e.DoIn(&ops[0].Call, ops...) }
+
+// DoIn is Do for operations that were not started by the call that waits for them.
+func (e *Engine) DoIn(call *site.Call, ops ...*Op) {
 	owner := transport.Idle
 	if len(ops) > 1 {
 		owner = transport.Busy
 	}
 	e.lock()
 	e.startAll(ops, owner)
-	e.waitAll(&ops[0].Call, ops)
+	e.waitAll(call, ops)
 	e.unlock()
 }
 
@@ -162,7 +199,8 @@ func (e *Engine) Try(op *Op) bool {
 		e.notePoll(&op.Call, op)
 	}
 	e.retire(op)
-	e.unlockAfterPoll(complete)
+	e.afterPoll(complete)
+	e.unlock()
 	return complete
 }
 
@@ -174,12 +212,10 @@ func (e *Engine) Finish(task *Op, err error) {
 }
 
 // Cancel ends op with [context.Canceled] if it is not yet matched. It does nothing to a Task or an Await.
-func (e *Engine) Cancel(op *Op) {
-	e.lock()
+func (l *Locked) Cancel(op *Op) {
 	if op.Kind != Await {
-		e.cancel(op, context.Canceled)
+		(*Engine)(l).cancel(op, context.Canceled)
 	}
-	e.unlock()
 }
 
 func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
@@ -191,31 +227,36 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 		}
 	}
 	for _, op := range ops {
-		e.lastID++
-		op.order, op.owner, op.canceled, op.moved, op.began = e.lastID, owner, nil, 0, 0
-		op.overdue, op.peerID = false, 0
-		if !op.Detached {
-			e.list(op)
-		}
-		if err != nil {
-			e.claims.ReleaseAll(op.claims[:])
-			e.complete(op, err)
-			continue
-		}
-		op.Buffer.Guard(nil)
-		switch op.Kind {
-		case Send:
-			e.startSend(op)
-		case Task, Await:
-			op.state = running
-		case Flush:
-			op.state = running
-			e.reply(op.Peer, frameFlush, e.register(op), 0)
-		default:
-			e.startRecv(op)
-		}
+		e.start(op, owner, err)
 	}
 	e.pushIfAny()
+}
+
+// start starts op, or fails it with the error of admit.
+func (e *Engine) start(op *Op, owner transport.Attendance, err error) {
+	e.lastID++
+	op.order, op.owner, op.canceled, op.moved, op.began = e.lastID, owner, nil, 0, 0
+	op.overdue, op.peerID = false, 0
+	if !op.Detached {
+		e.list(op)
+	}
+	if err != nil {
+		e.unclaim(op)
+		e.complete(op, err)
+		return
+	}
+	op.Buffer.Guard(nil)
+	switch op.Kind {
+	case Send:
+		e.startSend(op)
+	case Task, Await:
+		op.state = running
+	case Flush:
+		op.state = running
+		e.reply(op.Peer, frameFlush, e.register(op), 0)
+	default:
+		e.startRecv(op)
+	}
 }
 
 // admit returns the reason why op can't start, or claims its buffer.
@@ -235,10 +276,21 @@ func (e *Engine) admit(op *Op) error {
 	case op.Kind > Recv || !op.Class.Traits().Claimed:
 		return nil
 	}
-	elements, variable := &op.claims[0], &op.claims[1]
+	elements := &op.claims[0]
 	elements.Memory, elements.Write, elements.Call = op.Buffer.Memory(), op.Kind == Recv, &op.Call
+	if err := e.claims.Take(elements); err != nil || !op.Buffer.Resizable() {
+		return err
+	}
+	variable := &op.claims[1]
 	variable.Memory, variable.Write, variable.Call = op.Buffer.Variable(), true, &op.Call
-	return e.claims.TakeAll(op.claims[:])
+	return e.claims.Take(variable)
+}
+
+func (e *Engine) unclaim(op *Op) error {
+	if variable := &op.claims[1]; variable.Memory.Span != nil {
+		e.claims.Release(variable)
+	}
+	return e.claims.Release(&op.claims[0])
 }
 
 func (e *Engine) list(op *Op) {
@@ -263,7 +315,7 @@ func (e *Engine) retire(op *Op) {
 		e.live = op.older
 	}
 	op.listed, op.newer, op.older = false, nil, nil
-	if err := e.claims.ReleaseAll(op.claims[:]); err != nil && op.Err == nil {
+	if err := e.unclaim(op); err != nil && op.Err == nil {
 		op.Err = err
 	}
 }

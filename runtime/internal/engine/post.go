@@ -78,9 +78,10 @@ func (l *Locked) Handle(class Class, context uint64, h Handler) {
 	}
 }
 
-// Start starts an operation of the kind [Await], and reports whether it is pending.
+// Start starts an operation, and if it is of the kind [Await] reports whether it is pending.
 func (l *Locked) Start(op *Op) bool {
-	(*Engine)(l).startAll([]*Op{op}, transport.Absent)
+	e := (*Engine)(l)
+	e.start(op, transport.Absent, e.admit(op))
 	return l.Pending(op)
 }
 
@@ -123,7 +124,7 @@ func (l *Locked) enqueuePost(peer int, h *Heading, size int) *frame {
 	e := (*Engine)(l)
 	p := e.peer(peer)
 	f := e.enqueue(p, &p.frames)
-	f.header = header{kind: framePiece, context: uint64(h.Class.in(h.Context)), word: h.Word, tag: h.Tag, rank: h.Arg, site: e.common(h.Site)}
+	f.header = header{kind: framePiece, context: uint64(h.Class.in(h.Context)), word: h.Word, tag: h.Tag, rank: h.Arg, site: e.Common(h.Site)}
 	f.size, p.sentTo = size, true
 	return f
 }

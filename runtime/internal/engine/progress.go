@@ -77,24 +77,25 @@ func (e *Engine) progress(thorough bool) (moved bool) {
 
 // poll is progress made by a call that doesn't wait.
 func (e *Engine) poll() {
+	e.launchDeferred()
 	e.active = true
 	for i := 0; i < pollsPerTest && e.progress(true); i++ {
 	}
 }
 
-// unlockAfterPoll ends a call that doesn't wait. Such calls are often made in a loop,
+// afterPoll ends a call that doesn't wait. Such calls are often made in a loop,
 // which must let the ranks and goroutines that it waits for run.
-func (e *Engine) unlockAfterPoll(found bool) {
+func (e *Engine) afterPoll(found bool) {
 	if e.emptyPolls++; found {
 		e.emptyPolls = 0
 	} else if e.inProcess || e.crowded > 0 || e.emptyPolls%64 == 0 {
 		e.yield(false)
 	}
-	e.unlock()
 }
 
 // spin polls until one of ops is complete, and reports false if it gave up.
 func (e *Engine) spin(ops []*Op) bool {
+	e.launchDeferred()
 	e.active = true
 	e.spinners++
 	defer func() { e.spinners-- }()
@@ -221,6 +222,7 @@ func (e *Engine) background() {
 func (e *Engine) serve() time.Duration {
 	e.asleep = false
 	for {
+		e.launchDeferred()
 		if e.spinners > 0 && len(e.parked) > 0 {
 			return parkedTick
 		}

@@ -11,11 +11,10 @@ type readyQueue struct {
 	marked int // the operations that are marked and not yet complete
 }
 
-// Mark makes [Engine.Ready] tell the place of each operation once it is complete.
+// Mark makes [Locked.Ready] tell the place of each operation once it is complete.
 // It forgets the complete ones of other lists.
-func (e *Engine) Mark(ops []*Op, places []int) {
-	e.lock()
-	defer e.unlock()
+func (l *Locked) Mark(ops []*Op, places []int) {
+	e := (*Engine)(l)
 	e.ready = nil
 	for i, op := range ops {
 		if op.state == done {
@@ -35,13 +34,13 @@ func (q *readyQueue) noteComplete(op *Op) {
 }
 
 // Ready returns the place of a marked operation that has completed, after polling for at most patience.
-func (e *Engine) Ready(patience time.Duration) (place int, ok bool) {
-	e.lock()
-	for deadline := now() + patience; len(e.ready) == 0 && e.marked > 0 && now() < deadline; e.lock() {
+func (l *Locked) Ready(patience time.Duration) (place int, ok bool) {
+	e := (*Engine)(l)
+	for deadline := now() + patience; len(e.ready) == 0 && e.marked > 0 && now() < deadline; {
 		e.poll()
-		e.unlockAfterPoll(len(e.ready) > 0)
+		e.giveWay()
+		e.afterPoll(len(e.ready) > 0)
 	}
-	defer e.unlock()
 	if len(e.ready) == 0 {
 		return 0, false
 	}
@@ -50,10 +49,9 @@ func (e *Engine) Ready(patience time.Duration) (place int, ok bool) {
 	return first, true
 }
 
-// TestAny is [Engine.WaitAny], but returns -1 at once if no operation is complete.
-func (e *Engine) TestAny(ops ...*Op) int {
-	e.lock()
-	defer e.unlock()
+// TestAny is [Locked.WaitAny], but returns -1 at once if no operation is complete.
+func (l *Locked) TestAny(ops ...*Op) int {
+	e := (*Engine)(l)
 	i := firstDone(ops)
 	if i >= 0 {
 		e.retire(ops[i])

@@ -18,7 +18,7 @@ type peer struct {
 	control []byte                    // the pieces so far of a control message
 	busy    bool                      // it is in Engine.backlog
 	trials  *[maxTrialShift + 1]trial // by the bit length of a message's size
-	sentTo  bool                      // the user has sent it a message
+	sentTo  bool                      // it has been sent a message or a post
 }
 
 func (e *Engine) peer(rank int) (p *peer) {
@@ -97,12 +97,12 @@ func (e *Engine) answer(op *Op, kind frameKind, a, b uint64) {
 func (e *Engine) envelope(ch channel, m *Envelope) *header {
 	h := &e.scratch
 	h.kind, h.context, h.word, h.shape = frameMessage, uint64(ch), m.Word, m.Shape
-	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), e.common(m.Site)
+	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), e.Common(m.Site)
 	return h
 }
 
-// common returns a site that crosses between ranks, or none if it means something else at the other end.
-func (e *Engine) common(s site.Site) site.Site {
+// Common returns a site that crosses between ranks, or none if it means something else at the other end.
+func (e *Engine) Common(s site.Site) site.Site {
 	if e.foreign {
 		return 0
 	}
@@ -132,7 +132,7 @@ func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
 	} else if !p.route.Send(p.rank, h.wire(), data) {
 		return false
 	}
-	p.sentTo = p.sentTo || channel(h.context).traits().Visible
+	p.sentTo = true
 	p.spent += cost(len(data))
 	e.sent++
 	return true
@@ -150,7 +150,7 @@ func (e *Engine) startSend(op *Op) {
 		op.state = done
 		return
 	}
-	if p.sentTo = p.sentTo || traits.Visible; eager {
+	if p.sentTo = true; eager {
 		p.spent += cost(len(data))
 	}
 	f := e.enqueue(p, &p.frames)
@@ -315,7 +315,7 @@ func (e *Engine) OnControl(topic Topic, handle func(data []byte)) {
 	e.listeners[topic] = listener{handle: handle}
 }
 
-// Flush waits until the peers have seen every visible message and every post that this rank has started.
+// Flush waits until the peers have seen every message and every post that this rank has started.
 func (e *Engine) Flush(call site.Call) error {
 	var ops []*Op
 	e.lock()

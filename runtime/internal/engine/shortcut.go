@@ -77,7 +77,7 @@ func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
 		e.receives.queues > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
 		return false
 	}
-	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.common(h.site)
+	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.Common(h.site)
 	in.Bytes = copy(in.Data, payload)
 	p.route.peeker.Skip(p.rank)
 	e.received++

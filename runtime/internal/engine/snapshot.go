@@ -104,5 +104,5 @@ func (e *Engine) Counts() (s Snapshot, parked int) {
 }
 
 func (e *Engine) counts() Snapshot {
-	return Snapshot{Sent: e.sent, Received: e.received, Busy: len(e.backlog) > 0 || e.streams > 0 || e.spinners > 0}
+	return Snapshot{Sent: e.sent, Received: e.received, Busy: len(e.backlog) > 0 || len(e.deferred) > 0 || e.streams > 0 || e.spinners > 0}
 }

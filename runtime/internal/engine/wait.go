@@ -15,21 +15,23 @@ func (e *Engine) Wait(call site.Call, ops ...*Op) {
 	e.unlock()
 }
 
+// Wait is [Engine.Wait]. Like WaitAny and Test, it unlocks the engine meanwhile.
+func (l *Locked) Wait(call *site.Call, ops ...*Op) { (*Engine)(l).waitAll(call, ops) }
+
 // WaitAny waits for one of the operations, of which there is at least one, and returns its index.
-func (e *Engine) WaitAny(call site.Call, ops ...*Op) int {
-	e.lock()
-	i := e.await(&call, ops, nil)
+func (l *Locked) WaitAny(call *site.Call, ops ...*Op) int {
+	e := (*Engine)(l)
+	i := e.await(call, ops, nil)
 	if e.choose != nil {
 		i = e.chooseDone(ops)
 	}
 	e.retire(ops[i])
-	e.unlock()
 	return i
 }
 
 // Test makes some progress and reports whether op is complete.
-func (e *Engine) Test(call site.Call, op *Op) bool {
-	e.lock()
+func (l *Locked) Test(call *site.Call, op *Op) bool {
+	e := (*Engine)(l)
 	if op.state != done {
 		e.poll()
 		e.followContext(op)
@@ -38,14 +40,17 @@ func (e *Engine) Test(call site.Call, op *Op) bool {
 	if complete {
 		e.retire(op)
 	} else {
-		e.notePoll(&call, op)
+		e.notePoll(call, op)
 	}
-	e.unlockAfterPoll(complete)
+	e.afterPoll(complete)
 	return complete
 }
 
 func (e *Engine) waitAll(call *site.Call, ops []*Op) {
 	for i, op := range ops {
+		if len(e.deferred) > 0 {
+			e.runIfDeferred(call, op)
+		}
 		if op.state != done {
 			e.await(call, ops[i:i+1], ops[i+1:])
 		}

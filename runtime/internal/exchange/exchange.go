@@ -117,7 +117,7 @@ func (x *Exchange) start(call *comm.Call) (*engine.Op, error) {
 			words = append(words, h.Send(span, hooks.Message{Context: x.context, Peer: k.peer, Bytes: k.out.bytes}))
 		}
 	}
-	op := engine.NewOp()
+	op := x.engine.NewOp()
 	op.Kind, op.Class, op.Context, op.Ctx, op.Call, op.Note = engine.Await, engine.Exchange, x.comm.ID(), x.comm.Context(), call.Origin(), x
 	l := x.engine.Lock()
 	err := x.admit(l, op)

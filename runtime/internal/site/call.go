@@ -23,21 +23,19 @@ const maxCallers = 2
 // that made the call can, while it is in the call.
 func (c *Call) Locate() {
 	if c.Site == 0 {
-		c.locate()
+		c.Site = capture(c.Wrapper != Wrapper{}, &c.callers)
 	}
-}
-
-func (c *Call) locate() {
-	var sites [1 + maxCallers]Site
-	capture(c.Wrapper.Exists(), sites[:])
-	c.Site, c.callers = sites[0], [maxCallers]Site(sites[1:])
 }
 
 // Place returns the site with its callers, as "sum.go:12 (called from main.go:31)".
 func (c Call) Place() string {
 	frames := c.Site.frames()
 	for _, s := range c.callers {
-		frames = append(frames, s.frames()...)
+		more := s.frames()
+		if len(more) == 0 {
+			break
+		}
+		frames = append(frames, more...)
 	}
 	var callers []string
 	for i := 1; i < len(frames) && i <= maxCallers && !onlyCallsBack(frames[i].Function); i++ {

@@ -25,39 +25,41 @@ var origin = reflect.ValueOf(anchor).Pointer()
 // Caller returns the innermost call on this goroutine's stack that is not made by the runtime.
 // wrapped says that the runtime was called by a generated wrapper, whose caller is wanted.
 func Caller(wrapped bool) Site {
-	var sites [1]Site
-	capture(wrapped, sites[:])
-	return sites[0]
+	var callers [maxCallers]Site
+	return capture(wrapped, &callers)
 }
 
-// capture sets sites to the Caller and the user's calls that led to it, as far as there are any.
+// capture returns the Caller, and sets callers to the calls that led to it, be they the user's or not.
 //
 //go:noinline
-func capture(wrapped bool, sites []Site) {
-	found := 0
+func capture(wrapped bool, callers *[maxCallers]Site) Site {
 	for f := ownFrame(); f != nil; f = f.up() {
 		pc := f.pc()
-		entry := cache[home(pc)].Load()
-		n := int(entry & 3)
-		if entry>>2 != uint64(pc) {
+		entry := cache[home(pc)].Load() ^ uint64(pc)<<2
+		if entry == 0 {
+			continue
+		}
+		n := int(entry)
+		if entry > 3 {
 			n = userFrames(pc)
 		}
-		switch {
-		case n == 0 && found > 0:
-			return
-		case n == 0:
+		if n == 0 || n == 1 && wrapped {
+			wrapped = wrapped && n == 0
 			continue
-		case !wrapped:
-			sites[found] = Site(pc-origin) << 1
-		case n > 1:
-			sites[found] = Site(pc-origin)<<1 | 1
-		default:
-			found--
 		}
-		if found, wrapped = found+1, false; found == len(sites) {
-			return
+		site := Site(pc-origin) << 1
+		if wrapped {
+			site |= 1
 		}
+		for i := range callers {
+			if f = f.up(); f == nil {
+				break
+			}
+			callers[i] = Site(f.pc()-origin) << 1
+		}
+		return site
 	}
+	return 0
 }
 
 const (
