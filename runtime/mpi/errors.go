@@ -19,6 +19,11 @@ var (
 	// ErrMismatch says that ranks disagree on a collective, or that Finalize found
 	// requests or messages left behind.
 	ErrMismatch = errs.ErrMismatch
+	// ErrEpoch is an access to a window with no Fence before it and no lock on its target, a second lock on
+	// one target, an Unlock with no lock, or a Free with a lock held or an access not completed.
+	ErrEpoch = errs.ErrEpoch
+	// ErrRace says that two accesses to an element of a window race. Only strict mode looks for that.
+	ErrRace = errs.ErrRace
 	// ErrDeadlock says that all ranks wait and nothing can end their waits.
 	ErrDeadlock = errs.ErrDeadlock
 	// ErrPeerLost says that a rank ended without Finalize, or can no longer be reached.

@@ -49,6 +49,8 @@ func TestMain(m *testing.M) {
 
 var programs = map[string]func(c *mpi.Comm) error{
 	"boundaries": exchangeBoundaries,
+	"window":     countWhileComputing,
+	"holder":     dieHoldingALock,
 	"ring":       ringAndSum,
 	"traffic":    endlessTraffic,
 	"huge":       sendHuge,

@@ -68,7 +68,8 @@ type Engine struct {
 	orphans   map[*Message]*Op // the transfers of messages that a receive has given back
 	claims    *claim.Table
 	handlers  map[channel]Handler
-	piece     Piece // the one being handled
+	causal    *causality // nil until a window needs it
+	piece     Piece      // the one being handled
 	spareOps  []*Op
 	live      *Op            // operations that were started and not yet reported
 	transfers map[uint64]*Op // operations that a peer's reply will name

@@ -314,7 +314,9 @@ func (e *Engine) retire(op *Op) {
 	} else {
 		e.live = op.older
 	}
-	op.listed, op.newer, op.older = false, nil, nil
+	if op.listed, op.newer, op.older = false, nil, nil; e.causal != nil {
+		e.learnFromOp(op)
+	}
 	if err := e.unclaim(op); err != nil && op.Err == nil {
 		op.Err = err
 	}

@@ -122,6 +122,9 @@ func (l *Locked) PostFrom(peer int, h Heading, size int, src Source, owner *Op) 
 
 func (l *Locked) enqueuePost(peer int, h *Heading, size int) *frame {
 	e := (*Engine)(l)
+	if h.Class != Window {
+		e.sendClock(peer)
+	}
 	p := e.peer(peer)
 	f := e.enqueue(p, &p.frames)
 	f.header = header{kind: framePiece, context: uint64(h.Class.in(h.Context)), word: h.Word, tag: h.Tag, rank: h.Arg, site: e.Common(h.Site)}
@@ -165,6 +168,10 @@ func (e *Engine) pushPost(p *peer, f *frame) (moved, finished bool) {
 // handle gives a piece to its handler, and reports whether it was valid.
 func (e *Engine) handle(rank int, h *header, data []byte) bool {
 	ch := channel(h.context)
+	if ch == clockChannel {
+		return e.hearClock(rank, h.shape, data)
+	}
+	e.stampPost(rank, ch.class())
 	handler := e.handlers[ch]
 	if handler == nil {
 		return true

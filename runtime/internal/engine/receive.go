@@ -136,6 +136,7 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 		got.Bytes = int(a.bytes)
 	}
 	e.arrivals++
+	e.stampArrival(rank)
 	ch := channel(h.context)
 	if op := e.findPosted(keyOf(ch, rank, got.Tag)); op != nil && op.Kind == Recv {
 		e.unpost(op)
@@ -188,6 +189,7 @@ func (e *Engine) startRecv(op *Op) {
 // give shows a message to a probe, or hands it to any other operation that it matches.
 func (e *Engine) give(op *Op, m *Message) {
 	m.describe(&op.Got)
+	op.arrival = m.order
 	switch op.Kind {
 	case Take:
 		e.aside[m], op.Message = struct{}{}, m
@@ -196,7 +198,6 @@ func (e *Engine) give(op *Op, m *Message) {
 		e.complete(op, nil)
 		return
 	}
-	op.arrival = m.order
 	if a := m.announcement(); a != nil && a.id == 0 {
 		e.adopt(op, e.orphans[m])
 		delete(e.orphans, m)
@@ -220,6 +221,9 @@ func (op *Op) fit() error {
 // deliver gives op the message that op.Got describes. One that doesn't fit is dropped.
 func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 	got, err := &op.Got, op.fit()
+	if a != nil {
+		e.sendClock(got.Peer) // for a synchronous send
+	}
 	switch {
 	case a == nil:
 		if err == nil {

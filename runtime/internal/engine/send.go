@@ -139,6 +139,7 @@ func (e *Engine) sendNow(p *peer, h *header, data []byte) bool {
 }
 
 func (e *Engine) startSend(op *Op) {
+	e.sendClock(op.Peer)
 	p, data := e.peer(op.Peer), op.Buffer.Data
 	traits, shape := op.Class.Traits(), op.Shape
 	if traits.Typed {

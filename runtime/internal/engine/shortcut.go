@@ -29,7 +29,7 @@ func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, r
 	}
 	var pins [2]*arena.Block
 	ch, traits := class.in(context), class.Traits()
-	allowed := e.err == nil && !(e.strict && traits.Strict)
+	allowed := e.err == nil && !e.strict
 	if traits.Claimed && !e.claims.Idle() {
 		if allowed && out != nil {
 			pins[0], allowed = e.claims.Borrow(out.Data, false)

@@ -11,6 +11,8 @@ var (
 	ErrType      = errors.New("mpi: element types differ")
 	ErrTruncated = errors.New("mpi: message truncated")
 	ErrMismatch  = errors.New("mpi: collective mismatch")
+	ErrEpoch     = errors.New("mpi: window used out of turn")
+	ErrRace      = errors.New("mpi: race on a window")
 	ErrDeadlock  = errors.New("mpi: deadlock")
 	ErrPeerLost  = errors.New("mpi: peer lost")
 	ErrAborted   = errors.New("mpi: job aborted")
