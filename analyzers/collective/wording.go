@@ -96,7 +96,7 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 			v, values[i] = e.Root, describe(e.Root, "0")
 		case model.OnOp:
 			v, values[i] = e.Op, describe(e.Op, "none")
-		case model.OnTag:
+		case model.OnTag, model.OnPath:
 			v, values[i] = e.Label, describe(e.Label, `""`)
 		case model.OnType:
 			f.Check, values[i] = "buftype", e.Block().Elem.String()

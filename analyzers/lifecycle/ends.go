@@ -14,7 +14,8 @@ import (
 // check follows communicators, jobs and allocated memory to their ends.
 type check struct {
 	model.Deaf
-	made map[birthplace][]*model.Member
+	made  map[birthplace][]*model.Member
+	files files
 }
 
 const nothingFrees = "nothing frees it"
@@ -25,7 +26,18 @@ type birthplace struct {
 	stack uint64
 }
 
-func (c *check) Started(*model.Job) { c.made = map[birthplace][]*model.Member{} }
+func newCheck() model.Observer { return &check{files: files{settled: map[uint64]bool{}}} }
+
+func (c *check) Started(*model.Job) {
+	c.made = map[birthplace][]*model.Member{}
+	c.files.created, c.files.leaked = map[*model.Rank][]file{}, nil
+}
+
+func (c *check) Ended(j *model.Job) { c.files.end(j) }
+
+func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) { c.files.leave(t, held) }
+
+func (c *check) Explored(entry *code.Func, wholly bool) { c.files.conclude(entry, wholly) }
 
 func (c *check) Refused(t model.Thread, r model.Refusal) {
 	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.At}}
@@ -61,6 +73,8 @@ func reportClosed(t model.Thread, r model.Refusal) {
 	by, advice := "Free", "free the communicator after its last use"
 	if r.End != r.Comm.Freed {
 		by, advice = "Finalize", "finalize after the last call"
+	} else if r.End.By != nil {
+		by, advice = r.End.By.Name, "close the file after its last use"
 	}
 	if r.End.At.Deferred() && r.At.Deferred() {
 		advice = "deferred calls run last to first, so defer " + by + " before it"
@@ -73,7 +87,7 @@ func reportClosed(t model.Thread, r model.Refusal) {
 
 // Created reports a loop whose earlier communicators can no longer be freed.
 func (c *check) Created(t model.Thread, e *model.Entry, m *model.Member) {
-	if !e.At.InLoop {
+	if c.files.note(t, e, m); !e.At.InLoop || e.Call.Kind.OnFile() {
 		return
 	}
 	at := birthplace{t.Rank, e.At.Stack()}

@@ -4,7 +4,6 @@ package lifecycle
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
-	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
 const name = "lifecycle"
@@ -15,6 +14,9 @@ This check reports a call on a communicator after Free or Finalize, deferred cal
 included; a program that can end after Init without Finalize; a call on the nil
 communicator that Split returns for Undefined; Dup or Split in a loop with no
 Free; and memory from mpi.Alloc that is freed twice or used after mpi.Free.
+
+It also reports a file from mpifile.Create that is not closed, or that only a
+deferred Discard ends, since its data never appears; and a file used after Close.
 
 It offers the missing Free or Finalize where no other code can still need the value.
 
@@ -33,6 +35,6 @@ var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
 	Traits:  finding.Traits{AnySetting: true},
-	Observe: func() model.Observer { return new(check) },
+	Observe: newCheck,
 	Finish:  finish,
 })

@@ -10,6 +10,9 @@ const Runtime = "github.com/mpivet/mpivet/runtime/mpi"
 // Native is that of the package that hands communicators to C.
 const Native = "github.com/mpivet/mpivet/runtime/native"
 
+// Files is that of the package of parallel files.
+const Files = Runtime + "file"
+
 // Kind says what a call does.
 type Kind uint8
 
@@ -40,6 +43,8 @@ const (
 	Alloc
 	FreeMemory
 	Unfollowed // communicates in a way that replay does not model
+	AtOffset   // a file's WriteAt or ReadAt
+	DiscardFile
 
 	// The collectives.
 	Dup
@@ -56,12 +61,24 @@ const (
 	Allgather
 	Alltoall
 	Agree
+	CreateFile
+	OpenFile
+	WriteOrdered
+	ReadOrdered
+	WriteBlock
+	ReadBlock
+	CloseFile
 	Handle
 	CCall // a C function that is given what Handle returns
 )
 
 // Collective reports whether all ranks of a communicator must make the call.
 func (k Kind) Collective() bool { return k >= Dup }
+
+// OnFile reports whether the call is one of package mpifile's that replay follows.
+func (k Kind) OnFile() bool {
+	return k == AtOffset || k == DiscardFile || k >= CreateFile && k <= CloseFile
+}
 
 // Role says what an argument is for.
 type Role uint8

@@ -116,6 +116,20 @@ var twinRows = []row{
 	{"Alltoallv", Alltoall, "send sendcounts recv recvcounts"},
 }
 
+var fileRows = []row{
+	{"Create", CreateFile, "label"},
+	{"Open", OpenFile, "label"},
+	{"File.WriteOrdered", WriteOrdered, "send"},
+	{"File.ReadOrdered", ReadOrdered, "recv"},
+	{"File.WriteBlock", WriteBlock, "send"},
+	{"File.ReadBlock", ReadBlock, "recv"},
+	{"File.WriteAt", AtOffset, "send"},
+	{"File.ReadAt", AtOffset, "recv"},
+	{"File.Size", Local, ""},
+	{"File.Close", CloseFile, ""},
+	{"File.Discard", DiscardFile, ""},
+}
+
 var table = buildTable()
 
 func buildTable() map[string]*Call {
@@ -124,6 +138,9 @@ func buildTable() map[string]*Call {
 	t[Native+".Handle"] = &Call{Name: "Handle", Kind: Handle}
 	for _, r := range plainRows {
 		t[Runtime+"."+r.name] = r.call()
+	}
+	for _, r := range fileRows {
+		t[Files+"."+r.name] = r.call()
 	}
 	for _, r := range twinRows {
 		blocking, twin := r.call(), r.call()

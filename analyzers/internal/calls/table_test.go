@@ -12,7 +12,7 @@ import (
 
 // runtimeFuncs returns the exported functions and methods of the runtime, by qualified name.
 func runtimeFuncs(t *testing.T) map[string]*types.Func {
-	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedTypes | packages.NeedName}, Runtime, Runtime+"test", Native)
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedTypes | packages.NeedName}, Runtime, Runtime+"test", Files, Native)
 	if err != nil || packages.PrintErrors(pkgs) > 0 {
 		t.Fatal("loading the runtime: ", err)
 	}

@@ -22,6 +22,7 @@ const (
 	OnRoot   = "root"
 	OnOp     = "op"
 	OnTag    = "tag"
+	OnPath   = "path"
 	OnType   = "element type"
 	OnLength = "length"
 )
@@ -36,6 +37,12 @@ func Disagreement(a, b *Entry) string {
 		return OnRoot
 	case a.Thread.Differ(a.Op, b.Op):
 		return OnOp
+	case x.Kind.OnFile() && a.Thread.Differ(a.Label, b.Label):
+		return OnPath
+	case x.Kind == calls.WriteBlock && code.Disagree(a.Send.Buffer, b.Send.Buffer):
+		return OnType
+	case x.Kind.OnFile():
+		return ""
 	case a.Thread.Differ(a.Label, b.Label):
 		return OnTag
 	case code.Disagree(a.Block().Buffer, b.Block().Buffer):

@@ -75,7 +75,7 @@ func (t Thread) collective(o *Operation) value.Value {
 	if o.Call.Kind == calls.Agree {
 		return result
 	}
-	return o.returns(result, value.Value{}, value.Value{})
+	return o.returns(result, value.Value{}, t.fileError(e))
 }
 
 // newEntry checks the arguments of a collective.

@@ -56,6 +56,7 @@ type Rank struct {
 	Log      []*Entry         // its collectives
 	MutedAt  int              // 1 plus the length of the log at the last muted collective
 	comms    map[uint64]*Comm // behind unknown values
+	files    []*Member        // that it has opened
 	Freed    map[*value.Object]*Event
 	Talked   bool // it has sent or received
 }

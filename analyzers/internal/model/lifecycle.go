@@ -25,9 +25,10 @@ type Event struct {
 	At    *code.Place
 	Since interp.Since
 	Step  int
+	By    *calls.Call // that ended a file
 }
 
-func (t Thread) event() *Event { return &Event{t.Here(), t.Now(), t.Steps} }
+func (t Thread) event() *Event { return &Event{At: t.Here(), Since: t.Now(), Step: t.Steps} }
 
 // LeftOut is the origin of the nil that Split returns.
 const LeftOut = "whether Split gave this rank a communicator"

@@ -90,6 +90,9 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		t.GoBlind()
 		return t.CallOpaque(c.Invocation, c.Args, ident.Text(c.Name))
 	}
+	if c.Call.Kind.OnFile() {
+		return t.fileCall(c)
+	}
 	if c.Call.OnGrid {
 		return t.newGrid(c)
 	}

@@ -16,6 +16,8 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 	switch {
 	case kind == calls.Dup || kind == calls.Split:
 		return t.newComm(e)
+	case kind.OnFile():
+		return t.fileResult(e)
 	case kind == calls.Handle:
 		return t.newHandle(e)
 	case kind == calls.Barrier || kind == calls.CCall:
