@@ -4,7 +4,7 @@
 //
 // Usage:
 //
-//	go run ./bench/runtime [-count N] [-only shm,crowded,tcp,start] [-line MIN-MAX]
+//	go run ./bench/runtime [-count N] [-only shm,crowded,tcp,windows,start] [-line MIN-MAX]
 //
 // It builds c/peer.c with both libraries and runs it in turn with its twin in Go, on two cores
 // and over loopback. Each figure is the median of the turns.
@@ -23,7 +23,7 @@ import (
 
 var (
 	count = flag.Int("count", 5, "the number of turns")
-	only  = flag.String("only", "shm,crowded,tcp,start", "the `setups` to run")
+	only  = flag.String("only", "shm,crowded,tcp,windows,start", "the `setups` to run")
 	line  = flag.String("line", "", "repeat a run on two ranks unless a cache line takes `MIN-MAX` ns between the cores before and after it")
 )
 
@@ -49,6 +49,10 @@ var rows = []row{
 	{"allreduce, 8 B, 8 ranks on 2 cores", "crowded", "allreduce 8", 1},
 	{"ping-pong over TCP, 8 B", "tcp", "pingpong 8", 1.2},
 	{"ping-pong over TCP, 4 MiB", "tcp", "pingpong 4194304", 1.2},
+	{"window: put of 8 B, with flush", "windows", "put 8", 0.5},
+	{"window: put of 1 MiB, with flush", "windows", "put 1048576", 1},
+	{"window: fetch-and-add", "windows", "fetchadd 8", 0.5},
+	{"window: put of 8 B, with fence", "windows", "putfence 8", 0.7},
 	{"start and finish 12 ranks", "start", wallTime, 0.15},
 }
 

@@ -45,6 +45,11 @@ var setups = map[string][]run{
 		{ours, "MPIVET_TRANSPORT=tcp ./mpigo -n 2 ./twin"},
 		{mpich, "UCX_TLS=self,tcp UCX_NET_DEVICES=lo MPIR_CVAR_NOLOCAL=1 " + mpiexec + "-n 2 ./peer.mpich"},
 	},
+	"windows": {
+		{openMPI, mpirun + "-n 2 ./peer.openmpi windows"},
+		{ours, "./mpigo -n 2 ./twin windows"},
+		{mpich, mpiexec + "-n 2 ./peer.mpich windows"},
+	},
 	"start": {
 		{openMPI, mpirun + crowd + "-n 12 ./start.openmpi"},
 		{ours, "./mpigo -n 12 ./twin -start"},

@@ -1,6 +1,6 @@
 // Twin is c/peer.c in Go, on the untyped API with default settings. It prints
 // "name size microseconds" for each row: the median of its rounds, for one operation.
-// With the argument "patterns" it prints those rows, on 2 ranks.
+// With the argument "patterns" or "windows" it prints those rows, on 2 ranks.
 package main
 
 import (
@@ -51,8 +51,12 @@ func main() {
 			defer pprof.StopCPUProfile()
 		}
 		b := newBench(world, make([]byte, maxBytes), make([]byte, maxBytes))
-		if flag.Arg(0) == "patterns" {
+		switch flag.Arg(0) {
+		case "patterns":
 			b.patterns()
+			return nil
+		case "windows":
+			b.windows()
 			return nil
 		}
 		b.row("pingpong", b.pingpong, 8, 2)
