@@ -56,6 +56,11 @@ func TestExamples(t *testing.T) {
 			t.Errorf("nothing migrated: %s", out)
 		}
 	})
+	t.Run("queue", func(t *testing.T) {
+		for _, ranks := range []string{"1", "5"} {
+			run(t, ranks, "queue -n 100000", true, "there are 9592 primes below 100000", "[0 2387 1 2402 0 1 0 2411 0 2390]")
+		}
+	})
 	t.Run("farm", func(t *testing.T) {
 		run(t, "4", "farm", true, "360 has the factors [2 2 2 3 3 5]", "skipped: factoring -7")
 		run(t, "1", "farm", false, "at least one worker")
