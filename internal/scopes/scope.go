@@ -230,6 +230,9 @@ func (r *reader) field(f *Field) error {
 	if f.Type, err = graph.add(f.Var); err != nil {
 		return err
 	}
+	if f.Kind == Window {
+		return f.checkWindow()
+	}
 	f.Shape = shapeOf(f.Type, f.Kind)
 	if f.Kind.Reduces() {
 		if f.Op, err = r.op(tag.op, f); err != nil {

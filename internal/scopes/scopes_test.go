@@ -104,6 +104,7 @@ func TestFaultyFields(t *testing.T) {
 		`F int 'mpi:"message,keyd"'`:                `unknown option "keyd"`,
 		`F int 'mpi:"message,bcast"'`:               "two kinds",
 		`F int 'mpi:"message" mpi:"bcast"'`:         "more than one mpi tag",
+		`F []string 'mpi:"window"'`:                 "a slice of flat values",
 		`F int 'mpi:"bcast,keyed"'`:                 "only a message can be keyed",
 		`F int 'mpi:"gather,op=sum"'`:               "only reduce, allreduce, scan, exscan and reducescatter take an op",
 		`F int 'mpi:"barrier"'`:                     "must be struct{}",

@@ -26,9 +26,10 @@ const (
 	Allgather     Kind = "allgather"
 	Scatter       Kind = "scatter"
 	Alltoall      Kind = "alltoall"
+	Window        Kind = "window"
 )
 
-var kinds = []Kind{Message, Barrier, Bcast, Reduce, Allreduce, Scan, Exscan, ReduceScatter, Gather, Allgather, Scatter, Alltoall}
+var kinds = []Kind{Message, Barrier, Bcast, Reduce, Allreduce, Scan, Exscan, ReduceScatter, Gather, Allgather, Scatter, Alltoall, Window}
 
 // Reduces reports whether the kind takes an op.
 func (k Kind) Reduces() bool { return slices.Contains(reductions, k) }

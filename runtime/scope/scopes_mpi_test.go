@@ -944,3 +944,122 @@ func _Farm_encode_blob(e *codec.Encoder, v *blob) {
 func _Farm_decode_blob(d *codec.Decoder, v *blob) {
 	codec.GetSlice(d, &v.Data)
 }
+
+// Tables is a private communication context with the messages and collectives
+// that tables declares.
+//
+//mpi:generated Tables ae483df226a6cf1c
+type Tables[C any] scope.Scope
+
+// NewTables makes a scope on the ranks of parent, whose traffic can match no
+// other. It is collective, and fails with mpi.ErrMismatch unless all ranks were
+// built from the same declaration.
+//
+//mpi:call Dup travels=0
+func NewTables[C any](parent *mpi.Comm) (*Tables[C], error) {
+	made, err := scope.New(parent, _Tables_declaration[C]())
+	return (*Tables[C])(made), err
+}
+
+// Rank returns this rank's number in the scope.
+//
+//mpi:call Rank
+func (t *Tables[C]) Rank() int {
+	return (*scope.Scope)(t).Comm().Rank()
+}
+
+// Size returns the number of ranks in the scope.
+//
+//mpi:call Size
+func (t *Tables[C]) Size() int {
+	return (*scope.Scope)(t).Comm().Size()
+}
+
+// Comm returns the scope's ranks, for plain calls, grids and other scopes. No
+// call on it matches a field's traffic. It is freed with the scope.
+//
+//mpi:call Comm
+func (t *Tables[C]) Comm() *mpi.Comm {
+	return (*scope.Scope)(t).Comm()
+}
+
+// Dup makes another instance of the scope on the same ranks. It is collective.
+//
+//mpi:call Dup
+func (t *Tables[C]) Dup() (*Tables[C], error) {
+	made, err := (*scope.Scope)(t).Dup()
+	return (*Tables[C])(made), err
+}
+
+// Split makes an instance of the scope for each color, with its ranks in the
+// order of key. It is collective. The color mpi.Undefined gives nil.
+//
+//mpi:call Split color=color order=key
+func (t *Tables[C]) Split(color, key int) (*Tables[C], error) {
+	made, err := (*scope.Scope)(t).Split(color, key)
+	return (*Tables[C])(made), err
+}
+
+// WithContext returns the same scope with blocking calls that end with ctx.
+//
+//mpi:call WithContext
+func (t *Tables[C]) WithContext(ctx context.Context) *Tables[C] {
+	return (*Tables[C])((*scope.Scope)(t).WithContext(ctx))
+}
+
+// Free releases the scope. It is local, and harmless on a nil or freed scope.
+//
+//mpi:call Free
+func (t *Tables[C]) Free() error {
+	return (*scope.Scope)(t).Free()
+}
+
+// NewWindowHits makes a window with n zeroed elements on this rank, as
+// mpi.NewWindow does. It is collective, and pairs only with a call for the same
+// field.
+//
+//mpi:call NewWindow field=Hits
+func (t *Tables[C]) NewWindowHits(n int) (out *mpi.Window[int64], err error) {
+	err = scope.NewWindow((*scope.Scope)(t).Field(0), n, &out)
+	return out, err
+}
+
+// NewWindowMisses makes a window with n zeroed elements on this rank, as
+// mpi.NewWindow does. It is collective, and pairs only with a call for the same
+// field.
+//
+//mpi:call NewWindow field=Misses
+func (t *Tables[C]) NewWindowMisses(n int) (out *mpi.Window[int64], err error) {
+	err = scope.NewWindow((*scope.Scope)(t).Field(1), n, &out)
+	return out, err
+}
+
+// NewWindowCells makes a window with n zeroed elements on this rank, as
+// mpi.NewWindow does. It is collective, and pairs only with a call for the same
+// field.
+//
+//mpi:call NewWindow field=Cells
+func (t *Tables[C]) NewWindowCells(n int) (out *mpi.Window[C], err error) {
+	err = scope.NewWindow((*scope.Scope)(t).Field(2), n, &out)
+	return out, err
+}
+
+func _[C any]() {
+	// An error here means that a declaration has changed: run go generate.
+	var _ struct {
+		Hits   []int64 `mpi:"window"`
+		Misses []int64 `mpi:"window"`
+		Cells  []C     `mpi:"window"`
+	} = tables[C]{}
+}
+
+func _Tables_declaration[C any]() *scope.Declaration {
+	return &scope.Declaration{
+		Name: "Tables",
+		Fields: []scope.Field{
+			{Name: "Hits", Text: "[]int64 window"},
+			{Name: "Misses", Text: "[]int64 window"},
+			{Name: "Cells", Text: "[]C window", Generic: scope.Reflect[[]C]()},
+		},
+	}
+}

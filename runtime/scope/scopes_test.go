@@ -26,6 +26,12 @@ type farm[R any] struct {
 	Big    blob        `mpi:"allreduce,op=keepLeft"`
 }
 
+//mpi:scope Tables
+type tables[C any] struct {
+	Hits, Misses []int64 `mpi:"window"`
+	Cells        []C     `mpi:"window"`
+}
+
 type link struct{ Next *link }
 
 type blob struct{ Data []byte }

@@ -33,6 +33,10 @@ func (e *emitter) method(m method, f *scopes.Field) {
 	if m.suffix == "View" && !e.nameable(e.resolved(f.Type.Elem.Go)) {
 		return
 	}
+	if m == windowMethod {
+		e.window(f)
+		return
+	}
 	s := &signature{method: m, field: f}
 	for _, arg := range strings.Fields(m.args) {
 		s.args = append(s.args, e.argument(s, arg))

@@ -99,6 +99,8 @@ func methodsOf(f *scopes.Field) []method {
 	case scopes.Barrier:
 		add(true, method{"Barrier", "", "", nothing, "waits until all ranks have called it. Meeting any other collective is mpi.ErrMismatch.", false})
 		add(true, method{"Ibarrier", "", "", nothing, "starts the barrier; the request completes once all ranks have started it.", false})
+	case scopes.Window:
+		add(true, windowMethod)
 	case scopes.Bcast:
 		add(true, method{"Bcast", "", "send root", returned, "returns root's v on every rank; the others' v is ignored.", false})
 		add(true, method{"Bcast", "Into", "recv root", inPlace, "copies root's $to to every other rank's.", coded})
