@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -60,10 +61,11 @@ func newOptions(checks []*analysis.Analyzer, coverage *analysis.Analyzer) *optio
 	fs.String("mod", "", "the go command's module `mode`: readonly, vendor or mod")
 	fs.BoolVar(&o.tests, "test", true, "report findings in test files; -test=false leaves them out")
 	fs.BoolVar(&o.deps, "deps", false, "report findings in dependencies too")
-	if coverage != nil {
-		fs.BoolVar(&o.coverage, "coverage", false, "list the MPI calls that were not fully checked, in place of findings")
-	}
-	fs.BoolVar(&o.coverage, "unit.coverage", false, "")
+	fs.BoolVar(&o.coverage, "coverage", false, "list the MPI calls that were not fully checked, in place of findings")
+	fs.BoolFunc("unit.coverage", "", func(value string) (err error) {
+		o.coverage, err = strconv.ParseBool(value)
+		return cmp.Or(err, coverage.Flags.Set("show", value))
+	})
 	fs.BoolVar(&o.version, "version", false, "print the version")
 	fs.StringVar(&o.identify, "V", "", "")
 	fs.BoolVar(&o.listFlags, "flags", false, "")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -82,12 +83,23 @@ func (l *linter) findings() (kept []finding.Finding, complete bool, err error) {
 	for _, a := range l.checks {
 		urls[a.Name] = a.URL
 	}
-	for build, findings := range builds {
+	// Several importers may show one mistake in a package, each in its own words. The first speaks for all.
+	type mistake struct {
+		at    finding.Position
+		check string
+	}
+	speaker := map[mistake]finding.Build{}
+	byName := func(a, b finding.Build) int { return strings.Compare(a.String(), b.String()) }
+	for _, build := range slices.SortedFunc(maps.Keys(builds), byName) {
 		mayFix, named := fixable[build.Package]
 		if !named && !l.deps || superseded(build, builds) {
 			continue
 		}
-		for _, f := range findings {
+		for _, f := range builds[build] {
+			m := mistake{f.Start, f.Check}
+			if speaker[m] = cmp.Or(speaker[m], build); speaker[m] != build {
+				continue
+			}
 			if f.URL = urls[f.Check]; !mayFix {
 				f.Fixes = nil
 			}

@@ -113,14 +113,16 @@ func reportTypos(pass *analysis.Pass) (any, error) {
 // Coverage returns a stand-in for the coverage analyzer. A call of Barrier is
 // checked unless it is deferred, and a package with a test checks them all.
 func Coverage() *analysis.Analyzer {
-	return &analysis.Analyzer{Name: "coverage", Doc: "count calls", Run: func(pass *analysis.Pass) (any, error) {
+	a := &analysis.Analyzer{Name: "coverage", Doc: "count calls"}
+	show := a.Flags.Bool("show", false, "")
+	a.Run = func(pass *analysis.Pass) (any, error) {
 		deferred := map[*ast.CallExpr]bool{}
 		for stmt := range nodes[*ast.DeferStmt](pass.Files...) {
 			deferred[stmt.Call] = pass.Pkg.Scope().Lookup("TestAll") == nil
 		}
 		for call := range nodes[*ast.CallExpr](pass.Files...) {
 			switch callee := typeutil.StaticCallee(pass.TypesInfo, call); {
-			case callee == nil || callee.Name() != "Barrier":
+			case !*show || callee == nil || callee.Name() != "Barrier":
 			case deferred[call]:
 				pass.Report(analysis.Diagnostic{Pos: call.Pos(), Category: "unchecked", Message: "Barrier is deferred"})
 			default:
@@ -128,7 +130,8 @@ func Coverage() *analysis.Analyzer {
 			}
 		}
 		return nil, nil
-	}}
+	}
+	return a
 }
 
 func nodes[N, Root ast.Node](roots ...Root) iter.Seq[N] {
