@@ -24,10 +24,13 @@ const (
 )
 
 // windDown gives the ranks of a failed job their time to save what they can.
-func (j *job) windDown() {
+func (j *job) windDown(cause *failure) {
 	hearing, limit := hearingTime, flushTime
 	if j.options.graceGiven {
-		hearing, limit = j.options.grace/2, j.options.grace
+		limit = j.options.grace
+		if hearing = limit / 2; cause.rank == nil { // the job has had its time
+			hearing = min(hearing, hearingTime)
+		}
 	}
 	j.alarms.set(hearing, func() {
 		j.pass(syscall.SIGTERM, func(r *rank) bool { return !r.told && !r.finalized })
@@ -50,7 +53,7 @@ func (j *job) signalled(sig os.Signal) {
 		j.pass(sig, everyone)
 	default:
 		j.first = &failure{code: signalCode(sig), what: fmt.Sprintf("ended the job on signal %d (%v)", sig, sig)}
-		j.announced = true // the signal is the ranks' notice, and they may want to save their work together
+		j.inGrace, j.announced = true, true // the signal is the ranks' notice, and they may want to save their work together
 		if j.debugger != nil {
 			j.kill() // a rank that is stopped can't react
 		}

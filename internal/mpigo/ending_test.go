@@ -68,6 +68,12 @@ func TestCheckpointOnSignal(t *testing.T) {
 	}
 }
 
+func TestFailedCheckpointIsReported(t *testing.T) {
+	c := converse(t, rankBinary, "checkpoint", "never")
+	c.signal(syscall.SIGTERM)
+	c.end().wantReport(t, 143, "on signal 15", "the disk is full")
+}
+
 func TestGraceEnds(t *testing.T) {
 	c := converse(t, "-grace", "100ms", rankBinary, "checkpoint", "1h")
 	c.cmd.Process.Signal(syscall.SIGTERM)

@@ -61,9 +61,12 @@ func (j *job) fail(f *failure) {
 	if f.rank != nil && f.rank.failure == nil {
 		f.rank.failure = f
 	}
-	if j.first == nil {
+	switch {
+	case j.first == nil:
 		j.first = f
-		j.windDown()
+		j.windDown(f)
+	case j.inGrace && j.sequel == nil && f.rank != nil && (f.aborted || f.code != 0 && f.code != j.first.code):
+		j.sequel = f
 	}
 }
 
@@ -119,6 +122,14 @@ func (j *job) report() (string, int) {
 		return "", 0
 	}
 	f, _ := j.cause()
+	text := f.describe()
+	if j.sequel != nil {
+		text += "\n  after the signal, " + j.sequel.describe()
+	}
+	return text, j.exitCode()
+}
+
+func (f *failure) describe() string {
 	text := strings.TrimRight(f.what, "\n")
 	switch {
 	case f.aborted:
@@ -132,7 +143,7 @@ func (j *job) report() (string, int) {
 			text += "\n  the last lines of its standard error:\n    " + strings.Join(lines, "\n    ")
 		}
 	}
-	return text, j.exitCode()
+	return text
 }
 
 // exitCode returns that of a job that has failed.

@@ -31,6 +31,8 @@ type job struct {
 
 	alarms    alarms
 	first     *failure // the first that mpigo heard of, which may be a reaction to another
+	inGrace   bool     // that is a signal
+	sequel    *failure // the first since the signal, such as that of a checkpoint
 	drawing   bool     // the notice of a timeout waits for the ranks' picture
 	announced bool
 	outOfTime bool

@@ -38,7 +38,8 @@ const usage = `usage: mpigo -n N [flags] PROGRAM [ARGS...]
 
 Mpigo runs PROGRAM as N ranks on this machine. PROGRAM is a binary, or a main
 package or .go files that mpigo builds first. Rank 0 gets standard input.
-SIGQUIT (Ctrl-\) shows what each rank is waiting for.
+SIGQUIT (Ctrl-\) shows what each rank is waiting for. SIGTERM, SIGINT, SIGUSR1
+and SIGUSR2 are passed on to every rank.
 
 ` + beyondOneHost + `
 

@@ -146,7 +146,10 @@ func checkpoint(world *mpi.Comm, signals <-chan os.Signal, takes string) error {
 			break
 		}
 	}
-	d, _ := time.ParseDuration(takes)
+	d, err := time.ParseDuration(takes)
+	if err != nil {
+		return errors.New("the disk is full")
+	}
 	time.Sleep(d)
 	defer fmt.Println("written")
 	return world.Barrier()
