@@ -34,7 +34,7 @@ func TestRowsFromC(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	mpirun := strings.Fields("mpirun.openmpi --allow-run-as-root --oversubscribe -n 4 " +
-		"--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader --mca mpi_yield_when_idle 1")
+		"--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader --mca osc sm --mca mpi_yield_when_idle 1")
 	programs := []struct {
 		source  string
 		command []string

@@ -283,6 +283,48 @@ static void datatypes(void) {
   showGot("MPI_Pack", 1);
 }
 
+static void windows(void) {
+  MPI_Win w;
+  MPI_Aint bytes;
+  int *local, *theirs, unit;
+  MPI_Win_allocate(4 * sizeof(int), sizeof(int), MPI_INFO_NULL, W, &local, &w);
+  memcpy(local, mine, 4 * sizeof(int));
+  MPI_Win_fence(0, w);
+  MPI_Put(mine + 7, 1, MPI_INT, right, 1, 1, MPI_INT, w);
+  MPI_Get(got, 2, MPI_INT, right, 2, 2, MPI_INT, w);
+  MPI_Win_fence(MPI_MODE_NOSUCCEED, w);
+  showGot("MPI_Put", 2);
+
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, right, 0, w);
+  MPI_Accumulate(mine + 5, 1, MPI_INT, right, 0, 1, MPI_INT, MPI_SUM, w);
+  MPI_Win_flush(right, w);
+  MPI_Get_accumulate(mine, 2, MPI_INT, got, 2, MPI_INT, right, 0, 2, MPI_INT, MPI_MAX, w);
+  MPI_Win_unlock(right, w);
+  showGot("MPI_Accumulate", 2);
+  MPI_Win_lock(MPI_LOCK_SHARED, right, 0, w);
+  MPI_Fetch_and_op(&(int){9}, got, MPI_INT, right, 2, MPI_REPLACE, w);
+  MPI_Win_unlock(right, w);
+  showGot("MPI_Win_lock", 1);
+  MPI_Win_lock_all(0, w);
+  MPI_Compare_and_swap(&(int){11}, &(int){9}, got, MPI_INT, right, 2, w);
+  MPI_Win_flush_all(w);
+  showN("MPI_Fetch_and_op", got, 1);
+  MPI_Fetch_and_op(NULL, got, MPI_INT, right, 2, MPI_NO_OP, w);
+  MPI_Win_unlock_all(w);
+  showN("MPI_Win_lock_all", got, 1);
+  showGot("MPI_REPLACE", 1);
+  MPI_Barrier(W);
+  showN("MPI_Win_allocate", local, 4);
+  MPI_Win_free(&w);
+
+  MPI_Win_allocate_shared(sizeof(int), sizeof(int), MPI_INFO_NULL, W, &local, &w);
+  *local = mine[6];
+  MPI_Win_fence(0, w);
+  MPI_Win_shared_query(w, left, &bytes, &unit, &theirs);
+  SHOW("MPI_Win_allocate_shared", *theirs);
+  MPI_Win_free(&w);
+}
+
 static void files(void) {
   MPI_File f;
   MPI_Offset bytes;
@@ -324,7 +366,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 12; i++) mine[i] = 100 * rank + i;
   sprintf(name, "rank%d", rank);
   out = fopen(name, "w");
-  job(), messages(), requests(), collectives(), ops(), communicators(), datatypes(), files();
+  job(), messages(), requests(), collectives(), ops(), communicators(), datatypes(), windows(), files();
   showGot("MPI_Init", 0);
   fclose(out);
   return MPI_Finalize();

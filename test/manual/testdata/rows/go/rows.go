@@ -57,7 +57,7 @@ func main() {
 	for i := range mine {
 		mine[i] = int32(100*rank + i)
 	}
-	for _, part := range []func(){job, messages, requests, collectives, ops, communicators, datatypes, files} {
+	for _, part := range []func(){job, messages, requests, collectives, ops, communicators, datatypes, windows, files} {
 		part()
 	}
 	show("MPI_Init")
@@ -281,6 +281,40 @@ func datatypes() {
 	var p packed
 	c.Sendrecv(packed{big.NewInt(int64(mine[5]))}, right, 0, &p, left, 0)
 	show("MPI_Pack", p.value)
+}
+
+func windows() {
+	w := must(mpi.NewWindow[int32](c, 4))
+	copy(w.Local(), mine)
+	w.Fence()
+	w.Put(mine[7:8], right, 1)
+	w.Get(got[:2], right, 2)
+	w.Fence()
+	showGot("MPI_Put", 2)
+
+	w.Lock(right)
+	w.Accumulate(mine[5:6], mpi.Sum, right, 0)
+	w.Flush(right)
+	w.GetAccumulate(mine[:2], got[:2], mpi.Max, right, 0)
+	w.Unlock(right)
+	showGot("MPI_Accumulate", 2)
+	w.RLock(right)
+	show("MPI_Win_lock", must(w.FetchAndOp(9, mpi.Replace, right, 2)))
+	w.Unlock(right)
+	w.LockAll()
+	show("MPI_Fetch_and_op", must(w.CompareAndSwap(9, 11, right, 2)))
+	w.FlushAll()
+	found := must(w.FetchAndOp(0, mpi.NoOp, right, 2))
+	w.UnlockAll()
+	show("MPI_Win_lock_all", found)
+	show("MPI_REPLACE", found)
+	c.Barrier()
+	show("MPI_Win_allocate", w.Local())
+
+	w.Local()[0] = mine[6]
+	w.Fence()
+	show("MPI_Win_allocate_shared", w.Shared(left)[0])
+	w.Free()
 }
 
 func files() {

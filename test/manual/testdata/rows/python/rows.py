@@ -217,6 +217,46 @@ def datatypes():
     show("MPI_Pack", received["value"])
 
 
+def windows():
+    w = MPI.Win.Allocate(16, 4, comm=W)
+    local = np.frombuffer(w.tomemory(), dtype="i")
+    local[:] = mine[:4]
+    w.Fence()
+    w.Put(mine[7:8], right, 1)
+    w.Get(got[:2], right, 2)
+    w.Fence(MPI.MODE_NOSUCCEED)
+    show_got("MPI_Put", 2)
+
+    nine, eleven = np.array([9], dtype="i"), np.array([11], dtype="i")
+    w.Lock(right)
+    w.Accumulate(mine[5:6], right, 0, MPI.SUM)
+    w.Flush(right)
+    w.Get_accumulate(mine[:2], got[:2], right, 0, MPI.MAX)
+    w.Unlock(right)
+    show_got("MPI_Accumulate", 2)
+    w.Lock(right, MPI.LOCK_SHARED)
+    w.Fetch_and_op(nine, got[:1], right, 2, MPI.REPLACE)
+    w.Unlock(right)
+    show_got("MPI_Win_lock", 1)
+    w.Lock_all()
+    w.Compare_and_swap(eleven, nine, got[:1], right, 2)
+    w.Flush_all()
+    show("MPI_Fetch_and_op", got[0])
+    w.Fetch_and_op(nine, got[:1], right, 2, MPI.NO_OP)
+    w.Unlock_all()
+    show("MPI_Win_lock_all", got[0])
+    show_got("MPI_REPLACE", 1)
+    W.Barrier()
+    show("MPI_Win_allocate", *local)
+    w.Free()
+
+    w = MPI.Win.Allocate_shared(4, 4, comm=W)
+    np.frombuffer(w.tomemory(), dtype="i")[0] = mine[6]
+    w.Fence()
+    show("MPI_Win_allocate_shared", *np.frombuffer(w.Shared_query(left)[0], dtype="i"))
+    w.Free()
+
+
 def files():
     column = MPI.INT.Create_subarray([2, 4], [2, 1], [0, rank]).Commit()
     f = MPI.File.Open(W, "data", MPI.MODE_CREATE | MPI.MODE_WRONLY)
@@ -239,7 +279,7 @@ def files():
     f.Close()
 
 
-for part in job, messages, requests, collectives, ops, communicators, datatypes, files:
+for part in job, messages, requests, collectives, ops, communicators, datatypes, windows, files:
     part()
 show("MPI_Init")
 out.close()
