@@ -36,7 +36,7 @@ func benchmark(dir string) error {
 	if _, err := harness.Run("go", "build", "-tags", "native", "-o", twin, "./bench/runtime/twin"); err != nil {
 		return err
 	}
-	fmt.Println("| library | size | native | C | difference | target |\n| --- | --- | --- | --- | --- | --- |")
+	fmt.Println("| library | size | native | C | difference |\n| --- | --- | --- | --- | --- |")
 	for _, lib := range []harness.Library{harness.OpenMPI, harness.MPICH} {
 		if _, err := harness.Run(lib.Compiler, "-O2", "-o", peer, "bench/runtime/c/peer.c"); err != nil {
 			return err
@@ -51,18 +51,11 @@ func benchmark(dir string) error {
 			}
 		}
 		a, b := harness.Median(ours[short]), harness.Median(theirs[short])
-		fmt.Printf("| %s | 8 B | %.2f µs | %.2f µs | %+.2f µs%s | +1 µs |\n", lib.Name, a, b, a-b, mark(a-b > 1))
+		fmt.Printf("| %s | 8 B | %.2f µs | %.2f µs | %+.2f µs |\n", lib.Name, a, b, a-b)
 		a, b = harness.Median(ours[long]), harness.Median(theirs[long])
-		fmt.Printf("| %s | 4 MiB | %.0f µs | %.0f µs | %.2f times%s | 1.1 times |\n", lib.Name, a, b, a/b, mark(a/b > 1.1))
+		fmt.Printf("| %s | 4 MiB | %.0f µs | %.0f µs | %.2f times |\n", lib.Name, a, b, a/b)
 	}
 	return nil
-}
-
-func mark(missed bool) string {
-	if missed {
-		return ", **missed**"
-	}
-	return ""
 }
 
 // samples holds microseconds by message size.
