@@ -20,7 +20,7 @@ const (
 type cell struct {
 	stamp  atomic.Uint32 // the frame's number, counted from 1; written last
 	length uint16
-	claim  uint16 // never read
+	_      uint16
 	header transport.Header
 	inline [inlineSize]byte
 }
@@ -102,10 +102,28 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 	c.length, c.header = uint16(len(payload)), *h
 	c.stamp.Store(after.frames)
 	r.next = after
-	// Fetch the next cell's line now. When two ranks swap frames, each is then
-	// written without a wait, and only its reader has to ask the other core.
-	r.cell().claim = 0
+	r.prepare(len(payload))
 	return true
+}
+
+// How far ahead of itself the writer fetches cells, and data.
+const (
+	cellsAhead = 4
+	dataAhead  = 4 << 10
+)
+
+// prepare takes the lines that will soon be written out of the reader's cache, after a frame of n bytes.
+func (r *ring) prepare(n int) {
+	ahead := position{r.next.frames + cellsAhead, r.next.bytes + dataAhead}
+	if !r.fits(ahead) {
+		return
+	}
+	prefetch(unsafe.Pointer(&r.cells[int(ahead.frames-1)&(len(r.cells)-1)]), 1)
+	if n > inlineSize {
+		n = min(n+lineSize-1, dataAhead) &^ (lineSize - 1)
+		start := int(ahead.bytes-uint32(n)) & (len(r.data) - 1)
+		prefetch(unsafe.Pointer(&r.data[start]), n/lineSize)
+	}
 }
 
 func (r *ring) pending() bool { return r.cell().stamp.Load() == r.next.frames+1 }
