@@ -35,6 +35,11 @@ var setups = map[string][]run{
 		{mpich, mpiexec + "-n 2 ./peer.mpich"},
 		{memcpy, "./memcpy"},
 	},
+	"patterns": {
+		{openMPI, mpirun + "-n 2 ./peer.openmpi patterns"},
+		{ours, "./mpigo -n 2 ./twin patterns"},
+		{mpich, mpiexec + "-n 2 ./peer.mpich patterns"},
+	},
 	"crowded": {
 		{openMPI, mpirun + crowd + "-n 8 ./peer.openmpi"},
 		{ours, "./mpigo -n 8 ./twin"},
@@ -120,7 +125,7 @@ func (b *bench) execute(command string) (map[string]float64, error) {
 // measure records one turn of a run.
 func (b *bench) measure(setup string, r run) error {
 	execute := b.execute
-	if setup == "shm" && r.contestant != memcpy {
+	if (setup == "shm" || setup == "patterns") && r.contestant != memcpy {
 		execute = b.executeSteadily
 	}
 	times, err := execute(r.command)

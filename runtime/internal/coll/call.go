@@ -83,16 +83,13 @@ func (c *Call) memory() (read, written runs.Set) {
 // check makes sure that no other call is using the buffers. Most short calls are
 // over within moments, so it leaves the claim to the first step that has to wait.
 func (c *Call) check() {
-	if c.Kind == Barrier {
+	if c.Kind == Barrier || c.group.engine.Unclaimed() {
 		return
 	}
+	read, written := c.memory()
 	l := c.group.engine.Lock()
 	claims := l.Claims()
-	unused := claims.Idle() && !c.group.engine.Strict()
-	if !unused {
-		read, written := c.memory()
-		unused = claims.Unused(read, false) && claims.Unused(written, true) && claims.Unused(c.recv.Variable(), true)
-	}
+	unused := claims.Unused(read, false) && claims.Unused(written, true) && claims.Unused(c.recv.Variable(), true)
 	l.Unlock()
 	if !unused {
 		c.fail(c.claim())

@@ -76,10 +76,18 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 		err = g.await(nil, recv)
 	}
 	g.parcels[0].Data, g.parcels[1].Data = nil, nil
-	switch got := &g.parcels[1]; {
-	case err != nil:
+	if err != nil {
 		g.fail(err)
-	case source == none:
+	}
+	if err != nil || source == none {
+		return 0, header{}
+	}
+	return g.read(recv)
+}
+
+// read returns the length and the header of a message, unless that ends the group.
+func (g *Group) read(got *engine.Parcel) (int, header) {
+	switch {
 	case got.Tag == tagCanceled:
 		g.fail(fmt.Errorf("another rank's collective was interrupted: %w", context.Canceled))
 	case got.Tag == tagDeadline:

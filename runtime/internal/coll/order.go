@@ -40,6 +40,10 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 	if err := g.enter(); err != nil {
 		return err
 	}
+	if !g.working.Load() && g.streak.count >= streakMin && (ctx == nil || ctx.Err() == nil) && g.hasten(s, args) {
+		g.leave()
+		return nil
+	}
 	c, returned := &g.blocking, false
 	defer func() {
 		if !returned {

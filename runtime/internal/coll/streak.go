@@ -3,6 +3,7 @@ package coll
 import (
 	"fmt"
 
+	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/engine"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -27,6 +28,10 @@ type streak struct {
 	model    *Call // this rank's last broadcast before then, which is the root's too
 	parent   int
 	children []int
+
+	// How far hasten has come with the current call.
+	heard  bool // the parent's message is in the group's second parcel
+	passed int  // the children that have it
 }
 
 // extendStreak counts a broadcast that rode on its handshake.
@@ -57,15 +62,20 @@ func (g *Group) followStreak(c *Call) (followed bool, err error) {
 	s := &g.streak
 	same := c.hash() == s.hash && (c.length == s.length || c.length == unknown)
 	h, data := header{tag: tagStreakEnds}, []byte(nil)
-	if s.parent != none {
+	heard, passed := s.heard, s.passed
+	if s.heard, s.passed = false, 0; s.parent != none {
 		var n int
-		n, h = g.exchange(nil, none, h, g.theirs, s.parent)
+		if heard {
+			n, h = g.read(&g.parcels[1])
+		} else {
+			n, h = g.exchange(nil, none, h, g.theirs, s.parent)
+		}
 		data = g.theirs[:n]
-	} else if same && c.fault == nil {
+	} else if same && c.fault == nil || passed > 0 {
 		c.Origin.Locate()
 		h, data = header{tag: tagAhead, hash: uint64(g.engine.Common(c.Origin.Site))}, c.send.Data
 	}
-	for _, child := range s.children {
+	for _, child := range s.children[passed:] {
 		g.exchange(data, child, h, nil, none)
 	}
 	switch {
@@ -81,6 +91,43 @@ func (g *Group) followStreak(c *Call) (followed bool, err error) {
 		copy(c.room(len(data)), data)
 	}
 	return true, err
+}
+
+// hasten is followStreak for a faultless call on plain memory that need not wait, without
+// binding it. If it reports false, the ordinary way carries on from where it has got to.
+func (g *Group) hasten(sig *Signature, args *Args) bool {
+	s := &g.streak
+	if m := s.model; sig.Kind != Bcast || sig.Root != m.Root || sig.Origin.Wrapper != m.Origin.Wrapper ||
+		sig.Tag != m.Tag || sig.Internal || sig.Fault != nil || args.Bound != nil {
+		return false
+	}
+	data, id := buffer.Plain(args.Recv, true)
+	if id != s.model.layout || len(data) != s.length || !g.engine.Unclaimed() {
+		return false
+	}
+	var out engine.Parcel
+	out.Tag, out.Data = tagAhead, data
+	if in := &g.parcels[1]; s.parent == none {
+		sig.Origin.Locate()
+		out.Word = uint64(g.engine.Common(sig.Origin.Site))
+	} else {
+		in.Peer, in.Data = g.members.JobRank(s.parent), g.theirs
+		if _, s.heard = g.engine.Shortcut(engine.Collective, g.context, nil, in); !s.heard || in.Tag != tagAhead {
+			return false
+		}
+		out.Word, out.Data = in.Word, g.theirs[:in.Bytes]
+	}
+	for _, child := range s.children {
+		out.Peer = g.members.JobRank(child)
+		if sent, _ := g.engine.Shortcut(engine.Collective, g.context, &out, nil); !sent {
+			return false
+		}
+		s.passed++
+	}
+	if s.heard, s.passed = false, 0; s.parent != none {
+		copy(data, out.Data)
+	}
+	return true
 }
 
 // strayed returns the error for a call that is not the broadcast that the root has made at a site.

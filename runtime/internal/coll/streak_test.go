@@ -24,6 +24,7 @@ func TestStreaksBetweenOtherCollectives(t *testing.T) {
 	for _, j := range []job{ranks(2), {hosts: make([]int, 5), transports: "shm,tcp"}, {hosts: []int{0, 1, 0, 1}}} {
 		j.test(t, func(c *mpi.Comm) (err error) {
 			random := rand.New(rand.NewPCG(1, 2))
+			err = broadcasts(c, 3000, 1) // more than a ring holds
 			for range 40 {
 				root := random.IntN(2)
 				err = errors.Join(err, broadcasts(c, random.IntN(2*long), root))

@@ -28,22 +28,25 @@ func (e *Engine) accept(op *Op) {
 func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 	reader := p.route.reader
 	n, rest := reader.Divide(op.region, dst)
-	if n == len(dst) {
-		if !reader.Read(p.rank, op.region, dst) {
-			return false
+	if n < len(dst) || op.busySender {
+		frames, timed := false, false
+		if t := p.trialFor(op); t != nil {
+			frames, timed = t.next()
 		}
-		e.answer(op, frameDone, op.peerID, 0)
-		e.complete(op, nil)
-		return true
-	}
-	if t := p.trialFor(len(dst)); t != nil {
-		frames, timed := t.next()
 		if timed {
 			op.began = now()
 		}
 		if frames {
 			return false
 		}
+	}
+	if n == len(dst) {
+		if !reader.Read(p.rank, op.region, dst) {
+			return false
+		}
+		e.answer(op, frameDone, op.peerID, 0)
+		e.copied(op, false)
+		return true
 	}
 	f := e.enqueue(p, &p.frames)
 	f.header = header{kind: frameHelp, context: op.peerID, word: e.register(op), shape: op.Word}
@@ -57,10 +60,10 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 	return true
 }
 
-// copied completes a receive whose data has come in frames, or divided.
-func (e *Engine) copied(op *Op) {
+// copied completes a receive whose data has come, in frames or directly.
+func (e *Engine) copied(op *Op, frames bool) {
 	if op.began != 0 {
-		e.peer(op.Got.Peer).trialFor(op.Got.Bytes).record(op.state != divided, op.Got.Bytes, now()-op.began)
+		e.peer(op.Got.Peer).trialFor(op).record(frames, op.Got.Bytes, now()-op.began)
 	}
 	e.complete(op, nil)
 }

@@ -87,21 +87,22 @@ type Op struct {
 	Got Envelope // the message that a receive or a probe matched
 	Err error    // an operation that starts with Err set fails at once
 
-	state    state
-	owner    transport.Attendance // what its owner does meanwhile
-	listed   bool                 // it is in Engine.live
-	canceled error
-	overdue  bool          // its context has ended, and its peer has a last chance
-	pieces   bool          // its data moves in frames even where there are streams
-	mark     int           // 1 more than its place in a list given to Mark, or 0
-	arrival  uint64        // the order of the message that it has matched
-	id       uint64        // its key in Engine.transfers, or 0
-	peerID   uint64        // the other side's id
-	moved    int           // the bytes sent or received in frames
-	began    time.Duration // when its copying did, if a trial is timing that; otherwise 0
-	region   transport.Region
-	frame    *frame // what it has in a backlog
-	waiters  []*waiter
+	state      state
+	owner      transport.Attendance // what its owner does meanwhile
+	listed     bool                 // it is in Engine.live
+	canceled   error
+	overdue    bool          // its context has ended, and its peer has a last chance
+	pieces     bool          // its data moves in frames even where there are streams
+	busySender bool          // the sender of its message has others to move
+	mark       int           // 1 more than its place in a list given to Mark, or 0
+	arrival    uint64        // the order of the message that it has matched
+	id         uint64        // its key in Engine.transfers, or 0
+	peerID     uint64        // the other side's id
+	moved      int           // the bytes sent or received in frames
+	began      time.Duration // when its copying did, if a trial is timing that; otherwise 0
+	region     transport.Region
+	frame      *frame // what it has in a backlog
+	waiters    []*waiter
 
 	newer, older *Op
 	claims       [2]claim.Claim // of the elements, and of the variable that holds them

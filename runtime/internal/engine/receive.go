@@ -98,7 +98,7 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 	switch {
 	case kind == frameData && op.Kind == Recv && op.state == moving && len(payload) <= op.Got.Bytes-op.moved:
 		if op.moved += copy(op.Buffer.Data[op.moved:], payload); op.moved == op.Got.Bytes {
-			e.copied(op)
+			e.copied(op, true)
 		}
 	case (kind == frameFetch || kind == frameFetchPieces) && op.state == announced && len(op.Buffer.Data) > 0:
 		p := e.peer(op.Peer)
@@ -114,7 +114,7 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 		e.accepted = append(e.accepted, op)
 	case kind == frameHelped && op.state == divided && peerID != 0 && op.moved > 0:
 		e.reply(op.Got.Peer, frameDone, op.peerID, 0)
-		e.copied(op)
+		e.copied(op, false)
 	case kind == frameHelped && op.state == divided:
 		op.state, op.moved, op.region = moving, 0, transport.Region{}
 		e.accepted = append(e.accepted, op)
@@ -236,6 +236,7 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 		e.complete(op, err)
 	default:
 		op.state, op.peerID, op.region, op.pieces = moving, a.id, a.region, a.pieces != 0
+		op.busySender = a.sender == uint32(transport.Busy)
 		e.accepted = append(e.accepted, op)
 	}
 }

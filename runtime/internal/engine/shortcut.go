@@ -53,6 +53,16 @@ func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, r
 	return sent, received
 }
 
+// Unclaimed reports whether a call that is over within moments is sure to need no claim on any memory.
+func (e *Engine) Unclaimed() bool {
+	if e.strict || !e.mu.TryLock() {
+		return false
+	}
+	idle := e.claims.Idle()
+	e.mu.Unlock()
+	return idle
+}
+
 // holds reports whether a message can be received into p without a fault.
 func (p *Parcel) holds(ch channel, shape uint64, n int) bool {
 	return n <= len(p.Data) && (shape == p.Shape || !ch.traits().Typed)

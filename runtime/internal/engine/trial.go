@@ -5,32 +5,36 @@ import (
 	"time"
 )
 
-// A trial finds out whether a peer's messages of about one size come sooner in frames or divided.
+// A trial finds out whether a peer's messages of about one size come sooner in frames, or copied
+// directly: divided if the sender is idle, and by the receiver alone if it is busy.
 // Frames win between cores that share a cache and lose by half between others, and a hypervisor
 // may move a core at any time. So out of every 256 messages the first few are timed, one way and
 // then the other, and the rest go the way that was faster.
 type trial struct {
 	count uint8
-	best  [2]time.Duration // for a MiB, in frames and divided
+	best  [2]time.Duration // for a MiB, in frames and directly
 }
 
 const (
 	// trialRun is how many messages in a row are timed. The first finds the caches as the other way left them.
 	trialRun = 3
-	// maxTrialShift bounds the sizes that are tried. Longer messages are always divided.
+	// maxTrialShift bounds the sizes that are tried. For longer messages the transport decides.
 	maxTrialShift = 20
 )
 
-// trialFor returns the trial for messages of n bytes from p, or nil.
-func (p *peer) trialFor(n int) *trial {
-	class := bits.Len(uint(n))
+// trialFor returns the trial for messages like the one that op has matched, or nil.
+func (p *peer) trialFor(op *Op) *trial {
+	class := bits.Len(uint(op.Got.Bytes))
 	if class > maxTrialShift {
 		return nil
 	}
 	if p.trials == nil {
-		p.trials = new([maxTrialShift + 1]trial)
+		p.trials = new([2][maxTrialShift + 1]trial)
 	}
-	return &p.trials[class]
+	if op.busySender {
+		return &p.trials[1][class]
+	}
+	return &p.trials[0][class]
 }
 
 // next reports whether the next message should come in frames, and whether it is to be timed.

@@ -51,7 +51,8 @@ type announcement struct {
 	id     uint64
 	bytes  uint64
 	region transport.Region
-	pieces uint64 // 1 if the data must come in frames, and not as a stream
+	pieces uint32 // 1 if the data must come in frames, and not as a stream
+	sender uint32 // its [transport.Attendance]
 }
 
 const announcementSize = int(unsafe.Sizeof(announcement{}))

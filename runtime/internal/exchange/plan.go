@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
@@ -21,7 +22,7 @@ import (
 type offer struct {
 	Origin string // the call that makes the exchange
 	Faulty bool   // the plan is wrong in itself, and says nothing
-	Sends  []side
+	sends  []side
 }
 
 // A side describes a transfer to its partner.
@@ -126,22 +127,35 @@ func (p *planner) side(t *Transfer) side {
 }
 
 // trade tells each rank what this one will send it, and returns what each will send here.
+// Only peers talk directly, so the work grows with their number and not with the job's size.
 func (p *planner) trade(call *comm.Call, faulty bool) ([]offer, error) {
+	var in buffer.Proxy[byte]
+	mine, _ := json.Marshal(offer{Origin: p.origin.String(), Faulty: faulty})
+	if err := call.Step(&coll.Signature{Kind: coll.Allgatherv}, &coll.Args{Send: mine, Recv: &in}); err != nil {
+		return nil, err
+	}
+	offers, err := decodeEach[offer](&in)
+	if err != nil {
+		return nil, err
+	}
 	var out []byte
-	counts, origin := make([]int, p.comm.Size()), p.origin.String()
-	for peer := range counts {
-		o := offer{Origin: origin, Faulty: faulty}
+	counts := make([]int, len(offers))
+	for _, peer := range slices.Sorted(maps.Keys(p.sends)) {
+		var sides []side
 		for _, t := range p.sends[peer] {
-			o.Sends = append(o.Sends, p.side(t))
+			sides = append(sides, p.side(t))
 		}
-		text, _ := json.Marshal(o)
+		text, _ := json.Marshal(sides)
 		out, counts[peer] = append(out, text...), len(text)
 	}
-	var in buffer.Proxy[byte]
 	if err := call.Step(&coll.Signature{Kind: coll.Alltoallv}, &coll.Args{Send: out, SendCounts: counts, Recv: &in}); err != nil {
 		return nil, err
 	}
-	return decodeEach[offer](&in)
+	sends, err := decodeEach[[]side](&in)
+	for peer := range sends {
+		offers[peer].sends = sends[peer]
+	}
+	return offers, err
 }
 
 // decodeEach returns the value from each rank, which is zero if that sent nothing.
@@ -170,7 +184,7 @@ func (p *planner) pair(peer int, theirs offer) error {
 	}
 	var paired []*Transfer
 	var lonely []side
-	for _, send := range theirs.Sends {
+	for _, send := range theirs.sends {
 		queue := waiting[send.Label]
 		if len(queue) == 0 {
 			lonely = append(lonely, send)

@@ -227,6 +227,7 @@ func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 
 func (p *peer) deliver(sink transport.Sink) {
 	h, payload := p.in.read()
+	p.in.expectMore(len(payload))
 	sink.Frame(p.rank, h, payload)
 	p.skip()
 }

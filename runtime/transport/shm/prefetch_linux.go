@@ -9,3 +9,8 @@ import "unsafe"
 //
 //go:noescape
 func prefetch(p unsafe.Pointer, lines int)
+
+// preread is prefetch for a line that will be read.
+//
+//go:noescape
+func preread(p unsafe.Pointer)

@@ -14,3 +14,9 @@ test:
 	DECQ CX
 	JGE  loop
 	RET
+
+// func preread(p unsafe.Pointer)
+TEXT ·preread(SB), NOSPLIT, $0-8
+	MOVQ       p+0(FP), AX
+	PREFETCHT0 (AX)
+	RET

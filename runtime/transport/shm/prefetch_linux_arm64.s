@@ -14,3 +14,9 @@ loop:
 
 done:
 	RET
+
+// func preread(p unsafe.Pointer)
+TEXT ·preread(SB), NOSPLIT, $0-8
+	MOVD p+0(FP), R0
+	PRFM (R0), PLDL1KEEP
+	RET

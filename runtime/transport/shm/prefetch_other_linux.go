@@ -5,3 +5,5 @@ package shm
 import "unsafe"
 
 func prefetch(unsafe.Pointer, int) {}
+
+func preread(unsafe.Pointer) {}

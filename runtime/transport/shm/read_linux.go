@@ -27,6 +27,9 @@ const (
 // minDivided is the least that is worth two system calls, and two more frames.
 const minDivided = 32 << 10
 
+// maxBusy bounds the messages that may be worth reading from a sender that is busy.
+const maxBusy = 1 << 20
+
 // headStart is about what the receiver copies while its request for help is on its way.
 const headStart = 4 << 10
 
@@ -36,8 +39,8 @@ func (e *endpoint) Expose(src []byte, sender transport.Attendance) (r transport.
 	} else if sender == transport.Idle && len(src) >= minDivided {
 		r[regionFlags] = senderIdle
 	}
-	// One core copies more slowly through the kernel than two do through the ring.
-	if !e.denied && (sender == transport.Absent || r[regionFlags] == senderIdle) {
+	// One core copies a very long message more slowly through the kernel than two do through the ring.
+	if !e.denied && (sender == transport.Absent || r[regionFlags] == senderIdle || sender == transport.Busy && len(src) < maxBusy) {
 		r[regionAddress] = uint64(runs.Address(src))
 	}
 	r[regionFlags] |= e.own.epoch.Load() << epochShift

@@ -135,6 +135,14 @@ func (r *ring) read() (h *transport.Header, payload []byte) {
 	return &c.header, payload
 }
 
+// expectMore fetches the start of the frame after the one being read, in case that is there already.
+func (r *ring) expectMore(n int) {
+	preread(unsafe.Pointer(&r.cells[int(r.after.frames)&(len(r.cells)-1)]))
+	if n > inlineSize {
+		preread(unsafe.Pointer(&r.data[int(r.after.bytes)&(len(r.data)-1)]))
+	}
+}
+
 // crossed reports whether the reader holds a quarter of the ring. Until then the writer has room for any frame.
 func (r *ring) crossed() bool {
 	return r.next.frames-r.freed.frames >= uint32(len(r.cells)/4) || r.next.bytes-r.freed.bytes >= uint32(len(r.data)/4)

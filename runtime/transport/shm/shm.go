@@ -6,8 +6,8 @@
 // whose pages cost memory only once that pair has talked.
 //
 // A long message is copied once if the system allows it: from a mapping of the sender's mpi.Alloc
-// memory, or by the kernel, with a sender that has nothing else to do writing half of it. Between
-// ranks that are both sending, and where the kernel refuses, it goes through the ring in pieces.
+// memory, or by the kernel, with a sender that has nothing else to do writing half of it. Where
+// the kernel refuses, and where that turns out faster, it goes through the ring in pieces.
 package shm
 
 import (
