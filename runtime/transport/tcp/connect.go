@@ -200,9 +200,13 @@ func (p *peer) hold(conn *net.TCPConn) {
 		})
 	}
 	if _, err := conn.Read(make([]byte, 1)); err != nil && !hungUp(err) && !errors.Is(err, net.ErrClosed) {
-		p.lose(fmt.Errorf("its host has not answered at %s for %v, so it is down or the link is cut (%s sets how long to wait)",
-			conn.RemoteAddr().(*net.TCPAddr).IP, e.timeout, settings.TCPTimeout.Name))
+		p.lose(e.silent(conn.RemoteAddr()))
 	}
+}
+
+func (e *endpoint) silent(remote net.Addr) error {
+	return fmt.Errorf("its host has not answered at %s for %v, so it is down or the link is cut (%s sets how long to wait)",
+		remote.(*net.TCPAddr).IP, e.timeout, settings.TCPTimeout.Name)
 }
 
 // hungUp reports whether an error came from the other host, and not from its silence.

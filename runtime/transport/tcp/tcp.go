@@ -22,6 +22,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/mpivet/mpivet/internal/settings"
@@ -221,6 +222,8 @@ func (e *endpoint) receive(p *peer, sink transport.Sink) bool {
 		e.retire(p, sink, nil)
 	case errors.Is(err, errProtocol):
 		e.retire(p, sink, err)
+	case errors.Is(err, syscall.ETIMEDOUT): // this connection may notice before the lifeline does
+		e.retire(p, sink, e.silent(p.remote))
 	case err != nil:
 		e.retire(p, sink, fmt.Errorf("its connection from %s ended: %w", p.remote, err))
 	}
