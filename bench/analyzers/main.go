@@ -4,10 +4,12 @@
 //
 // Usage:
 //
-//	go run ./bench/analyzers [-count N] [-keep FOLDER]
+//	go run ./bench/analyzers [-count N] [-lines N] [-keep FOLDER] [-tools]
 //
-// Both run as the tool of "go vet", through a meter that adds up the CPU time of the tool's
-// processes. The go command's own work and compiling, which are the same for both, are left out.
+// It times the whole "go vet" command, with and without -vettool, after an edit to every file of the module.
+// So the dependencies are cached, and the module's own packages are compiled and vetted again.
+//
+// With -tools nothing is cached, and a meter adds up the CPU time of each vet tool's processes alone.
 package main
 
 import (
@@ -27,6 +29,7 @@ import (
 var (
 	count = flag.Int("count", 1, "take the median of this many runs")
 	lines = flag.Int("lines", 10_000, "the size of the smaller module; the other is ten times as large")
+	tools = flag.Bool("tools", false, "time the vet tools alone, with nothing cached")
 	keep  = flag.String("keep", "", "work in this `folder` and leave the modules there")
 )
 
@@ -57,15 +60,26 @@ func benchmark(dir string) (err error) {
 	if _, err := harness.Run("go", "build", "-o", mpivet, "./cmd/mpivet"); err != nil {
 		return err
 	}
-	stock, err := harness.Run("go", "tool", "-n", "vet")
-	if err != nil {
-		return err
-	}
 	small, err := generate(filepath.Join(dir, "small"), *lines)
 	if err != nil {
 		return err
 	}
 	large, err := generate(filepath.Join(dir, "large"), 10**lines)
+	if err != nil {
+		return err
+	}
+	if *tools {
+		return compareTools(mpivet, small, large)
+	}
+	apps, err := copyApps(filepath.Join(dir, "apps"))
+	if err != nil {
+		return err
+	}
+	return compareCommands(mpivet, small, large, apps)
+}
+
+func compareTools(mpivet string, small, large workload) error {
+	stock, err := harness.Run("go", "tool", "-n", "vet")
 	if err != nil {
 		return err
 	}
@@ -75,7 +89,7 @@ func benchmark(dir string) (err error) {
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
 	var costs []cost
 	for _, w := range []workload{small, large, plain} {
-		theirs, ours, err := compare(w, strings.TrimSpace(stock), mpivet)
+		theirs, ours, err := compare(measure, w, strings.TrimSpace(stock), mpivet)
 		if err != nil {
 			return err
 		}
@@ -103,7 +117,7 @@ func generate(dir string, size int) (workload, error) {
 }
 
 // compare runs two tools in turn, and returns the median cost of each.
-func compare(w workload, first, second string) (a, b cost, err error) {
+func compare(measure func(workload, string) (cost, error), w workload, first, second string) (a, b cost, err error) {
 	costs := map[string][]cost{}
 	for range max(1, *count) {
 		for _, tool := range []string{first, second} {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 
 	"github.com/mpivet/mpivet/bench/internal/harness"
 )
@@ -80,8 +79,7 @@ func meter() error {
 	if err := tool.Run(); err != nil {
 		return err
 	}
-	state := tool.ProcessState
-	c := cost{all: (state.UserTime() + state.SystemTime()).Seconds(), peak: int64(state.SysUsage().(*syscall.Rusage).Maxrss)}
+	c := costOf(tool.ProcessState)
 	if !unit.VetxOnly {
 		c.named = c.all
 	}
