@@ -10,7 +10,7 @@ import (
 )
 
 // TestApps wants every mistake found and the correct applications silent, but for those in known.txt.
-// It leaves out their tests, which double the cost.
+// It leaves out their tests, which add to the cost.
 func TestApps(t *testing.T) {
 	testenv.NeedModule(t, testenv.Gonum)
 	apps, err := LoadApps(testdata("apps"), false)

@@ -10,7 +10,7 @@ var floors = map[string]figures{
 	"library":  {45, 3},
 	"settings": {18, 0},
 
-	"apps at the place": {16, 0},
+	"apps at the place": {17, 0},
 
 	"chain_first":      {13, 5}, // of chainDepth
 	"chain_first_main": {13, 5},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/mpivet/mpivet/vet"
 )
@@ -72,7 +73,7 @@ func vetBatch(dir string, programs []*Program) error {
 	if err != nil {
 		return err
 	}
-	graph, err := checker.Analyze(vet.Analyzers(), pkgs, nil)
+	graph, err := checker.Analyze(vet.Analyzers(), asVetSees(pkgs), nil)
 	if err != nil {
 		return err
 	}
@@ -101,9 +102,18 @@ func vetBatch(dir string, programs []*Program) error {
 	}
 	for _, p := range programs {
 		slices.SortFunc(p.Findings, func(a, b Finding) int { return cmp.Compare(a.String(), b.String()) })
-		p.Findings = slices.Compact(p.Findings) // a package with tests is analyzed twice
+		p.Findings = slices.Compact(p.Findings)
 	}
 	return nil
+}
+
+// asVetSees leaves out each package that is also there with its tests, since go vet checks only that form.
+func asVetSees(pkgs []*packages.Package) []*packages.Package {
+	tested := map[string]bool{}
+	for _, pkg := range pkgs {
+		tested[pkg.PkgPath] = tested[pkg.PkgPath] || pkg.ID != pkg.PkgPath
+	}
+	return slices.DeleteFunc(slices.Clone(pkgs), func(pkg *packages.Package) bool { return tested[pkg.ID] })
 }
 
 // locate returns the innermost program that a file in the module at dir belongs to, and the file's path within it.
