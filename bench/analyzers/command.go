@@ -29,7 +29,7 @@ func compareCommands(mpivet string, small, large, apps workload) error {
 		}
 	}
 	for _, w := range []workload{small, large, apps} {
-		theirs, ours, err := compare(measureCommand, w, "", mpivet)
+		theirs, ours, err := compare(editAndCompile, measureCommand, w, "", mpivet)
 		if err != nil {
 			return err
 		}
@@ -41,11 +41,8 @@ func compareCommands(mpivet string, small, large, apps workload) error {
 	return nil
 }
 
-// measureCommand edits a workload and runs go vet on it, with a tool unless that is empty.
+// measureCommand runs go vet on a workload, with a tool unless that is empty.
 func measureCommand(w workload, tool string) (cost, error) {
-	if err := edit(w.dir); err != nil {
-		return cost{}, err
-	}
 	vet := exec.Command("go", append([]string{"vet", "-json", "-vettool=" + tool}, w.patterns...)...)
 	vet.Dir = w.dir
 	out, err := vet.CombinedOutput()
@@ -58,6 +55,15 @@ func measureCommand(w workload, tool string) (cost, error) {
 // costOf returns what a process and its children used.
 func costOf(state *os.ProcessState) cost {
 	return cost{all: (state.UserTime() + state.SystemTime()).Seconds(), peak: int64(state.SysUsage().(*syscall.Rusage).Maxrss)}
+}
+
+// editAndCompile leaves a workload with nothing to compile and all of it to vet.
+func editAndCompile(w workload) error {
+	if err := edit(w.dir); err != nil {
+		return err
+	}
+	_, err := harness.RunIn(w.dir, append([]string{"go", "list", "-export", "-test"}, w.patterns...)...)
+	return err
 }
 
 // edit adds a new comment to each Go file, so that no cached result applies to it.

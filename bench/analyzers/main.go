@@ -7,7 +7,7 @@
 //	go run ./bench/analyzers [-count N] [-lines N] [-keep FOLDER] [-tools]
 //
 // It times the whole "go vet" command, with and without -vettool, after an edit to every file of the module.
-// So the dependencies are cached, and the module's own packages are compiled and vetted again.
+// The dependencies are cached. So is the compiled module, since compiling it would dwarf both.
 //
 // With -tools nothing is cached, and a meter adds up the CPU time of each vet tool's processes alone.
 package main
@@ -89,7 +89,7 @@ func compareTools(mpivet string, small, large workload) error {
 	fmt.Println("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
 	var costs []cost
 	for _, w := range []workload{small, large, plain} {
-		theirs, ours, err := compare(measure, w, strings.TrimSpace(stock), mpivet)
+		theirs, ours, err := compare(func(workload) error { return nil }, measure, w, strings.TrimSpace(stock), mpivet)
 		if err != nil {
 			return err
 		}
@@ -117,9 +117,12 @@ func generate(dir string, size int) (workload, error) {
 }
 
 // compare runs two tools in turn, and returns the median cost of each.
-func compare(measure func(workload, string) (cost, error), w workload, first, second string) (a, b cost, err error) {
+func compare(prepare func(workload) error, measure func(workload, string) (cost, error), w workload, first, second string) (a, b cost, err error) {
 	costs := map[string][]cost{}
 	for range max(1, *count) {
+		if err := prepare(w); err != nil {
+			return a, b, err
+		}
 		for _, tool := range []string{first, second} {
 			c, err := measure(w, tool)
 			if err != nil {
