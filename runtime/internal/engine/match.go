@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"unsafe"
 )
@@ -136,5 +137,25 @@ func (m *matcher) unreceived() []*Message {
 		messages = append(messages, msg)
 	}
 	slices.SortFunc(messages, func(a, b *Message) int { return byOrder(&a.entry, &b.entry) })
+	return messages
+}
+
+// foremost is unreceived for the first message of each envelope, and for a bounded number.
+func (m *matcher) foremost() []*Message {
+	const limit = 1024
+	messages := slices.Collect(maps.Keys(m.aside))
+	trim := func() {
+		slices.SortFunc(messages, func(a, b *Message) int { return byOrder(&a.entry, &b.entry) })
+		messages = messages[:min(len(messages), limit)]
+	}
+	for _, head := range m.kept[exact].heads {
+		if head == nil {
+			continue
+		}
+		if messages = append(messages, messageAt(head)); len(messages) >= 4*limit {
+			trim()
+		}
+	}
+	trim()
 	return messages
 }

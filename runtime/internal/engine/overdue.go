@@ -9,7 +9,7 @@ import (
 // is stopped. An orphan with memory of its own takes over the transfer, and the owner goes free.
 
 // answerTime is how long a peer has to withdraw a message, or to move some more of it.
-const answerTime = 200 * time.Millisecond
+const answerTime = 100 * time.Millisecond
 
 // hurry gives op's peer a last chance, after op's context has ended with err.
 func (e *Engine) hurry(op *Op, err error) {

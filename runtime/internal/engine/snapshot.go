@@ -53,21 +53,22 @@ type Unreceived struct {
 func (e *Engine) Snapshot() Snapshot {
 	e.lock()
 	defer e.unlock()
-	return e.snapshot()
+	return e.snapshot(e.unreceived())
 }
 
 // Inspect shows look a snapshot while no operation can complete, so that their notes stay valid.
+// It lists only the foremost messages, so that looking at a flood does not double it.
 // look must not call the engine.
 func (e *Engine) Inspect(look func(Snapshot)) {
 	e.lock()
 	defer e.unlock()
-	look(e.snapshot())
+	look(e.snapshot(e.foremost()))
 }
 
 // ParkFunction is the name in goroutine dumps of the function in which a [Wait] sleeps.
 var ParkFunction = runtime.FuncForPC(reflect.ValueOf((*Engine).park).Pointer()).Name()
 
-func (e *Engine) snapshot() Snapshot {
+func (e *Engine) snapshot(messages []*Message) Snapshot {
 	s := e.counts()
 	for _, w := range e.parked {
 		wait := Wait{Call: w.call, Age: now() - w.since}
@@ -88,7 +89,7 @@ func (e *Engine) snapshot() Snapshot {
 		s.Ops = append(s.Ops, state)
 	}
 	slices.Reverse(s.Ops)
-	for _, m := range e.unreceived() {
+	for _, m := range messages {
 		u := Unreceived{Context: m.key.channel.context(), Class: m.key.channel.class()}
 		m.describe(&u.Envelope)
 		s.Messages = append(s.Messages, u)

@@ -42,8 +42,13 @@ func TestKeptMessagesStayWithinTheBudget(t *testing.T) {
 			}
 			e.findKept(key{peer: AnySource})
 			e.unlock()
-			runtime.GC()
-			runtime.ReadMemStats(&after)
+			e.Inspect(func(s Snapshot) { // as the watchdog does
+				runtime.GC()
+				runtime.ReadMemStats(&after)
+				if s.Messages[9].Tag != 9 {
+					t.Error("the oldest messages are not listed first")
+				}
+			})
 			if used := int(after.HeapAlloc - before.HeapAlloc); used > e.budget || size <= 8 && n < 100_000 {
 				t.Errorf("%d messages of %d bytes, each with a tag of its own, take %d bytes, of a budget of %d", n, size, used, e.budget)
 			}
