@@ -204,7 +204,7 @@ function graph() {
     element.textContent = text;
     return element;
   };
-  const radius = 40 + 9 * nodes.length, width = 2 * radius + 400, height = 2 * radius + 70;
+  const radius = 40 + 9 * nodes.length, width = 2 * radius + 420, height = 2 * radius + 70;
   svg.setAttribute("width", width);
   svg.setAttribute("height", height);
   const head = add(svg, "marker", { id: "head", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 7, markerHeight: 7, orient: "auto" });
@@ -213,7 +213,7 @@ function graph() {
     const angle = Math.PI * (1 + (2 * i + (nodes.length % 4 === 0)) / nodes.length);
     return [width / 2 + radius * Math.cos(angle), height / 2 + radius * Math.sin(angle)];
   };
-  const short = (text) => (text.length > 30 ? text.slice(0, 29) + "…" : text);
+  const short = (text) => (text.length > 26 ? text.slice(0, 25) + "…" : text);
   nodes.forEach((node, i) => {
     const [x, y] = place(i), side = x < width / 2 ? -1 : 1, anchor = side < 0 ? "end" : "start";
     for (const j of (node.For ?? []).filter((j) => nodes[j])) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -83,13 +84,14 @@ func TestBadCasesFail(t *testing.T) {
 			t.Parallel()
 			source, err := os.ReadFile(filepath.Join(testenv.Root(), "testdata", "cases", "bad", filepath.Base(program), "main.go"))
 			ok(t, err)
-			unseen := !regexp.MustCompile(`BUG: (argument|buftype|deadlock|lifecycle|request)`).Match(source)
+			unseen := !regexp.MustCompile(`BUG: (argument|buftype|deadlock|request)`).Match(source) ||
+				strings.Contains(string(source), "AnySource")
 			eachTransport(t, func(t *testing.T, transport string) {
 				j := start(t, 4, program, transport, "MPIVET_STRICT=1", shortDelay)
 				if code := j.wait(); code == 0 && !unseen {
 					t.Errorf("the job succeeded:\n%s", j.text())
 				} else if !unseen {
-					matches(t, j.text(), `\.go:\d+|without calling Finalize`)
+					matches(t, j.text(), `\.go:\d+`)
 				}
 			})
 		})

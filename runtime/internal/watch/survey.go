@@ -53,7 +53,7 @@ func (w *Watcher) inspectAll() {
 	for rank := 1; rank < w.job.Size(); rank++ {
 		w.send(rank, message{Kind: inspect})
 	}
-	w.answerInspection()
+	w.collectInspection([]stall.State{w.state(false)})
 }
 
 func (w *Watcher) answerInspection() {
@@ -61,7 +61,7 @@ func (w *Watcher) answerInspection() {
 	if w.job.Rank() == 0 {
 		w.collectInspection(states)
 	} else {
-		w.send(0, message{Kind: inspected, States: states})
+		w.send(0, message{Kind: wanted, States: states})
 	}
 }
 
@@ -78,13 +78,13 @@ func (w *Watcher) collectInspection(states []stall.State) {
 }
 
 func (w *Watcher) showInspection() {
-	states, wanted := slices.Collect(maps.Values(w.inspection.states)), w.inspection.wanted
+	states, asked := slices.Collect(maps.Values(w.inspection.states)), w.inspection.wanted
 	w.inspection = inspection{}
 	w.addSharedCensus(states, false)
 	switch picture := stall.Draw(w.job.Size(), states).WithAges(); {
-	case wanted:
+	case asked:
 		w.show(&report{text: fmt.Sprintf("mpi: what each rank is doing\n%v", picture), picture: picture})
-	case w.wave.pending > 0 && len(states) < w.job.Size():
+	case w.wave.pending > 0 && time.Since(w.wave.began) > minSilence && len(states) < w.job.Size():
 		w.show(&report{text: fmt.Sprintf("%s: a rank has not answered for %s\n%v%s", stillWaiting, stall.FormatAge(time.Since(w.wave.began)), picture, goesOn), picture: picture})
 	}
 }

@@ -77,6 +77,7 @@ type Watcher struct {
 	doom       error            // the deadlock that this rank has been told of
 	lastChance <-chan time.Time // when that ends the process
 	detector   detector         // rank 0 only
+	silence    time.Duration    // rank 0 only: how long the last wave that it looked into had been away
 	inspection inspection       // rank 0 only
 }
 
@@ -144,8 +145,8 @@ func (w *Watcher) probe() {
 		if kind := w.detector.next(now, w.pulse()); kind != 0 {
 			w.spread(message{Kind: kind})
 		}
-	case !w.wave.chased && !w.job.InProcess() && now.Sub(w.wave.began) > max(idleDelays*w.Delay, minSilence):
-		w.wave.chased = true
+	case !w.job.InProcess() && now.Sub(w.wave.began) > max(idleDelays*w.Delay, minSilence, renoteFactor*w.silence):
+		w.silence = now.Sub(w.wave.began)
 		w.inspectAll()
 	}
 }

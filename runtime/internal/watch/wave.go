@@ -32,6 +32,7 @@ const (
 	echo            // a subtree's answer to the current wave
 	inspect         // asks for the following
 	inspected       // one rank's state, sent straight to rank 0
+	wanted          // the same, when the user has asked all ranks
 )
 
 // An inbox queues control messages without ever blocking the engine.
@@ -82,7 +83,6 @@ const fanOut = 8
 type wave struct {
 	kind    kind
 	began   time.Time
-	chased  bool    // it has been away so long that the ranks were asked one by one
 	pending int     // children yet to answer
 	answer  message // so far
 }
@@ -97,8 +97,12 @@ func (w *Watcher) handle(m message) {
 		w.wave.pending--
 		w.echoIfComplete()
 	case inspect:
-		w.answerInspection()
+		w.send(0, message{Kind: inspected, States: []stall.State{w.state(false)}})
 	case inspected:
+		if w.inspection.states != nil { // or else it is too late
+			w.collectInspection(m.States)
+		}
+	case wanted:
 		w.collectInspection(m.States)
 	}
 }
