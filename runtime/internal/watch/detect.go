@@ -97,11 +97,11 @@ func (d *detector) conclude(now time.Time, k kind, answer message) *report {
 // process for a moment, which must cost a job at work little.
 func (d *detector) pause(cost time.Duration) time.Duration {
 	const idleShare = 200
-	least := d.deadlockDelay() / 3
+	pause := min(max(idleShare*cost, d.deadlockDelay()/3), 2*d.Delay/3)
 	if d.working() {
-		least = d.deadlockDelay()
+		return 3 * pause
 	}
-	return min(max(idleShare*cost, least), 2*least)
+	return pause
 }
 
 func (d *detector) headline() string {
