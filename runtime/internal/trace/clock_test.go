@@ -33,7 +33,7 @@ func TestStopwatchKeepsToTheClock(t *testing.T) {
 	var c clock
 	var s stopwatch
 	c.start(0, nil)
-	for c.own() < 5*rateTime {
+	for counts := cycles() != 0; c.own() < 5*rateTime || counts && s.stretch == 0 && c.own() < int64(time.Minute); {
 		if before, now, after := c.now(), s.now(&c), c.now(); now > after+stretchTime || now < before-stretchTime {
 			t.Fatalf("got %d between %d and %d", now, before, after)
 		}

@@ -22,13 +22,23 @@ func (s *stopwatch) now(c *clock) int64 {
 	if passed := count - s.read.cycles; passed < s.stretch {
 		return s.read.time + int64(float64(int64(passed))*s.rate) + c.offset.Load()
 	}
-	// If the thread is held up between the two, the stretch is over before it begins.
-	if s.read = (reading{count, c.own()}); s.read.time-s.mark.time > rateTime {
-		if s.stretch = 0; s.mark.cycles != 0 && s.read.cycles > s.mark.cycles {
-			s.rate = float64(s.read.time-s.mark.time) / float64(s.read.cycles-s.mark.cycles)
-			s.stretch = uint64(stretchTime / s.rate)
-		}
-		s.mark = s.read
+	t := c.own()
+	// A thread that was held up between the two has no reading.
+	if cycles()-count < maxReadingCycles {
+		s.take(reading{count, t})
 	}
-	return s.read.time + c.offset.Load()
+	return t + c.offset.Load()
+}
+
+const maxReadingCycles = 5000
+
+func (s *stopwatch) take(r reading) {
+	if s.read = r; r.time-s.mark.time <= rateTime {
+		return
+	}
+	if s.stretch = 0; s.mark.cycles != 0 && r.cycles > s.mark.cycles {
+		s.rate = float64(r.time-s.mark.time) / float64(r.cycles-s.mark.cycles)
+		s.stretch = uint64(stretchTime / s.rate)
+	}
+	s.mark = r
 }
