@@ -80,16 +80,20 @@ func PutSlice[S ~[]E, E any](e *Encoder, s S) {
 	e.write(memory(unsafe.SliceData(s), len(s)))
 }
 
-func (e *Encoder) write(data []byte) {
-	e.reserve(len(data))
-	e.buf = append(e.buf, data...)
+func (e *Encoder) write(data []byte) { copy(e.extend(len(data)), data) }
+
+// extend adds n bytes for the caller to fill.
+func (e *Encoder) extend(n int) []byte {
+	e.reserve(n)
+	e.buf = e.buf[:len(e.buf)+n]
+	return e.buf[len(e.buf)-n:]
 }
 
 // reserve makes room for n bytes, with some to spare: append would fit a large
 // part exactly, and copy it again for the next byte.
 func (e *Encoder) reserve(n int) {
 	if n > cap(e.buf)-len(e.buf) {
-		e.buf = append(make([]byte, 0, max(2*len(e.buf), len(e.buf)+n+n/16)), e.buf...)
+		e.buf = append(make([]byte, 0, len(e.buf)+max(len(e.buf), n+n/16, 64)), e.buf...)
 	}
 }
 
