@@ -104,11 +104,11 @@ func TestScopesNest(t *testing.T) {
 }
 
 func TestTypeArguments(t *testing.T) {
-	type job struct{ steps []func() }
+	type job struct{ Steps []func() }
 	mpitest.Run(t, 2, func(world *mpi.Comm) error {
 		f, err := NewFarm[map[string]job](world)
 		same(f == nil && errors.Is(err, mpi.ErrBuffer), true)
-		says(t, err, "NewFarm at scope_test.go", "field Result of scope Farm", "[k].steps[i] is a function")
+		says(t, err, "NewFarm at scope_test.go", "field Result of scope Farm", "[k].Steps[i] is a function")
 
 		if world.Rank() == 0 {
 			_, err = NewFarm[chan int](world)
