@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/op"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
@@ -51,6 +52,20 @@ func (p *Port) size() int {
 func (p *Port) checkParts(n int) error {
 	if n != p.size() {
 		return fmt.Errorf("%w: there are %d values for %d ranks; pass one for each rank", mpi.ErrArgument, n, p.size())
+	}
+	return nil
+}
+
+// readable returns an error if a pending receive has some of the memory. A wrapper
+// asks before it makes a copy, of which the runtime could know nothing.
+func (p *Port) readable(memory []byte) error {
+	if p == noPort {
+		return nil
+	}
+	l := p.internal().Env().Engine().Lock()
+	defer l.Unlock()
+	if holder := l.Claims().Conflict(runs.Of(memory), false); holder != nil {
+		return fmt.Errorf("%w: what is to be sent is still being received by %v; wait for that first", mpi.ErrBuffer, holder.Call)
 	}
 	return nil
 }

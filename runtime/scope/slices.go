@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/layout"
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/mpi"
 )
 
@@ -69,6 +70,9 @@ func (s Slices[S, E]) dealing(p *Port, name string, kind coll.Kind, root int, pa
 	c := &collective{name: name, Signature: coll.Signature{Kind: kind, Root: root}}
 	if c.Fault = p.checkParts(len(parts)); c.Fault != nil {
 		parts = make([]S, p.size())
+	}
+	for _, part := range parts {
+		c.fail(p.readable(runs.Bytes(part)))
 	}
 	c.Send, c.SendCounts = s.join(parts)
 	return c

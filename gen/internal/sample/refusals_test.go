@@ -173,3 +173,24 @@ func TestWrappersRefuseADestinationInFlight(t *testing.T) {
 		first.Wait()
 	})
 }
+
+// A wrapper that copies or decodes still sees memory that a pending receive has.
+func TestBlockingWrappersRefuseMemoryInFlight(t *testing.T) {
+	mpitest.Run(t, 2, func(world *mpi.Comm) error {
+		b, c := must(NewBuffers(world)), must(NewCoded(world))
+		var got Note
+		parts := []Row{make(Row, 1), make(Row, 1)}
+		pending := []*mpi.Request{c.IrecvMessage(&got, 0), b.IrecvKeyed(parts[1], 0, 0)}
+
+		wantError(t, failure(c.RecvMessageInto(&got, 0)), mpi.ErrBuffer, "Coded.IrecvMessage")
+		wantError(t, failure(c.SendrecvMessageInto(Note{}, mpi.ProcNull, &got, 0)), mpi.ErrBuffer)
+		wantError(t, c.AllreduceAllreduceInto(Note{}, &got), mpi.ErrBuffer)
+		wantError(t, c.BcastBcastInto(&got, 0), mpi.ErrBuffer)
+		wantError(t, failure(b.AlltoallAlltoall(parts)), mpi.ErrBuffer, "Buffers.IrecvKeyed")
+		for _, r := range pending {
+			r.Cancel()
+			r.Wait()
+		}
+		return nil
+	})
+}
