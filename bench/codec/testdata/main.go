@@ -21,9 +21,10 @@ import (
 	"github.com/mpivet/mpivet/runtime/codec"
 )
 
+// Rounds are many and short, so that the median is of one that nothing interrupted.
 const (
-	rounds    = 15
-	roundTime = 60 * time.Millisecond
+	rounds    = 501
+	roundTime = 200 * time.Microsecond
 )
 
 func main() {
@@ -102,35 +103,29 @@ func roundTrips[T any, P msgpPointer[T]](ours codec.Codec[T], v, out *T) []func(
 func row[T any, P msgpPointer[T]](name string, ours codec.Codec[T], v T) {
 	var out, zero T
 	trips := roundTrips[T, P](ours, &v, &out)
-	times := make([][]float64, len(trips))
+	times, calls := make([][]float64, len(trips)), make([]int, len(trips))
 	for range rounds {
 		for i, trip := range trips {
-			times[i] = append(times[i], measure(func() {
+			start, n := time.Now(), max(calls[i], 1)
+			for range n {
 				out = zero
 				trip()
-			}))
-			if !reflect.DeepEqual(out, v) {
-				log.Fatalf("%s: contender %d changed the value", name, i)
 			}
+			each := time.Since(start).Seconds() / float64(n)
+			times[i], calls[i] = append(times[i], each*1e6), max(n, int(roundTime.Seconds()/each))
+		}
+	}
+	for i, trip := range trips {
+		out = zero
+		if trip(); !reflect.DeepEqual(out, v) {
+			log.Fatalf("%s: contender %d changed the value", name, i)
 		}
 	}
 	fmt.Printf("| %s | %.2f µs |", name, harness.Median(times[0]))
 	for _, other := range times[1:] {
-		fmt.Printf(" %.2f µs (%.1f×) |", harness.Median(other), harness.Median(other)/harness.Median(times[0]))
+		fmt.Printf(" %.2f µs (%.2f×) |", harness.Median(other), harness.Median(other)/harness.Median(times[0]))
 	}
 	fmt.Println()
-}
-
-// measure returns the microseconds that one call of f takes.
-func measure(f func()) float64 {
-	const batch = 50
-	start, calls := time.Now(), 0
-	for ; time.Since(start) < roundTime; calls += batch {
-		for range batch {
-			f()
-		}
-	}
-	return time.Since(start).Seconds() * 1e6 / float64(calls)
 }
 
 func check(err error) {
