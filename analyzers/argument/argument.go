@@ -15,6 +15,10 @@ a send, a nil buffer, an op that does not suit the element type, lengths or
 counts that can't fit, and send and receive buffers that overlap. It follows
 values through variables, branches, flags and helpers, for several sizes.
 
+It also reports InPlace where it can't stand, and a view that reaches outside its
+slice or would receive twice into an element. In the plan of an exchange it reports
+a wildcard, a receive that overlaps another transfer, and partners of different lengths.
+
 It leaves a call alone if the code looks into its error with errors.Is or
 errors.As, as a test of that error does.
 

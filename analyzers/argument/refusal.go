@@ -3,6 +3,7 @@ package argument
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -45,10 +46,25 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 			problem = fmt.Sprintf("applies the op %s to elements of type %s, which it does not suit, so it fails with ErrArgument; "+
 				"use an op for that type", op.Name, r.Send.Elem)
 		}
+	case model.BadView, model.ReceivesTwice:
+		reportView(t, r)
+		return
+	case model.SharedReceive:
+		reportSharedReceive(t, r)
+		return
+	case model.Wildcard:
+		problem = "has a wildcard, but an exchange is paired up in advance, so it fails with ErrArgument; name the rank and the tag"
+	case model.NotInPlace:
+		f.AnySize = r.Call.Has(calls.Root)
+		problem = fmt.Sprintf("has InPlace as its %s buffer, so it fails with ErrBuffer; it stands only for the send buffer "+
+			"of a rank that also receives, or for the receive buffer of a scatter's root", r.Role)
 	case model.NilBuffer:
 		problem = fmt.Sprintf("has a nil %s buffer, so it fails with ErrBuffer; pass a slice or the address of a variable", r.Role)
 	case model.Overlap:
 		problem = "has send and receive buffers that overlap, so it fails with ErrBuffer; give each its own memory"
+		if r.Call.Kind.Collective() {
+			problem += ", or pass InPlace"
+		}
 	case model.PartOverlap:
 		problem = "has send and receive buffers that overlap in part, so it fails with ErrBuffer; " +
 			"give each its own memory, or pass the same for both"
@@ -65,8 +81,16 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 		f.Lengths = []int64{r.Got, r.Want}
 		problem += ", so it fails; make the lengths agree, or receive through a pointer to a slice"
 	}
-	f.Message += r.Call.Name + " " + problem
+	f.Message += r.Call.Name + " " + strings.Replace(problem, "so it fails", "so "+subject(r.Call)+" fails", 1)
 	t.ReportRefusal(r, f, plain)
+}
+
+// subject names the call that fails, in a sentence about c.
+func subject(c *calls.Call) string {
+	if c.Failing() == c.Name {
+		return "it"
+	}
+	return c.Failing()
 }
 
 // isLiteral reports whether the source gives the refused argument as a constant.

@@ -23,11 +23,12 @@ const doc = `report buffers whose type can't hold the message
 Buffers are passed as any, so the compiler accepts all of them. The runtime takes
 flat types, which are numbers, bools, and arrays and structs of them; slices of
 flat types; strings; and types with MarshalBinary and UnmarshalBinary. A receive
-needs a slice or a pointer.
+needs a slice, a view or a pointer. Of the collectives only Bcast takes a type that
+is marshaled, and an exchange takes neither that nor a buffer that is resizable.
 
 This check reports any other buffer, also where it goes through a function that
-takes any, and a send and its receive that disagree on the element type. It
-offers a fix where adding or dropping a & is enough.
+takes any, and a send and its receive that disagree on the element type of a
+message that is not empty. It offers a fix where adding or dropping a & is enough.
 
 Wrong, since Recv gets a copy of position, and a pointer to a pointer:
 

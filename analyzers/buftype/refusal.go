@@ -17,6 +17,14 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 	switch r.Reason {
 	case model.BadBuffer:
 		reportBuffer(t, r)
+	case model.Marshaled:
+		t.ReportRefusal(r, finding.Fault{Check: name, Message: fmt.Sprintf(
+			"%s has a %s buffer of type %s, which is marshaled, and of the collectives only Bcast takes that, so it fails with ErrBuffer; "+
+				"pass a slice of its elements, or make it a field of a scope and let mpigen encode it", r.Call.Name, r.Role, r.Buffer(r.Role).Elem)}, isPlain(t, r))
+	case model.NotFixed:
+		t.ReportRefusal(r, finding.Fault{Check: name, Message: fmt.Sprintf(
+			"%s has a buffer of type %s, whose length is not fixed, so NewExchange fails with ErrBuffer; pass a slice, a view or a pointer to a flat value",
+			r.Call.Name, r.Buffer(r.Role).Box.Type)}, isPlain(t, r))
 	case model.TypesDiffer:
 		t.ReportRefusal(r, finding.Fault{Check: name, Message: fmt.Sprintf(
 			"%s sends elements of type %s and receives them as %s, so it fails with ErrType; use one type for both",
@@ -38,17 +46,38 @@ func reportBuffer(t model.Thread, r model.Refusal) {
 	if f.At == nil && box.At != nil && box.At.Pos.Line != r.At.Pos.Line {
 		f.Note(box.At, "the value comes from here")
 	}
-	t.ReportRefusal(r, f, box.At != nil && t.UnguardedSince(box.At) && r.Arg(r.Role).Arms() == 1)
+	t.ReportRefusal(r, f, isPlain(t, r))
+}
+
+// isPlain reports whether the refused buffer has its type on whichever path the call is reached.
+func isPlain(t model.Thread, r model.Refusal) bool {
+	box := r.Buffer(r.Role).Box
+	return box != nil && box.At != nil && t.UnguardedSince(box.At) && r.Arg(r.Role).Arms() == 1
+}
+
+func (check) Mispaired(t model.Thread, m model.Mispairing) {
+	if m.WrongType {
+		reportTypes(t, side{m.Send.Call, m.Send.At, m.Send.Send}, side{m.Recv.Call, m.Recv.At, m.Recv.Recv})
+	}
 }
 
 func (check) Rejected(t model.Thread, r model.Rejection) {
-	if !r.WrongType {
-		return
+	if r.WrongType {
+		reportTypes(t, side{r.Send.Call, r.Send.At, r.Send.Send}, side{r.Recv.Call, r.Recv.At, r.Recv.Recv})
 	}
-	send, recv := r.Send, r.Recv
+}
+
+// A side is a send or its receive.
+type side struct {
+	Call   *calls.Call
+	At     *code.Place
+	buffer *model.Buffer
+}
+
+func reportTypes(t model.Thread, send, recv side) {
 	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, Message: fmt.Sprintf(
 		"%s receives elements of type %s, but the matching %s at %s sends %s, so it fails with ErrType; use one type on both sides",
-		recv.Call.Name, recv.Recv.Elem, send.Call.Name, send.At, send.Send.Elem)}
+		recv.Call.Name, recv.buffer.Elem, send.Call.Name, send.At, send.buffer.Elem)}
 	f.Note(send.At, "the message is sent here")
 	t.Report(f)
 }

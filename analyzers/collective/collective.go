@@ -14,7 +14,8 @@ All ranks of a communicator must call its collectives equally often, in the same
 order, and with the same root, op and tag. This check reports a collective that
 only some ranks reach, however deep in helpers, closures, interfaces and other
 packages it lies, and names the condition that parts them. native.Handle is a
-collective, and so is a C function that is given its result.
+collective, and so is a C function that is given its result. So are NewExchange
+and SplitHost, which is tried with one host and with two equal ones.
 
 Ranks differ in Rank, in the messages that they get, in the results of Reduce,
 Scan, Gather, Scatter and Alltoall, and in their clocks, random numbers, files,

@@ -52,6 +52,6 @@ func (c *check) Rejected(t model.Thread, r model.Rejection) {
 // peer sends only if it has something to send. Where both sides test for that, both have guessed.
 func lacksEmptyMessage(chain []*model.Request) bool {
 	q := chain[0]
-	return !q.Sending && !q.FromAny() && q.Comm.Owner.Replay.OnlyEmptiness() &&
+	return !q.Sending && !q.FromAny() && q.Exchange == nil && q.Comm.Owner.Replay.OnlyEmptiness() &&
 		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
 }

@@ -21,6 +21,9 @@ taken out of order, and messages that cross a collective. It also reports a
 message that is too long for its buffer, and a size and its payload that are both
 taken from AnySource. The finding says which rank waits where for whom.
 
+A run of an exchange waits until each of its peers has started it, so one that only
+some ranks start is reported. So is a transfer that has no partner in any plan.
+
 Wrong, since every rank sends first:
 
 	world.Send(out, right, 0)

@@ -90,7 +90,9 @@ func advice(chain []*model.Request) string {
 	if q.Sending {
 		verb, other = other, verb
 	}
-	switch {
+	switch run := slices.IndexFunc(chain, func(q *model.Request) bool { return q.Exchange != nil }); {
+	case run >= 0:
+		return runAdvice(chain[run])
 	case next == nil:
 		return fmt.Sprintf("no %s matches this %s, so check its peer, tag and communicator, and how often each side runs", other, verb)
 	case next.Entry == nil && next.Sending != q.Sending && len(chain) == 2:

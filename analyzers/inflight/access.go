@@ -2,6 +2,7 @@ package inflight
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -23,17 +24,28 @@ func (c *check) Started(*model.Job) { c.blamed = map[*model.Request]bool{} }
 func (c *check) Accessed(t model.Thread, r value.Region, u interp.Use) {
 	t.Steps += 8 * r.Object().Watchers
 	for _, q := range t.Pending {
-		// To copy a struct is not to use each field, as a method on its value shows.
-		receiving := lent(q.Recv, r) && (u.Writes || !r.Encloses(q.Recv.Region))
-		if (receiving || u.Writes && lent(q.Send, r)) && !c.blamed[q] && stillFlying(t, q) {
-			c.reportUse(t, q, u, receiving)
-			return
+		if q.Exchange != nil {
+			t.Steps += len(q.Exchange.Transfers) / 4
+		}
+		for b, receiving := range q.Borrowed {
+			// To copy a struct is not to use each field, as a method on its value shows.
+			if (u.Writes || receiving) && !b.MayIdle && b.Overlaps(r) && (u.Writes || !r.Encloses(b.Region)) && !c.blamed[q] && stillFlying(t, q) {
+				c.reportUse(t, q, b, u, receiving)
+				return
+			}
 		}
 	}
 }
 
-func lent(b *model.Buffer, r value.Region) bool {
-	return b != nil && !b.Idle && !b.MayIdle && b.Overlaps(r)
+// Refused reports an exchange that is started again before its Wait.
+func (c *check) Refused(t model.Thread, r model.Refusal) {
+	if q := r.Earlier; r.Reason == model.StillRunning && stillFlying(t, q) && !r.Expected() {
+		f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{q.At, r.At}, Message: fmt.Sprintf(
+			"the exchange is still in flight from %s at %s, so %s fails with ErrBuffer; wait for that run first", q.Call.Name, q.At, r.Call.Name)}
+		f.Note(q.At, q.Call.Name+" starts here")
+		f.NoteCalls(code.CommonCaller(r.At, q.At), r.At)
+		t.Report(f)
+	}
 }
 
 // stillFlying reports whether the request is sure to be using its buffers.
@@ -43,7 +55,7 @@ func stillFlying(t model.Thread, q *model.Request) bool {
 	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.Sure(q.Since)
 }
 
-func (c *check) reportUse(t model.Thread, q *model.Request, u interp.Use, receiving bool) {
+func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u interp.Use, receiving bool) {
 	if (!t.Probing || t.UnderIf) && !t.Effect() {
 		return
 	}
@@ -59,6 +71,11 @@ func (c *check) reportUse(t model.Thread, q *model.Request, u interp.Use, receiv
 	f := finding.Fault{Check: name, At: here, Keys: []*code.Place{q.At, here}, Message: fmt.Sprintf(
 		"the buffer of %s at %s is %s before its Wait, so %[1]s %[4]s; wait for the request first, or use other memory",
 		q.Call.Name, q.At, u.Verb, harm)}
+	if q.Exchange != nil {
+		x := q.Exchange.Transfers[slices.IndexFunc(q.Exchange.Transfers, func(x *model.Transfer) bool { return x.Memory() == b })]
+		f.Message = fmt.Sprintf("the buffer of %s at %s is %s between %s at %s and its Wait, so the exchange %s; wait for the request first, or use other memory",
+			x.Call.Name, x.At, u.Verb, q.Call.Name, q.At, harm)
+	}
 	for _, other := range t.Pending {
 		if other.Batch == q.Batch { // one Wait that comes too late is one mistake
 			f.Keys = append(f.Keys, other.At)

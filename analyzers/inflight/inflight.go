@@ -17,6 +17,9 @@ sent again. This check reports a write, a read of a receive buffer, another
 operation on the same memory, and a release by mpi.Free, sync.Pool.Put, C.free or
 Munmap. The rest of the same array or struct is free to use.
 
+Of a view, only its elements are in flight. An exchange borrows the buffers of all
+its transfers from Start to Wait, and may not be started again in between.
+
 It offers to wait first if nothing communicates between the use and the Wait, so
 that the earlier Wait can't deadlock. Otherwise it offers to release the
 buffer after the Wait.

@@ -14,8 +14,9 @@ import (
 // check follows communicators, jobs and allocated memory to their ends.
 type check struct {
 	model.Deaf
-	made  map[birthplace][]*model.Member
-	files files
+	made      map[birthplace][]*model.Member
+	files     files
+	exchanges exchanges
 }
 
 const nothingFrees = "nothing frees it"
@@ -26,7 +27,9 @@ type birthplace struct {
 	stack uint64
 }
 
-func newCheck() model.Observer { return &check{files: files{settled: map[uint64]bool{}}} }
+func newCheck() model.Observer {
+	return &check{files: files{settled: map[uint64]bool{}}, exchanges: exchanges{ended: map[uint64]bool{}}}
+}
 
 func (c *check) Started(*model.Job) {
 	c.made = map[birthplace][]*model.Member{}
@@ -35,15 +38,24 @@ func (c *check) Started(*model.Job) {
 
 func (c *check) Ended(j *model.Job) { c.files.end(j) }
 
-func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) { c.files.leave(t, held) }
+func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) {
+	c.files.leave(t, held)
+	c.exchanges.leave(t, held)
+}
 
-func (c *check) Explored(entry *code.Func, wholly bool) { c.files.conclude(entry, wholly) }
+func (c *check) Explored(entry *code.Func, wholly bool) {
+	c.files.conclude(entry, wholly)
+	c.exchanges.conclude()
+}
 
 func (c *check) Refused(t model.Thread, r model.Refusal) {
 	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.At}}
 	switch r.Reason {
 	case model.Closed:
 		reportClosed(t, r)
+		return
+	case model.ExchangeFreed:
+		reportFreedExchange(t, r)
 		return
 	case model.NilComm:
 		why := r.Value.Why

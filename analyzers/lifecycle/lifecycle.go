@@ -17,6 +17,7 @@ Free; and memory from mpi.Alloc that is freed twice or used after mpi.Free.
 
 It also reports a file from mpifile.Create that is not closed, or that only a
 deferred Discard ends, since its data never appears; and a file used after Close.
+An exchange is reported if nothing frees it, or if it is started after its Free.
 
 It offers the missing Free or Finalize where no other code can still need the value.
 

@@ -66,7 +66,11 @@ func lastToStart(s *fix.Source, start inspector.Cursor) (stmt inspector.Cursor, 
 // usesBuffers reports whether a statement may use the memory that a call borrows, after that call.
 func usesBuffers(s *fix.Source, stmt ast.Node, start inspector.Cursor) bool {
 	call, loop := start.Node().(*ast.CallExpr), fix.LoopOf(start)
-	return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+	// The memory behind an exchange or a view goes by other names.
+	return s.Is(call, calls.Run) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		if strings.HasPrefix(s.TypeOf(arg).String(), "*"+calls.Runtime+".View[") {
+			return true
+		}
 		if _, isBasic := s.TypeOf(arg).Underlying().(*types.Basic); isBasic {
 			return false
 		}

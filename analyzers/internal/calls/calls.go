@@ -33,6 +33,7 @@ const (
 	Probe
 	Take    // a probe that sets the message aside
 	Deliver // the receive of a message that was set aside
+	Run     // of an exchange
 	Wait
 	Test
 	Cancel
@@ -42,6 +43,10 @@ const (
 	NewOp
 	Alloc
 	FreeMemory
+	Select   // makes a view of a slice
+	Describe // makes a transfer for an exchange
+	FreeExchange
+	Self
 	Unfollowed // communicates in a way that replay does not model
 	AtOffset   // a file's WriteAt or ReadAt
 	DiscardFile
@@ -49,6 +54,8 @@ const (
 	// The collectives.
 	Dup
 	Split
+	SplitHost
+	NewExchange
 	Barrier
 	Bcast
 	Reduce
@@ -125,12 +132,20 @@ type Call struct {
 	Scope       *Scope // of a generated wrapper that concerns several fields; may be nil
 	OpName      string // of the runtime's op that a generated wrapper applies, if it is one of those
 	// Args gives each role's argument, or 0 if the call has none. Argument 0 is
-	// the receiver, or the communicator of a plain function.
+	// the receiver, or the communicator of a plain function; one with neither starts at 1.
 	Args [numRoles]int8
 }
 
 // Has reports whether the call takes an argument in the role.
 func (c *Call) Has(r Role) bool { return c.Args[r] != 0 }
+
+// Failing names the call that returns the errors in c's arguments.
+func (c *Call) Failing() string {
+	if c.Kind == Describe {
+		return "NewExchange"
+	}
+	return c.Name
+}
 
 // Lookup returns the call with a qualified name such as Runtime+".Comm.Send", or nil.
 func Lookup(qualified string) *Call { return table[qualified] }

@@ -46,17 +46,17 @@ var plainRows = []row{
 	{"Message.Recv", Deliver, "recv"},
 	{"Comm.Named", View, ""},
 	{"Request.Then", Unfollowed, ""},
-	{"Comm.SplitHost", Unfollowed, ""},
-	{"Comm.Self", Unfollowed, ""},
-	{"Strided", Unfollowed, ""},
-	{"Block", Unfollowed, ""},
-	{"Indexed", Unfollowed, ""},
-	{"SendTo", Unfollowed, ""},
-	{"RecvFrom", Unfollowed, ""},
-	{"NewExchange", Unfollowed, ""},
-	{"Exchange.Start", Unfollowed, ""},
-	{"Exchange.Run", Unfollowed, ""},
-	{"Exchange.Free", Unfollowed, ""},
+	{"Comm.SplitHost", SplitHost, ""},
+	{"Comm.Self", Self, ""},
+	{"Strided", Select, ""},
+	{"Block", Select, ""},
+	{"Indexed", Select, ""},
+	{"SendTo", Describe, "send dest sendkey"},
+	{"RecvFrom", Describe, "recv source recvkey"},
+	{"NewExchange", NewExchange, ""},
+	{"Exchange.Start", Run, ""},
+	{"Exchange.Run", Run, ""},
+	{"Exchange.Free", FreeExchange, ""},
 	{"NewWindow", Unfollowed, ""},
 	{"Window.Local", Unfollowed, ""},
 	{"Window.Shared", Unfollowed, ""},
@@ -148,6 +148,7 @@ func buildTable() map[string]*Call {
 		t[Runtime+".Comm."+blocking.Name], t[Runtime+".Comm."+twin.Name] = blocking, twin
 	}
 	t[Runtime+".Comm.Ssend"].Synchronous, t[Runtime+".Comm.Issend"].Synchronous = true, true
+	t[Runtime+".Exchange.Start"].Nonblocking = true
 	t[Runtime+".Comm.Cart"].OnGrid, t[Runtime+".Cart.Sub"].OnGrid = true, true
 	for _, name := range []string{"AllreduceValue", "BcastValue"} {
 		c := t[Runtime+"."+name]

@@ -54,7 +54,7 @@ func TestTableDescribesTheRuntime(t *testing.T) {
 		}
 		for role, want := range wantType {
 			i := int(call.Args[role])
-			if fn.Signature().Recv() != nil {
+			if fn.Signature().Recv() != nil || call.Kind == Describe {
 				i--
 			}
 			if call.Args[role] <= 0 || call.Typed && role == Send {

@@ -26,6 +26,8 @@ type Buffer struct {
 	Elem  *Type // the T of Shape
 	// Uneven says that it points to the runtime's Uneven, whose first field is the slice and second the counts.
 	Uneven bool
+	// IsView says that it points to the runtime's View, and is otherwise like a slice.
+	IsView bool
 	// Problem says why the type is no buffer at all, as the end of a sentence about it.
 	Problem string
 }
@@ -44,6 +46,10 @@ func (t *Type) Buffer() Buffer {
 	case target != t && target.Named == calls.Runtime+".Uneven" && len(target.Args) == 1:
 		b := (&Type{TypeInfo: TypeInfo{Kind: KindPointer}, Elem: &Type{TypeInfo: TypeInfo{Kind: KindSlice}, Elem: target.Args[0]}}).Buffer()
 		b.Uneven = true
+		return b
+	case target != t && target.Named == calls.Runtime+".View" && len(target.Args) == 1:
+		b := (&Type{TypeInfo: TypeInfo{Kind: KindSlice}, Elem: target.Args[0]}).Buffer()
+		b.IsView = true
 		return b
 	case target.Layout().Flat:
 		return Buffer{Shape: shapes[0], Elem: target}
@@ -170,6 +176,9 @@ func Disagree(a, b Buffer) bool {
 	}
 	return false
 }
+
+// Weightless reports whether the elements take no memory, so that a message of them is empty.
+func (b Buffer) Weightless() bool { return b.Elem != nil && b.wireUnit().size == 0 }
 
 var byteLayout = &Layout{size: 1, scalars: []scalar{{types.Uint8, 0}}}
 

@@ -63,7 +63,7 @@ func (s *Source) quietCall(call *ast.CallExpr) bool {
 		return s.quiet[decl]
 	case s.Runtime(call) != nil:
 		return s.Is(call, calls.Local, calls.World, calls.Rank, calls.Size, calls.Abort, calls.Grid, calls.Alloc,
-			calls.FreeMemory, calls.FreeComm, calls.Wait, calls.WaitAll)
+			calls.FreeMemory, calls.FreeComm, calls.FreeExchange, calls.Select, calls.Describe, calls.Wait, calls.WaitAll)
 	}
 	name := lower.QualifiedName(fn)
 	return !slices.ContainsFunc(call.Args, s.isHiddenFunc) &&

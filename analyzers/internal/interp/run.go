@@ -72,6 +72,7 @@ type Process struct {
 	Threads            []*Thread
 	alive              int // of those
 	Met                int // meetings that the host has matched
+	Cuts               int // times that it has skipped trips of a loop
 	Turns              []Turn
 	Hunches            []*Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values

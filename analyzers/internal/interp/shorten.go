@@ -148,6 +148,7 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 	if open, _ := t.Host.Obligations(t.Process); open != l.cut.open {
 		return // each trip starts or completes a request, and all of those count
 	}
+	t.Cuts++
 	var by value.Value
 	period := int(shared.period)
 	if t.Effects != l.effects {

@@ -45,7 +45,7 @@ func Disagreement(a, b *Entry) string {
 		return ""
 	case a.Thread.Differ(a.Label, b.Label):
 		return OnTag
-	case code.Disagree(a.Block().Buffer, b.Block().Buffer):
+	case code.Disagree(a.Block().Buffer, b.Block().Buffer) && !a.isEmpty() && !b.isEmpty():
 		return OnType
 	}
 	m, mKnown := a.BlockLength()
@@ -71,6 +71,12 @@ func (e *Entry) BlockLength() (int64, bool) {
 		return b.fixed()
 	}
 	return units(b.Length, b.per)
+}
+
+// isEmpty reports whether the rank's block has no elements, whose type then does not count.
+func (e *Entry) isEmpty() bool {
+	n, known := e.BlockLength()
+	return known && n == 0
 }
 
 // drifted reports whether a call that another rank made in an earlier round got its data

@@ -16,6 +16,7 @@ type Buffer struct {
 	value.Region              // its memory, if it has any
 	val          value.Value  // without its interface
 	Box          *value.Iface // nil if its type is not known
+	View         *View        // nil unless it is a view that replay knows
 	Length       value.Value  // in elements
 	// per is how many units make an element, or 0 if replay can't count them.
 	// The value of a typed call is one element.
@@ -26,6 +27,7 @@ type Buffer struct {
 	// MayIdle says that the call may leave it alone, as on a root that replay does not know.
 	MayIdle  bool
 	indirect bool // a typed call sends what it points to
+	inPlace  bool // it is mpi.InPlace
 }
 
 // Data is a message on its way.
@@ -52,12 +54,13 @@ func (t Thread) buffer(c *RuntimeCall, role calls.Role) *Buffer {
 		if len(c.TypeArgs) == 1 && c.Call.Field == "" {
 			b.Buffer = c.TypeArgs[0].Buffer()
 		}
-		t.locateTyped(b, role == calls.Recv || c.Call.Nonblocking)
+		t.locateTyped(b, role == calls.Recv || c.Call.Nonblocking || c.Call.Kind == calls.Describe)
+		b.indirect = c.Call.Kind == calls.Describe && b.At != nil
 		return b
 	}
 	v := t.Settle(b.val)
 	if b.Box, _ = v.P.(*value.Iface); b.Box == nil {
-		b.IsNil = v.IsZero()
+		b.IsNil, b.inPlace = v.IsZero(), v.P == inPlace{}
 		return b
 	}
 	b.val, b.Buffer = v.Unboxed(), b.Box.Type.Buffer()
@@ -71,6 +74,9 @@ func (t Thread) buffer(c *RuntimeCall, role calls.Role) *Buffer {
 	case b.val.IsZero():
 		b.IsNil = true
 		return b
+	case b.viewIn():
+	case b.IsView:
+		b.Span = t.Slice(b.val)
 	case b.Shape == code.ShapePointer && b.Elem.Kind == code.KindArray:
 		b.Span = t.SliceOrArray(b.val, b.Elem.Len)
 	case b.Uneven:
@@ -92,6 +98,8 @@ func (t Thread) locateTyped(b *Buffer, lent bool) {
 		b.Span = p
 	case *value.Ref:
 		b.At = p
+	case *View:
+		b.viewIn()
 	case nil:
 		if lent && b.val.Kind == value.KindUnknown {
 			b.At = &t.Behind(b.val).Self
@@ -101,8 +109,8 @@ func (t Thread) locateTyped(b *Buffer, lent bool) {
 
 func (t Thread) measure(b *Buffer) {
 	switch {
-	case b.Span != nil:
-		b.Length = b.Span.Length
+	case b.isList():
+		b.Length = b.room()
 	case b.Shape == code.ShapeResizable:
 		b.Length = t.LengthOf(t.Peek(b.At))
 	case b.Shape == code.ShapeValue && b.Elem.Kind == code.KindArray:
@@ -115,6 +123,25 @@ func (t Thread) measure(b *Buffer) {
 		b.per = b.Elem.Layout().Count / max(1, b.Length.N)
 	}
 	b.Length = t.Known(b.Length)
+}
+
+// isList reports whether b is a slice or a view.
+func (b *Buffer) isList() bool { return b.Span != nil || b.View != nil }
+
+// room returns the length of a slice or a view, and otherwise an unknown.
+func (b *Buffer) room() value.Value {
+	switch {
+	case b.View != nil:
+		return b.View.length
+	case b.Span != nil:
+		return b.Span.Length
+	}
+	return value.Derive(value.SaltLen, b.val)
+}
+
+// isEmpty reports whether b is sure to send nothing, which suits a receive of any type.
+func (b *Buffer) isEmpty() bool {
+	return b.Length.IsZero() || b.Weightless() || b.Shape == code.ShapeBytes && !b.isMarshaler() && b.val.IsZero()
 }
 
 // fixed returns the units that b holds, if they are known and a receive can't change them.
@@ -135,12 +162,16 @@ func (t Thread) read(b *Buffer) Data {
 		return single(t.MurkyValue())
 	case b.indirect:
 		return single(t.clone(t.Peek(b.At), func(v value.Value) value.Value { return v }))
+	case b.typed && b.View != nil:
+		return single(t.NewSlice(0, t.selected(b.View), b.room(), b.room()).Value())
 	case b.typed:
 		return single(t.clone(b.val, func(v value.Value) value.Value { return v }))
 	case b.Idle:
 	case b.isMarshaler() || b.Shape == code.ShapeUnknown:
 		d.Elems = t.Digest(value.SaltMessage, b.val)
 		d.length = value.Derive(value.SaltLen, d.Elems).With(value.Natural)
+	case b.View != nil:
+		d.Elems = t.selected(b.View)
 	case b.Span != nil:
 		d.Elems = t.Content(b.Span)
 	case b.Shape == code.ShapeResizable:
@@ -175,19 +206,21 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 	}
 	d.Elems, d.length = t.clone(d.Elems, func(v value.Value) value.Value { return mark(v).With(how) }), mark(d.length)
 	v := d.Elems.Part(0)
-	if s, ok := v.P.(*value.Slice); ok && b.Span != nil {
+	if s, ok := v.P.(*value.Slice); ok && b.isList() {
 		d.Elems, d.length = t.Content(s), s.Length
-	} else if b.typed && b.Span != nil {
-		d.Elems, d.length = value.Derive(value.SaltPart, v), b.Span.Length
+	} else if b.typed && b.isList() {
+		d.Elems, d.length = value.Derive(value.SaltPart, v), b.room()
 	}
 	switch {
+	case b.View != nil:
+		t.fillView(b.View, d)
 	case b.Span != nil && d.length.Kind == value.KindInt && !value.Same(d.length, b.Span.Length):
 		if b.Span.Length.Kind != value.KindInt || d.length.N < b.Span.Length.N {
 			t.Fill(b.Span.Window(value.Value{}, d.length), d.Elems)
 		}
 	case b.Span != nil:
 		t.Fill(b.Span, d.Elems)
-	case b.At == nil:
+	case b.At == nil, b.Shape == code.ShapePointer && d.length.IsZero():
 	case b.Shape == code.ShapeResizable:
 		t.Poke(b.At, t.NewSlice(t.Frame.Moment(), d.Elems, d.length, d.length).Value())
 		if b.Uneven {

@@ -31,6 +31,7 @@ type Entry struct {
 	Root, Op, Label value.Value
 	color, order    value.Value
 	Data            Data
+	plan            *Exchange     // of NewExchange
 	counts          []value.Value // of what it sends to each member, if they are known
 }
 
@@ -59,7 +60,7 @@ func (t Thread) collective(o *Operation) value.Value {
 	}
 	if o.Comm.opaque() {
 		t.account(o.At, unknownComm)
-	} else {
+	} else if e.plan == nil {
 		t.account(o.At, "")
 	}
 	switch {
@@ -90,8 +91,12 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	if e.color.Kind == value.KindInt && e.color.N < 0 && e.color.N != calls.Undefined {
 		t.refuse(Refusal{Operation: o, Reason: BadColor, Value: e.color})
 	}
-	if o.Call.Kind == calls.Exscan && o.Comm.Index == 0 && o.Recv.IsNil {
+	t.resolveInPlace(e)
+	switch kind := o.Call.Kind; {
+	case kind == calls.Exscan && !o.Call.Typed && o.Comm.Index == 0 && (o.Recv.IsNil || !o.Comm.opaque()):
 		o.Recv.Idle = true
+	case kind == calls.NewExchange:
+		e.plan = t.plan(e)
 	}
 	t.checkBuffers(o)
 	if o.Call.Has(calls.Op) {

@@ -23,6 +23,9 @@ type Observer interface {
 	// Created is a new communicator, from the collective e.
 	Created(t Thread, e *Entry, m *Member)
 
+	// Mispaired is a fault in the plans of an exchange, which all ranks have now met to make.
+	Mispaired(t Thread, m Mispairing)
+
 	// Posted is a send or a receive, before it is matched.
 	Posted(t Thread, q *Request)
 	// Probing is a probe, before it looks.
@@ -65,6 +68,7 @@ func (Deaf) Started(*Job)                               {}
 func (Deaf) Refused(Thread, Refusal)                    {}
 func (Deaf) Entering(Thread, *Entry)                    {}
 func (Deaf) Created(Thread, *Entry, *Member)            {}
+func (Deaf) Mispaired(Thread, Mispairing)               {}
 func (Deaf) Posted(Thread, *Request)                    {}
 func (Deaf) Probing(Thread, *Request)                   {}
 func (Deaf) Examined(Thread, *Request, bool)            {}

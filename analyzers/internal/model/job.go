@@ -47,18 +47,20 @@ type Job struct {
 // A Rank is the state of the runtime in one process.
 type Rank struct {
 	*Job
-	Proc     *interp.Process
-	env      *Env
-	joined   uint64     // jobs so far
-	Pending  []*Request // that the program has yet to complete
-	launched int
-	waits    int
-	Log      []*Entry         // its collectives
-	MutedAt  int              // 1 plus the length of the log at the last muted collective
-	comms    map[uint64]*Comm // behind unknown values
-	files    []*Member        // that it has opened
-	Freed    map[*value.Object]*Event
-	Talked   bool // it has sent or received
+	Proc      *interp.Process
+	env       *Env
+	joined    uint64     // jobs so far
+	Pending   []*Request // that the program has yet to complete
+	launched  int
+	waits     int
+	Log       []*Entry         // its collectives
+	MutedAt   int              // 1 plus the length of the log at the last muted collective
+	comms     map[uint64]*Comm // behind unknown values
+	Freed     map[*value.Object]*Event
+	Exchanges []*Exchange
+	selves    uint64    // communicators from Self
+	Talked    bool      // it has sent or received
+	files     []*Member // that it has opened
 }
 
 // A Thread is a goroutine together with its rank.
@@ -125,6 +127,9 @@ func Meaning(name string, fn *code.Func) *calls.Call {
 // Variable returns what a variable of the runtime holds.
 func Variable(qualified string) (value.Value, bool) {
 	path, name := code.SplitName(qualified)
+	if name == "InPlace" {
+		return value.Handle(ident.Text(qualified), inPlace{}), path == calls.Runtime
+	}
 	return value.Handle(ident.Text(qualified), &Reduction{Name: name}), path == calls.Runtime
 }
 

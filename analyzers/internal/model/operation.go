@@ -24,6 +24,7 @@ type Operation struct {
 	At         *code.Place
 	Send, Recv *Buffer
 	refused    bool // the runtime would return an error at once
+	aliased    bool // its send buffer was InPlace
 }
 
 // Buffer returns the buffer in a role.
@@ -67,6 +68,10 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		return t.plainComm(c)
 	case calls.Grid:
 		return t.gridCall(c)
+	case calls.Select:
+		return t.newView(c)
+	case calls.Describe:
+		return t.describe(c)
 	}
 	if !t.Communicate() {
 		return value.Value{}
@@ -82,6 +87,12 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		return value.Value{}
 	case calls.Wait, calls.Test, calls.Cancel, calls.WaitAll, calls.WaitAny:
 		return t.requestCall(c)
+	case calls.Run, calls.FreeExchange:
+		return t.exchangeCall(c)
+	case calls.SplitHost:
+		return t.splitHost(c)
+	case calls.Self:
+		return t.self(c)
 	case calls.Deliver:
 		t.account(t.Here(), "")
 		return t.deliverTaken(c)

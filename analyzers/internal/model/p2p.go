@@ -180,12 +180,14 @@ func (t Thread) checkPair(send, recv *Request) {
 	r := Rejection{Send: send, Recv: recv}
 	sent, sentKnown := units(send.data.length, send.data.per)
 	room, roomKnown := recv.Recv.fixed()
-	if s, ok := send.data.Elems.Part(0).P.(*value.Slice); ok && recv.Recv.Span != nil { // of generated wrappers
+	if s, ok := send.data.Elems.Part(0).P.(*value.Slice); ok && recv.Recv.isList() { // of generated wrappers
 		sent, sentKnown = units(s.Length, 1)
-		room, roomKnown = units(recv.Recv.Span.Length, 1)
+		room, roomKnown = units(recv.Recv.room(), 1)
 	}
 	starved := recv.Recv.isNilSlice() && !recv.Guessed && t.Known(send.data.length).Kind == value.KindUnknown
 	switch {
+	case send.Send.isEmpty():
+		return
 	case code.Disagree(send.Send.Buffer, recv.Recv.Buffer):
 		r.WrongType = true
 	case sentKnown && roomKnown && sent > room:
@@ -233,20 +235,13 @@ func (t Thread) deliverTaken(c *RuntimeCall) value.Value {
 }
 
 // received sets the status of a receive or a probe, and returns what marks its data.
-// An unknown that a named rank sent keeps its origin: it may be the same on all ranks.
 func (t Thread) received(q *Request) func(value.Value) value.Value {
 	send := q.Partner
 	why := &value.Origin{What: "a message from another rank", At: q.At}
 	if q.FromAny() {
 		why.What, why.Source = "which rank's message came first", q
 	}
-	mark := func(v value.Value) value.Value {
-		if v.Marks &^= value.Counting; v.IsConstant() || why.Source != nil {
-			v.Why = why
-		}
-		return v
-	}
-	d := send.data
+	mark, d := fromRank(why), send.data
 	count := value.Binary(token.MUL, code.Int64, d.length, value.Int(d.per))
 	if d.per == 0 {
 		count = value.Derive(value.SaltLen, d.Elems).With(value.Natural | value.Murky)
@@ -256,6 +251,17 @@ func (t Thread) received(q *Request) func(value.Value) value.Value {
 		o.Received(t, q)
 	}
 	return mark
+}
+
+// fromRank returns what marks a message's data. An unknown that a named
+// rank sent keeps its origin: it may be the same on all ranks.
+func fromRank(why *value.Origin) func(value.Value) value.Value {
+	return func(v value.Value) value.Value {
+		if v.Marks &^= value.Counting; v.IsConstant() || why.Source != nil {
+			v.Why = why
+		}
+		return v
+	}
 }
 
 func (t Thread) probe(o *Operation, q *Request) value.Value {

@@ -23,6 +23,17 @@ const (
 	PartOverlap               // where the same memory would do
 	TypesDiffer               // between the two buffers
 	BadExtent                 // got, of a grid
+	Marshaled                 // in role, where a collective needs elements
+	NotInPlace                // in role: InPlace can't stand there
+
+	// Views and exchanges.
+	BadView       // in role
+	ReceivesTwice // the view in role
+	NotFixed      // in role: a transfer's buffer is resizable or marshaled
+	Wildcard      // in a transfer
+	SharedReceive // with the other transfer
+	StillRunning  // from the earlier request
+	ExchangeFreed // by the event end
 
 	// Lengths that do not fit.
 	Indivisible   // got elements into want blocks
@@ -48,6 +59,8 @@ type Refusal struct {
 	Value     value.Value
 	Got, Want int64
 	End       *Event
+	Other     *Operation
+	Earlier   *Request
 }
 
 // refuse makes the operation fail. Only its first refusal is an event.
@@ -111,7 +124,14 @@ func (t Thread) checkTag(o *Operation, role calls.Role) value.Value {
 func (t Thread) checkBuffers(o *Operation) {
 	for _, role := range [...]calls.Role{calls.Recv, calls.Send} {
 		switch b := o.Buffer(role); {
-		case b.Idle || b.typed:
+		case b.Idle:
+		case b.View != nil && b.Problem == "":
+			t.checkView(Refusal{Operation: o, Role: role}, role == calls.Recv)
+		case b.isMarshaler() && o.Call.Kind.Collective() && o.Call.Kind != calls.Bcast && !o.Call.Kind.OnFile():
+			t.refuse(Refusal{Operation: o, Reason: Marshaled, Role: role})
+		case b.typed:
+		case b.inPlace:
+			t.refuse(Refusal{Operation: o, Reason: NotInPlace, Role: role})
 		case b.IsNil:
 			t.refuse(Refusal{Operation: o, Reason: NilBuffer, Role: role})
 		case b.Box != nil && (b.Problem != "" || role == calls.Recv && !b.Receivable()):
@@ -119,7 +139,7 @@ func (t Thread) checkBuffers(o *Operation) {
 		}
 	}
 	switch {
-	case o.Send.Idle || o.Recv.Idle || o.Send.typed || o.Call.Kind == calls.Bcast || !o.Send.Overlaps(o.Recv.Region):
+	case o.Send.Idle || o.Recv.Idle || o.Send.typed || o.aliased || o.Call.Kind == calls.Bcast || !o.Send.Overlaps(o.Recv.Region):
 	case !o.Call.Has(calls.Op):
 		t.refuse(Refusal{Operation: o, Reason: Overlap})
 	case o.Send.StartsApart(o.Recv.Region):

@@ -10,18 +10,20 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-// A Request is a send, a receive or a collective that has started.
+// A Request is a send, a receive, a collective or a run of an exchange that has started.
 type Request struct {
 	Call       *calls.Call
 	At         *code.Place
 	Comm       *Comm
 	Since      interp.Since
-	Started    int     // the step of the run
-	serial     int     // among the nonblocking ones of its rank
-	Batch      int     // requests with no Wait between their starts have the same
-	Send, Recv *Buffer // those that it borrows
-	envelope           // of a send or a receive
-	Entry      *Entry  // of a collective
+	Started    int       // the step of the run
+	serial     int       // among the nonblocking ones of its rank
+	Batch      int       // requests with no Wait between their starts have the same
+	Send, Recv *Buffer   // those that it borrows
+	envelope             // of a send or a receive
+	Entry      *Entry    // of a collective
+	Exchange   *Exchange // of a run
+	run        int       // which one it is
 
 	done      bool // it needs nothing more of other ranks
 	Cancelled bool
@@ -43,7 +45,7 @@ func (q *Request) ready() bool {
 	if q.Entry != nil {
 		return q.done || q.Entry.round.full()
 	}
-	return q.done || q.unpaired() != ""
+	return q.done || q.unpaired() != "" || q.Exchange != nil && q.laggard() == nil
 }
 
 // launch returns the request of a nonblocking call.
@@ -57,10 +59,25 @@ func (t Thread) launch(q *Request) value.Value {
 	return value.Handle(t.Frame.Moment(), q)
 }
 
+// Borrowed yields each buffer that the request uses, and whether it receives into it.
+func (q *Request) Borrowed(yield func(b *Buffer, receives bool) bool) {
+	if q.Exchange != nil {
+		for _, x := range q.Exchange.Transfers {
+			if !yield(x.Memory(), !x.Sending) {
+				return
+			}
+		}
+	} else if q.Recv == nil || q.Recv.Idle || yield(q.Recv, true) {
+		if q.Send != nil && !q.Send.Idle {
+			yield(q.Send, false)
+		}
+	}
+}
+
 func (q *Request) objects() (objects []*value.Object) {
-	for _, b := range [...]*Buffer{q.Send, q.Recv} {
-		if b != nil && !b.Idle && b.Object() != nil {
-			objects = append(objects, b.Object())
+	for b := range q.Borrowed {
+		if o := b.Object(); o != nil && !slices.Contains(objects, o) {
+			objects = append(objects, o)
 		}
 	}
 	return objects
@@ -85,6 +102,8 @@ func (t Thread) complete(q *Request) (received value.Value) {
 	switch {
 	case q.Entry != nil:
 		return t.deliverResult(q.Entry)
+	case q.Exchange != nil:
+		t.deliverRun(q)
 	case q.Recv != nil && !q.Cancelled:
 		return t.deliverMessage(q)
 	}
@@ -199,7 +218,7 @@ func (t Thread) test(q *Request) value.Value {
 
 func (t Thread) cancel(q *Request) {
 	q.GivenUp = true
-	if q.Entry == nil && !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {
+	if q.Entry == nil && q.Exchange == nil && !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {
 		q.withdraw()
 	}
 }

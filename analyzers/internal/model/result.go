@@ -18,6 +18,8 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 		return t.newComm(e)
 	case kind.OnFile():
 		return t.fileResult(e)
+	case kind == calls.NewExchange:
+		return t.newExchange(e)
 	case kind == calls.Handle:
 		return t.newHandle(e)
 	case kind == calls.Barrier || kind == calls.CCall:

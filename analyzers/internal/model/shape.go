@@ -12,12 +12,12 @@ func (t Thread) checkShape(e *Entry) {
 	if o.Call.Typed || e.Comm.opaque() {
 		return
 	}
-	if !o.Send.Idle && !o.Recv.Idle && code.Disagree(o.Send.Buffer, o.Recv.Buffer) {
-		t.refuse(Refusal{Operation: o, Reason: TypesDiffer})
-	}
 	sent, sentKnown := units(o.Send.Length, o.Send.per)
 	sentKnown = sentKnown && !o.Send.Idle
 	room, roomKnown := o.Recv.fixed()
+	if !o.Send.Idle && !o.Recv.Idle && code.Disagree(o.Send.Buffer, o.Recv.Buffer) && !o.Send.isEmpty() && !(roomKnown && room == 0) {
+		t.refuse(Refusal{Operation: o, Reason: TypesDiffer})
+	}
 	if o.Call.Uneven {
 		t.checkCounts(e, calls.SendCounts, sent, sentKnown, room, roomKnown)
 		t.checkCounts(e, calls.RecvCounts, room, roomKnown, sent, sentKnown)
@@ -35,6 +35,7 @@ func (t Thread) checkShape(e *Entry) {
 	switch splits := need < sent || o.Call.Kind == calls.Alltoall; {
 	case sentKnown && splits && sent%size != 0:
 		t.misfit(o, Indivisible, sent, size)
+	case o.Call.Kind == calls.ReduceScatter && (o.aliased || value.Same(o.Send.Length, o.Recv.Length) && o.Send.Overlaps(o.Recv.Region)):
 	case sentKnown && roomKnown && room != need:
 		t.misfit(o, WrongRoom, room, need)
 	case sentKnown || o.Send.Idle || o.Recv.Idle || o.Recv.Shape != code.ShapeSlice || o.Send.per != o.Recv.per:

@@ -56,6 +56,8 @@ func (q *Request) loosen(because string) {
 func (q *Request) unpaired() string {
 	s, all := q.Comm.loose, q.Comm.Owner.Replay.Loose
 	switch {
+	case q.Exchange != nil:
+		return cmp.Or(q.Exchange.lacks, all)
 	case q.Comm.opaque():
 		return unknownComm
 	case s == nil || all != "":
@@ -81,6 +83,9 @@ func (j *Job) heal(met *round) {
 	}
 	j.reportHeld()
 	j.Replay.Heal()
+	for _, k := range j.Ranks {
+		k.resetRuns()
+	}
 	for _, g := range j.groupList {
 		g.loose = nil
 		for _, m := range g.Members {

@@ -48,6 +48,9 @@ func (k *Rank) BlockedOn() *Request {
 
 // Awaited returns a member that q waits for, one that is itself blocked if there is a choice.
 func (q *Request) Awaited() *Member {
+	if q.Exchange != nil {
+		return q.laggard()
+	}
 	if q.Entry == nil && !q.FromAny() {
 		return q.Comm.Members[q.Peer.N]
 	}

@@ -6,6 +6,7 @@ import "slices"
 type Region struct {
 	At   *Ref
 	Span *Slice
+	Runs *Runs // if it is only those elements of the span
 }
 
 func (r Region) Object() *Object {
@@ -24,6 +25,7 @@ type interval struct {
 	isElem    bool
 	whole     bool
 	within    *Slice // for an index: the slice that it must lie in
+	runs      *Runs
 }
 
 func spanOf(s *Slice) interval {
@@ -36,6 +38,7 @@ func (r Region) path() []interval {
 	at := r.At
 	if r.Span != nil {
 		steps, at = append(steps, spanOf(r.Span)), r.Span.Array
+		steps[0].runs = r.Runs
 	}
 	for ; at.Parent != nil; at = at.Parent {
 		steps = append(steps, interval{low: at.Index, high: Add(at.Index, Int(1)), isElem: at.IsElem, within: at.Via})
@@ -60,8 +63,13 @@ func (a interval) contains(b interval) bool {
 
 // meets reports whether two intervals are sure to overlap, if neither is empty.
 func (a interval) meets(b interval) bool {
-	if a.empty() || b.empty() {
+	switch {
+	case a.empty() || b.empty():
 		return false
+	case a.runs != nil:
+		return a.runsMeet(b)
+	case b.runs != nil:
+		return b.runsMeet(a)
 	}
 	return a.contains(b) || b.contains(a) || Same(a.low, b.low) || Same(a.high, b.high) ||
 		Before(a.low, b.high, 1) && Before(b.low, a.high, 1)

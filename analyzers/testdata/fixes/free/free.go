@@ -25,6 +25,14 @@ func step(c *mpi.Comm) error {
 	return own.Barrier()
 }
 
+func Shift(c *mpi.Comm, out, in []int) error {
+	x, err := mpi.NewExchange(c, mpi.SendTo(out, c.Rank(), 0), mpi.RecvFrom(in, c.Rank(), 0)) // want `^lifecycle`
+	if err != nil {
+		return err
+	}
+	return x.Run()
+}
+
 func Steps(c *mpi.Comm) error {
 	for range 10 {
 		if err := step(c); err != nil {

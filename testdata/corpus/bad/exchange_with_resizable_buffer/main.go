@@ -1,0 +1,23 @@
+// A plan is for fixed memory.
+package main
+
+import "github.com/mpivet/mpivet/runtime/mpi"
+
+func main() { mpi.Main(run) }
+
+func run(world *mpi.Comm) error {
+	rank, size := world.Rank(), world.Size()
+	left, right := (rank+size-1)%size, (rank+1)%size
+	out, in := []int{rank, rank}, make([]int, 2)
+	x, err := mpi.NewExchange(world,
+		mpi.SendTo(out, right, 0),
+		mpi.RecvFrom(&in, left, 0)) // BUG: buftype
+	if err != nil {
+		return err
+	}
+	defer x.Free()
+	if err := x.Run(); err != nil {
+		return err
+	}
+	return world.Barrier()
+}

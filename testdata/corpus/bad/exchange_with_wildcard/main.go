@@ -1,0 +1,23 @@
+// A plan has no wildcards.
+package main
+
+import "github.com/mpivet/mpivet/runtime/mpi"
+
+func main() { mpi.Main(run) }
+
+func run(world *mpi.Comm) error {
+	rank, size := world.Rank(), world.Size()
+	right := (rank + 1) % size
+	out, in := []int{rank, rank}, make([]int, 2)
+	x, err := mpi.NewExchange(world,
+		mpi.SendTo(out, right, 0),
+		mpi.RecvFrom(in, mpi.AnySource, 0)) // BUG: argument
+	if err != nil {
+		return err
+	}
+	defer x.Free()
+	if err := x.Run(); err != nil {
+		return err
+	}
+	return world.Barrier()
+}

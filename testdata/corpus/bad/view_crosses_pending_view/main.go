@@ -1,0 +1,29 @@
+// A face is received across two that are in flight.
+package main
+
+import "github.com/mpivet/mpivet/runtime/mpi"
+
+func main() { mpi.Main(run) }
+
+func run(world *mpi.Comm) error {
+	rank, size := world.Rank(), world.Size()
+	left, right := (rank+size-1)%size, (rank+1)%size
+	const n = 6
+	u := make([]float64, n*n*n)
+	face := func(z int) *mpi.View[float64] { return mpi.Block(u, []int{n, n, n}, []int{0, 0, z}, []int{n, n, 1}) }
+	reqs := []*mpi.Request{
+		world.Irecv(face(0), left, 0), world.Irecv(face(n-1), right, 1),
+		world.Issend(face(n-2), right, 0), world.Issend(face(1), left, 1),
+	}
+	reqs = append(reqs, world.Irecv(mpi.Block(u, []int{n, n, n}, []int{0, 3, 0}, []int{n, 1, n}), mpi.AnySource, 3)) // BUG: inflight
+	reqs = append(reqs, world.Isend(make([]float64, n*n), right, 3))
+	for row := range n * n {
+		u[row*n+2] = u[row*n+1]
+		clear(u[row*n+2 : row*n+n-2])
+	}
+	if err := mpi.WaitAll(reqs...); err != nil {
+		return err
+	}
+	_, err := world.Sendrecv(face(2), right, 2, make([]float64, n*n), left, 2)
+	return err
+}
