@@ -131,3 +131,11 @@ func TestCart(t *testing.T) {
 		)
 	})
 }
+
+func TestSplitHost(t *testing.T) {
+	job{hosts: []int{0, 1, 0, 2, 1}}.test(t, func(c *mpi.Comm) error {
+		host, err := c.SplitHost()
+		var members []int
+		return errors.Join(err, host.Allgather(c.Rank(), &members), same(members, [][]int{{0, 2}, {1, 4}, {0, 2}, {3}, {1, 4}}[c.Rank()]))
+	})
+}

@@ -99,3 +99,18 @@ func TestBudgetHoldsASenderBackAndComesBack(t *testing.T) {
 		a.Wait(site.Call{}, sends...)
 	}
 }
+
+func TestSitesDoNotCrossBetweenBinaries(t *testing.T) {
+	engines := connected(t, 3, inproc.Component)
+	l := engines[2].Lock()
+	l.foreign = true
+	l.Unlock()
+	for _, way := range [][2]int{{0, 1}, {0, 2}, {2, 1}} {
+		send, recv := sendOp(nil, way[1], 0), recvOp(nil, way[0], 0)
+		send.Call.Site = 42
+		engines[way[0]].Do(send)
+		if engines[way[1]].Do(recv); (recv.Got.Site == 42) != (way == [2]int{0, 1}) {
+			t.Errorf("from rank %d to rank %d came the site %d", way[0], way[1], recv.Got.Site)
+		}
+	}
+}
