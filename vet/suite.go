@@ -16,6 +16,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/request"
 	"github.com/mpivet/mpivet/analyzers/scope"
 	"github.com/mpivet/mpivet/analyzers/stale"
+	"github.com/mpivet/mpivet/analyzers/window"
 )
 
 // Analyzers returns the checks, in the order in which the manual lists them.
@@ -29,6 +30,7 @@ func Analyzers() []*analysis.Analyzer {
 		lifecycle.Analyzer,
 		concurrent.Analyzer,
 		argument.Analyzer,
+		window.Analyzer,
 		scope.Analyzer,
 		stale.Analyzer,
 		directive.Analyzer,

@@ -50,6 +50,13 @@ const (
 	Unfollowed // communicates in a way that replay does not model
 	AtOffset   // a file's WriteAt or ReadAt
 	DiscardFile
+	WindowPart // a window's Local or Shared
+	Access     // to a window, which is complete later
+	Atomic     // an access that is complete at once
+	Lock
+	RLock
+	Unlock
+	Flush
 
 	// The collectives.
 	Dup
@@ -75,6 +82,9 @@ const (
 	WriteBlock
 	ReadBlock
 	CloseFile
+	NewWindow
+	Fence
+	FreeWindow
 	Handle
 	CCall // a C function that is given what Handle returns
 )

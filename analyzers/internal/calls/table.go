@@ -1,6 +1,9 @@
 package calls
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // roleNames maps the words of the table and of //mpi:call directives to roles.
 var roleNames = map[string][]Role{
@@ -57,24 +60,6 @@ var plainRows = []row{
 	{"Exchange.Start", Run, ""},
 	{"Exchange.Run", Run, ""},
 	{"Exchange.Free", FreeExchange, ""},
-	{"NewWindow", Unfollowed, ""},
-	{"Window.Local", Unfollowed, ""},
-	{"Window.Shared", Unfollowed, ""},
-	{"Window.Free", Unfollowed, ""},
-	{"Window.Put", Unfollowed, ""},
-	{"Window.Get", Unfollowed, ""},
-	{"Window.Accumulate", Unfollowed, ""},
-	{"Window.GetAccumulate", Unfollowed, ""},
-	{"Window.FetchAndOp", Unfollowed, ""},
-	{"Window.CompareAndSwap", Unfollowed, ""},
-	{"Window.Fence", Unfollowed, ""},
-	{"Window.Lock", Unfollowed, ""},
-	{"Window.RLock", Unfollowed, ""},
-	{"Window.Unlock", Unfollowed, ""},
-	{"Window.LockAll", Unfollowed, ""},
-	{"Window.UnlockAll", Unfollowed, ""},
-	{"Window.Flush", Unfollowed, ""},
-	{"Window.FlushAll", Unfollowed, ""},
 	{"Comm.Cart", Dup, ""},
 	{"Cart.Sub", Split, ""},
 	{"Dims", Grid, ""},
@@ -136,7 +121,7 @@ func buildTable() map[string]*Call {
 	t := map[string]*Call{Runtime + "test.Run": {Name: "Run", Kind: RunTest}}
 	t[Runtime+"test.Explore"] = &Call{Name: "Explore", Kind: RunTest}
 	t[Native+".Handle"] = &Call{Name: "Handle", Kind: Handle}
-	for _, r := range plainRows {
+	for _, r := range slices.Concat(plainRows, windowRows) {
 		t[Runtime+"."+r.name] = r.call()
 	}
 	for _, r := range fileRows {

@@ -57,7 +57,7 @@ func TestTableDescribesTheRuntime(t *testing.T) {
 			if fn.Signature().Recv() != nil || call.Kind == Describe {
 				i--
 			}
-			if call.Args[role] <= 0 || call.Typed && role == Send {
+			if call.Args[role] <= 0 || call.Typed && role == Send || call.Kind == Access && role <= Recv {
 				continue
 			}
 			if got := fn.Signature().Params().At(i).Type().String(); got != want {

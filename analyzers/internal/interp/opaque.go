@@ -38,6 +38,7 @@ func (t *Thread) callUnknown(fn value.Value, c *Invocation) value.Value {
 	}
 	if fn.Is(value.Murky) && t.Whole && t.Speculating == 0 {
 		t.Doubt() // it may be one of the program's own
+		t.AbandonAll()
 		t.Loosen("code that replay does not follow may communicate before it")
 	}
 	return t.CallOpaque(c, append([]value.Value{fn}, c.Args...), value.SaltPart)

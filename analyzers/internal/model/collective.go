@@ -27,6 +27,7 @@ type Entry struct {
 	Turns   int  // that the rank had taken
 	guessed bool // a doubtful guess has led to it
 	Locked  bool
+	clock   Clock
 
 	Root, Op, Label value.Value
 	color, order    value.Value
@@ -154,7 +155,7 @@ func (t Thread) arrive(e *Entry) {
 		m.rounds = append(m.rounds, &round{entries: make([]*Entry, len(m.Members))})
 	}
 	e.round = m.rounds[e.index]
-	t.Log = append(t.Log, e)
+	t.Log, e.clock = append(t.Log, e), t.publish()
 	t.Met++
 	t.IdlePolls = 0
 	for _, other := range e.round.entries {

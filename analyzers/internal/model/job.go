@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
@@ -33,6 +34,7 @@ type Job struct {
 	Ranks  []*Rank
 
 	groups    map[uint64]*Group
+	windows   map[*Member]*Window
 	groupList []*Group
 	primary   uint64 // the unknown communicator that stands for the world in a library
 	Mismatch  *Mismatch
@@ -47,6 +49,7 @@ type Job struct {
 // A Rank is the state of the runtime in one process.
 type Rank struct {
 	*Job
+	windowState
 	Proc      *interp.Process
 	env       *Env
 	joined    uint64     // jobs so far
@@ -71,7 +74,7 @@ type Thread struct {
 
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
-	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}}
+	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, windows: map[*Member]*Window{}, checked: map[uint64]bool{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
 	}
@@ -167,6 +170,9 @@ func (h host) Obligations(k *interp.Process) (open, ever int) {
 func (h host) Abandon(t *interp.Thread, n int) {
 	h.adrift = h.adrift || slices.ContainsFunc(h.Ranks[t.ID].Pending, func(q *Request) bool { return q.serial < n && !q.done && q.Entry == nil })
 	h.on(t).forgetRequests(func(q *Request) bool { return q.serial < n })
+	if n == math.MaxInt {
+		h.on(t).forgetWindows()
+	}
 }
 
 func (h host) Stuck() bool { return h.unstick() }

@@ -40,6 +40,8 @@ func (op *Reduction) suits(b code.Buffer) bool {
 		return num.IsInt() || num.IsFloat() || num == code.Complex
 	case "Min", "Max":
 		return num.IsInt() || num.IsFloat()
+	case "Replace", "NoOp":
+		return false
 	case "And", "Or":
 		return num == code.Bool
 	case "BitAnd", "BitOr", "BitXor":

@@ -72,6 +72,8 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		return t.newView(c)
 	case calls.Describe:
 		return t.describe(c)
+	case calls.WindowPart:
+		return t.windowPart(c)
 	}
 	if !t.Communicate() {
 		return value.Value{}
@@ -100,6 +102,9 @@ func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 		t.account(t.Here(), "replay does not follow this kind of call")
 		t.GoBlind()
 		return t.CallOpaque(c.Invocation, c.Args, ident.Text(c.Name))
+	}
+	if t.CatchUp(); c.Call.Kind.OnWindow() {
+		return t.windowCall(c)
 	}
 	if c.Call.Kind.OnFile() {
 		return t.fileCall(c)

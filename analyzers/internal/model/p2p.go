@@ -16,6 +16,7 @@ type envelope struct {
 	Peer, Tag value.Value
 	data      Data
 	Partner   *Request // the send that a receive or a probe has met
+	clock     Clock    // of a send
 	expects   bool     // the code takes the call's error apart
 }
 
@@ -109,6 +110,7 @@ func (t Thread) post(q *Request) {
 	}
 	receiver := q.Comm.Member
 	if q.Sending {
+		q.clock = t.publish()
 		q.data, receiver = t.read(q.Send), q.Comm.Members[q.Peer.N]
 	} else if q.FromAny() {
 		t.Offer(interp.Option{Key: interp.Reversed, Choice: 1, Site: interp.Reversed})
@@ -284,6 +286,7 @@ func (t Thread) probe(o *Operation, q *Request) value.Value {
 	case found && q.Partner == nil:
 		return t.MurkyResults(o.Invocation)
 	case found:
+		t.learnFrom(q)
 		t.received(q)
 	}
 	if o.Call.Nonblocking {

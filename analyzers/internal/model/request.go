@@ -99,6 +99,7 @@ func (t Thread) complete(q *Request) (received value.Value) {
 		o.Completed(t, q)
 	}
 	t.Steps += len(t.Pending) / 2
+	t.learnFrom(q)
 	switch {
 	case q.Entry != nil:
 		return t.deliverResult(q.Entry)

@@ -20,6 +20,10 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 		return t.fileResult(e)
 	case kind == calls.NewExchange:
 		return t.newExchange(e)
+	case kind == calls.NewWindow:
+		return t.newWindow(e)
+	case kind.OnWindow():
+		return value.Value{}
 	case kind == calls.Handle:
 		return t.newHandle(e)
 	case kind == calls.Barrier || kind == calls.CCall:

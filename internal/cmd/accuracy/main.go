@@ -11,6 +11,7 @@
 //	behind, library, settings  the programs of testdata/corpus, or of -from, transformed
 //	apps                       the applications in testdata/apps, or in -from, and their mistakes
 //	chain                      chains of packages with a fault in each
+//	pairs                      each pair of accesses to a window under each kind of ordering
 //	FOLDER                     a corpus, such as testdata/corpus
 //
 // Applications and chains are vetted and never run.
@@ -69,6 +70,8 @@ func load(source string) ([]*accuracy.Program, error) {
 		return accuracy.Inject("examples/*")
 	case "solvers":
 		return accuracy.Inject("testdata/corpus/good/app_*")
+	case "pairs":
+		return accuracy.Pairs(), nil
 	case "chain":
 		return accuracy.Chains(*depth), nil
 	}

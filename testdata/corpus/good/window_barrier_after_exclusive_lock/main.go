@@ -1,0 +1,24 @@
+// Each rank signs a list on rank 0.
+package main
+
+import (
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() { mpi.Main(run) }
+
+func run(world *mpi.Comm) error {
+	w, err := mpi.NewWindow[bool](world, world.Size())
+	check(err)
+	check(w.Lock(0))
+	check(w.Put([]bool{true}, 0, world.Rank()))
+	check(w.Unlock(0))
+	check(world.Barrier())
+	return w.Free()
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
