@@ -298,3 +298,27 @@ func TestMoreThanMayBeUnacknowledged(t *testing.T) {
 		return w.Free()
 	})
 }
+
+// Some rounds are met at once, and in others a rank is late.
+func TestFencesKeepRanksInStep(t *testing.T) {
+	eachConfig(t, func(t *testing.T, config inprocess.Config) {
+		config.Test(t, 2, func(c *mpi.Comm) error {
+			w := window[int](t, c, 2)
+			ok(t, w.Fence())
+			for round := range 300 {
+				if round%50 == c.Rank() {
+					time.Sleep(100 * time.Microsecond)
+				}
+				ok(t, w.Put([]int{round}, 1-c.Rank(), round%2))
+				ok(t, w.Fence())
+				equal(t, w.Local()[round%2], round, "what was put")
+			}
+			if c.Rank() == 0 {
+				is(t, w.Fence(), mpi.ErrMismatch, "a Fence that meets a Free")
+			} else {
+				is(t, w.Free(), mpi.ErrMismatch, "a Free that meets a Fence")
+			}
+			return nil
+		})
+	})
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/mpivet/mpivet/runtime/internal/coll"
 	"github.com/mpivet/mpivet/runtime/internal/comm"
 	"github.com/mpivet/mpivet/runtime/internal/errs"
 	"github.com/mpivet/mpivet/runtime/internal/site"
@@ -95,7 +94,7 @@ func (w *Window) fence(call *comm.Call) error {
 	w.fenced, w.first.Name, w.touched = true, "", w.touched[:0]
 	// A fault in a buffer must not leave the other ranks waiting.
 	fault := f.finish(l, w, call)
-	if err := call.Step(&coll.Signature{Kind: coll.Barrier}, &coll.Args{}); err != nil || fault != nil || w.checker == nil {
+	if err := w.barrier(call); err != nil || fault != nil || w.checker == nil {
 		return cmp.Or(fault, err)
 	}
 	l = w.engine.Lock()

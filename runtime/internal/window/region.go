@@ -26,6 +26,9 @@ type region struct {
 }
 
 type header struct {
+	arrivals atomic.Uint64 // see [meeting]
+	_        [cacheLine - 8]byte
+
 	token  uint64      // shows that the right memory was mapped
 	lent   atomic.Bool // another rank has been given the elements as a slice
 	wide   latch       // guards the atomics on elements that are too wide for the processor's

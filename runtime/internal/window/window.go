@@ -29,14 +29,15 @@ import (
 type Window struct {
 	targets []target
 	element
-	engine *engine.Engine
-	comm   *comm.Comm // the window's own
-	origin site.Call
-	own    *region
-	ranks  map[int]int // of the window, by those of the job
-	hooked bool        // every call must be shown to the hooks
-	polls  atomic.Uint32
-	freed  atomic.Bool
+	engine  *engine.Engine
+	comm    *comm.Comm // the window's own
+	origin  site.Call
+	own     *region
+	ranks   map[int]int // of the window, by those of the job
+	hooked  bool        // every call must be shown to the hooks
+	polls   atomic.Uint32
+	meeting meeting // belongs to the goroutine that fences
+	freed   atomic.Bool
 
 	// The engine's lock guards the rest, and the targets.
 	epoch
@@ -92,10 +93,13 @@ func New(call *comm.Call, t reflect.Type, n int) (*Window, error) {
 	if err == nil {
 		err = w.meet(cards)
 	}
+	if err == nil {
+		err = w.planMeeting(call)
+	}
 	if err != nil {
 		if fault == nil {
 			w.close(err)
-			w.own.free()
+			w.discard()
 		}
 		return nil, err
 	}
@@ -272,14 +276,18 @@ func (w *Window) Abandon() (lost string) {
 	if race := w.close(errs.ErrClosed); race != nil {
 		lost = race.Error()
 	}
-	// The ranks of a job that has failed may still be at work on the memory.
-	if w.engine.Err() == nil {
-		w.own.free()
-	}
-	if lost == "" {
+	if w.discard(); lost == "" {
 		return ""
 	}
 	return fmt.Sprintf("in the window of %v, %s", w.origin, lost)
+}
+
+// discard frees the memory without the other ranks' word, unless
+// the job has failed or the call was interrupted: they may then still be at work on it.
+func (w *Window) discard() {
+	if w.interruption() == nil {
+		w.own.free()
+	}
 }
 
 // elementsOf returns the run of this rank's own elements that memory overlaps, which may be empty.
