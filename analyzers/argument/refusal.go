@@ -37,6 +37,7 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 	case model.BadColor:
 		problem = fmt.Sprintf("has the color %d, so it fails with ErrArgument; pass Undefined to leave a rank out", r.Value.N)
 	case model.BadExtent:
+		f.AnySize = false
 		problem = fmt.Sprintf("has the extent %d, so it fails with ErrArgument; pass positive extents, such as those from Dims", r.Got)
 	case model.BadOp:
 		box := r.Send.Box
@@ -69,7 +70,7 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 		problem = "has send and receive buffers that overlap in part, so it fails with ErrBuffer; " +
 			"give each its own memory, or pass the same for both"
 	case model.NilComm:
-		if r.Value.Why != nil && r.Value.Why.What == model.LeftOut || !t.IsMain || t.Blind || t.Unsynced {
+		if r.Value.Why != nil && r.Value.Why.What == model.LeftOut || (!t.IsMain || t.Blind || t.Unsynced) && !isNilVariable(t) {
 			return
 		}
 		problem = "is called on a nil communicator, and fails; set it before the call"
@@ -134,4 +135,10 @@ func lengthProblem(r model.Refusal) string {
 		return fmt.Sprintf("has the count %d for rank %d, whose buffer has %d elements", r.Got, r.Comm.Index, r.Want)
 	}
 	return ""
+}
+
+// isNilVariable reports whether the current call's receiver is a local variable that nothing sets.
+func isNilVariable(t model.Thread) bool {
+	in := t.Frame.Instr()
+	return in != nil && len(in.Args) > 1 && in.Args[1] < 0
 }

@@ -84,7 +84,12 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 	default:
 		f = crossed(a, b, x, y)
 	}
-	f.Keys = append(f.Keys, a.turn.At)
+	if caller := a.passer(b); caller != nil {
+		f.Note(f.At, "this is where ranks part")
+		f.At, f.Keys = caller, []*code.Place{caller}
+	} else {
+		f.Keys = append(f.Keys, a.turn.At)
+	}
 	f.Notes = append(a.cause(b), f.Notes...)
 	return f, cmp.Or(call, e.At)
 }
@@ -208,4 +213,14 @@ func isAboutInput(cond value.Value) bool {
 func (s side) partsOnData(other side) bool {
 	own := func(v value.Value) bool { return v.Kind == value.KindUnknown && v.Why != nil }
 	return own(s.turn.Cond) && own(other.turn.Cond)
+}
+
+// passer returns the call by which another package hands the function of the turn
+// what makes ranks part there, or nil. The mistake is then the caller's.
+func (s side) passer(other side) *code.Place {
+	why, caller := s.why(other), s.turn.At.Caller
+	if why == nil || caller == nil || caller.Func.Pkg == s.turn.At.Func.Pkg || why.At.Frame != caller.Frame || why.At.Block != caller.Block {
+		return nil
+	}
+	return caller
 }

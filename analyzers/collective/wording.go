@@ -117,6 +117,7 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 	f.Message = fmt.Sprintf("ranks disagree on the %s of %s%s, so it fails; pass the same on every rank", what, x.Call.Name, detail)
 	if what == model.OnLength && x.Call.Kind == calls.Bcast {
 		f.Message += ", or receive through a pointer to a slice"
+		f.AnySize = len(f.Lengths) == 2 // a nil slice is too short on any number of ranks
 	}
 	if why != nil {
 		f.Note(why.At, fmt.Sprintf("the %s depends on %s", what, why.What))

@@ -66,7 +66,9 @@ func describeHang(chain []*model.Request) finding.Fault {
 	if m := first.Awaited(); m.Owner.BlockedOn() == nil {
 		b.WriteString(", which has finished")
 	}
-	f.Message = b.String() + "; " + advice(chain)
+	if f.Message = b.String() + "; " + advice(chain); first.Comm.Owner.IsEager() {
+		f.Message = b.String() + "; if sends are buffered, an earlier receive from AnySource can take its message, so name the source there or use another tag"
+	}
 	return f
 }
 

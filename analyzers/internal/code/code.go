@@ -38,6 +38,9 @@ type Func struct {
 	PtrRecv  bool
 	Exits    bool // always ends the process
 	Recovers bool // it calls recover
+	// Closed says that when all ranks call it, it finishes what it starts and changes nothing
+	// that its caller can see, or else is Faulty: a mistake in it has been reported.
+	Closed, Faulty bool
 	// NamedResults are the variables whose values it returns after a recovered panic.
 	NamedResults []Operand
 	Pos          Pos

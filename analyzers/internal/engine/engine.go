@@ -70,6 +70,11 @@ func run(pass *analysis.Pass) (any, error) {
 	if !exports {
 		return result, nil
 	}
+	if downloaded(pass) {
+		for _, fn := range unit.Funcs {
+			fn.Closed = fn.Closed && !fn.Faulty
+		}
+	}
 	data, err := unit.Encode()
 	if err != nil {
 		return nil, err

@@ -20,7 +20,10 @@ type exploration struct {
 	planned map[uint64]bool // plans, by identity
 	cleared map[uint64]bool // faults that were due to their settings
 	raised  map[uint64]bool // objections to the current plan, by site
-	longest int             // steps of a run
+	// What the runs that the job has survived say of the entry.
+	ran, leftTrace, wrote bool
+
+	longest int // steps of a run
 }
 
 // usualSizes are tried before anything else.
@@ -38,6 +41,7 @@ func (x *exploration) explore(until int) (wholly bool) {
 		if size == usualSizes[0] || x.entry.Main || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
 			p := root(size, interp.Small)
 			x.planned[p.ID] = true
+			x.queue = slices.DeleteFunc(x.queue, func(c candidate) bool { return c.Key == 0 && c.parent.ID == p.ID })
 			x.try(p, false)
 		}
 	}
@@ -73,16 +77,15 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 	covered := x.Covered + x.monitor.Progress
 	j := x.suit(&p)
 	x.confirm(p, j)
+	x.ran = x.ran || !j.Replay.Aborted
+	x.leftTrace = x.leftTrace || !j.Replay.Aborted && !j.LeftNoTrace()
+	x.wrote = x.wrote || j.Ranks[0].Proc.WroteOutside()
 	isNew := x.Covered+x.monitor.Progress > covered
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
 	}
-	if j.Replay.Chosen() && len(p.Choices) == 0 && p.Size == usualSizes[0] {
-		x.addRoot(root(p.Size, interp.Uneven))
-		x.addRoot(root(p.Size, interp.Roomy))
-	}
-	if j.Replay.Shrunk && len(p.Choices) == 0 && p.Size <= finding.LikelySize {
-		x.addRoot(root(p.Size, interp.AsWritten))
+	if len(p.Choices) == 0 && p.Scale == interp.Small && p.Size <= finding.LikelySize {
+		x.varyScale(p.Size, j.Replay)
 	}
 	// As in fuzzing, only a run that has reached new code is worth varying.
 	// But once ranks have parted, it may take a second parting for that to show.
@@ -126,4 +129,17 @@ func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
 		x.addSize(int(size))
 	}
 	return j
+}
+
+// varyScale queues the runs with other settings that are worth their time at a size.
+func (x *exploration) varyScale(size int, r *interp.Run) {
+	if r.Chosen() {
+		x.addRoot(root(size, interp.Uneven))
+	}
+	if r.Chosen() && size == usualSizes[0] {
+		x.addRoot(root(size, interp.Roomy))
+	}
+	if r.Shrunk && (size != 3 || x.longest < stepsPerRank) {
+		x.addRoot(root(size, interp.AsWritten))
+	}
 }

@@ -113,7 +113,12 @@ func (e *explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) boo
 				share = max(share, (total-e.spent)/2)
 			}
 			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}}
+			faults := e.monitor.Ledger.Len()
 			e.monitor.Explored(entry.Func, x.explore(e.spent+share))
+			if fn := entry.Func; entry.Plain && !x.wrote {
+				fn.Faulty = e.monitor.Ledger.Len() > faults
+				fn.Closed = fn.Faulty || x.ran && !x.leftTrace
+			}
 		}
 	}
 }

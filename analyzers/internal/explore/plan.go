@@ -17,7 +17,7 @@ type candidate struct {
 
 // root returns a plan that guesses as preferred.
 func root(size int, scale interp.Scale) interp.Plan {
-	return interp.Plan{Size: size, Scale: scale, ID: ident.Mix(uint64(size), uint64(scale)), Odd: scale == interp.Uneven}
+	return interp.Plan{Size: size, Scale: scale, ID: ident.Mix(uint64(size), uint64(scale))}
 }
 
 func (x *exploration) addSize(size int) {
@@ -96,6 +96,7 @@ func (x *exploration) take(c candidate) interp.Plan {
 		x.tried[c.Site]++
 		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
+		p.Latest = c.Key
 		maps.Copy(p.Choices, c.parent.Choices)
 	}
 	return p

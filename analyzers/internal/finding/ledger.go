@@ -103,3 +103,6 @@ func (f *Fault) keys() []uint64 {
 
 // ID is the same for all faults of one check on one line.
 func (f *Fault) ID() uint64 { return ident.Text(f.Check + f.At.Func.Pkg.Path + f.At.String()) }
+
+// Len returns how many mistakes the ledger has.
+func (l *Ledger) Len() int { return len(l.faults) }

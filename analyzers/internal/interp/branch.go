@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"go/token"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -17,7 +18,7 @@ const GuessedTrips = 3
 func (t *Thread) guessBranch(cond value.Value) int {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
-	q, cond := t.pose(block, t.ownFailure(cond))
+	q, cond := t.pose(block, t.ownPart(t.ownFailure(cond)))
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
 	repeats := l != nil || f.caller != nil && f.caller.InLoop
@@ -118,7 +119,9 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 // followGuess notes that the current branch follows from an earlier doubtful guess.
 func (t *Thread) followGuess() {
 	t.Frame.guessed.extend(t.Frame, nil)
-	t.leansOnGuess = true
+	if site := t.Frame.Site(); !slices.ContainsFunc(t.followed, func(at *code.Place) bool { return at.Site == site }) {
+		t.followed = append(t.followed, t.Here())
+	}
 }
 
 // endsJob reports whether all paths from a block of the current frame end the job.

@@ -123,7 +123,10 @@ func (t *Thread) Apply(fn value.Value, c *Invocation, dynamic bool) value.Value 
 	if !dynamic && t.isFarOff(c) {
 		return t.callFarOff(c)
 	}
-	t.Resolve(c.Target)
+	if t.Resolve(c.Target); t.skips(c) {
+		t.Communicate()
+		return value.Value{}
+	}
 	return t.call(c, callee.Bindings)
 }
 

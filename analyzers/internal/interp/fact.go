@@ -192,3 +192,29 @@ func (r *Run) possible(cond value.Value) bool {
 	holds, known := r.FactAbout(c.about).implies(c)
 	return !known || holds != c.negated
 }
+
+// NotePart notes that the program adds v up over its processes, which says that each has its own.
+func (r *Run) NotePart(v value.Value, why *value.Origin) {
+	if v.Kind == value.KindUnknown && (v.Is(value.Murky) || v.Why == nil) {
+		r.parts[v.Hash()] = why
+	}
+}
+
+// ownPart returns a comparison of such a value as one that is known to differ between processes.
+func (r *Run) ownPart(cond value.Value) value.Value {
+	e, _ := cond.P.(*value.Expr)
+	switch {
+	case e == nil || len(r.parts) == 0:
+	case e.Op == token.NOT:
+		return value.Not(r.ownPart(e.X))
+	case e.Op == token.LSS || e.Op == token.EQL:
+		own := *e
+		for _, operand := range [...]*value.Value{&own.X, &own.Y} {
+			if why := r.parts[operand.Hash()]; why != nil && operand.Kind == value.KindUnknown {
+				operand.Marks, operand.Why = operand.Marks&^value.Murky, why
+				cond.Marks, cond.Why, cond.P = cond.Marks&^value.Murky, why, &own
+			}
+		}
+	}
+	return cond
+}

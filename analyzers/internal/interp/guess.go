@@ -88,6 +88,9 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
+	if c := claimOf(cond); t.Scale >= Uneven && c.about.Is(value.Input) && c.n == 0 && !c.isLess && !q.Loop && !q.Assumed {
+		answer = !c.negated
+	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
 		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
 	}

@@ -102,3 +102,12 @@ func (t *Thread) testsForZero(in *code.Instr) bool {
 	return len(rest) > 0 && (rest[0].Tok == token.EQL || rest[0].Tok == token.NEQ) &&
 		rest[0].Args[0] == in.Dst && rest[0].Args[1] < 0 && t.get(rest[0].Args[1]).IsZero()
 }
+
+// Draws reports whether the run gives a number for what a seeded generator yields, and offers one that does not.
+func (t *Thread) Draws() bool {
+	if !t.Whole || t.vague || t.reading() {
+		return false
+	}
+	t.Offer(Option{Key: VagueData, Choice: 1, Site: VagueData, Parts: true})
+	return true
+}

@@ -26,6 +26,8 @@ type Host interface {
 	Obligations(k *Process) (open, ever int)
 	// Abandon stops following those among the process's first n obligations that are open.
 	Abandon(t *Thread, n int)
+	// Shared reports whether a resource is open, and all processes have their part in it.
+	Shared(r Resource) bool
 	// Stuck hears that no thread can move, and reports whether one now can.
 	Stuck() bool
 }

@@ -114,9 +114,12 @@ func (t *Thread) Certain() bool {
 // Paired reports whether the run's hunches leave its messages paired as
 // in a real run. Two ranks that guess on their own may know the same thing in
 // different ways; one may guess about what it alone has read.
-func (r *Run) Paired() bool {
+func (r *Run) Paired() bool { return r.PairedBut(func(*code.Place) bool { return false }) }
+
+// PairedBut is Paired without the guesses at some places.
+func (r *Run) PairedBut(ignored func(*code.Place) bool) bool {
 	var loner uint64
-	return !(r.doubted && r.leansOnGuess) && !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
+	spoils := func(h *Hunch) bool {
 		if h.Murky || !r.Whole && !h.Loop && !h.guard {
 			return true // a library's argument may be what tells the ranks apart
 		}
@@ -125,7 +128,16 @@ func (r *Run) Paired() bool {
 		}
 		loner |= h.Fact.Ranks
 		return !h.Outside || bits.OnesCount64(loner) > 1
-	})
+	}
+	doubted := r.doubted
+	for _, h := range r.allHunches {
+		if ignored(h.At) {
+			doubted = true
+		} else if spoils(h) {
+			return false
+		}
+	}
+	return !doubted || !slices.ContainsFunc(r.followed, func(at *code.Place) bool { return !ignored(at) })
 }
 
 // Differ reports whether two ranks' values can be taken to be different.

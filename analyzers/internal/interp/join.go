@@ -53,6 +53,13 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 	v := value.Derive(value.SaltBlur, a, b, by).With(value.Summary)
 	if a.HasInput() || b.HasInput() {
 		v.Marks |= value.Input
+		for _, side := range [...]value.Value{a, b} {
+			for e := side.Expr(token.IF); e != nil; e = side.Expr(token.IF) {
+				t.NoteDefault(v, e.Y)
+				side = e.Z
+			}
+			t.NoteDefault(v, side)
+		}
 	}
 	if (a.Refers() || a.Is(value.NonNil)) && (b.Refers() || b.Is(value.NonNil)) {
 		v.Marks |= value.NonNil

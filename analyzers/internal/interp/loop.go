@@ -145,7 +145,9 @@ func (t *Thread) tooLong(l *loopState, j jump) bool {
 	case !counted && l.mayHaveEnded:
 		return true
 	case (t.built != l.built || l.Builds && l.Trips < 32) && t.Whole && !l.mayHaveEnded:
-		limit = structuralLoopSteps
+		if limit = structuralLoopSteps; counted && t.cost(l, left) > limit/2 {
+			t.shrink(t.pin(t.get(l.Counter.Bound)))
+		}
 	case l.Numeric:
 		limit = numericLoopSteps
 	case l.Structural && !l.mayHaveEnded:

@@ -17,7 +17,8 @@ type Machine struct {
 	loud      map[uint64]bool // branches and loops that can't be merged
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
-	roles     map[uint64]role // of the inputs that some run has given a value
+	caps      map[uint64]int64 // on settings that have made a loop too long
+	roles     map[uint64]role  // of the inputs that some run has given a value
 
 	// Covered grows whenever a run meets something that no run has met.
 	Covered int
@@ -36,7 +37,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
-		roles: map[uint64]role{},
+		roles: map[uint64]role{}, caps: map[uint64]int64{},
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m

@@ -274,12 +274,13 @@ func (t *Thread) Elements(v value.Value) ([]value.Value, bool) {
 	return slices.Clone(all.PartList()[:s.Length.N]), true
 }
 
-// loadAs is Load for a value of a known sort. A number in a list of unknown length is data, and no setting.
+// loadAs is Load for a value of a known sort. A number in a list that a loop goes through is data,
+// and no setting, unless the list is as short as the extents of a grid.
 func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
 	v := t.Load(p)
 	if r, ok := p.P.(*value.Ref); ok && v.Is(value.Input) && v.Why == nil && num != code.String {
 		for ; r != nil; r = r.Parent {
-			if r.Via != nil && r.Via.Length.Kind != value.KindInt && t.Frame.loop() != nil {
+			if r.Via != nil && (r.Via.Length.Kind != value.KindInt || r.Via.Length.N > 3 || r.Via.Length.Is(value.Settings)) && t.Frame.loop() != nil {
 				v.Marks &^= value.Input
 			}
 		}

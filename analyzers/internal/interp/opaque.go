@@ -202,3 +202,26 @@ func wraps(errs []value.Value, n int) int {
 	}
 	return n
 }
+
+// skips reports whether a call into another package can be left out, since all processes make it
+// and that package's own replay has shown it to leave no trace. A whole program follows it even so,
+// on its own sizes and values, unless its known fault would only get in the way.
+func (t *Thread) skips(c *Invocation) bool {
+	f := t.Frame
+	if c.Func == nil || !c.Func.Closed || c.Func.Pkg == t.home || f.side.holds() || f.Guessing() || t.Owes() || !t.Alone() {
+		return false
+	}
+	allInStep := func(v value.Value) bool {
+		if r, ok := v.P.(Resource); ok {
+			return t.Host.Shared(r)
+		}
+		// A number that the package has not seen may be a wrong one, but that shows in the first package down.
+		return v.Why == nil && !v.Is(value.Murky) && (v.Kind == value.KindUnknown || v.IsConstant() && !v.IsZero() && (c.Func.Faulty || f.hops > 0))
+	}
+	return (c.Func.Faulty || !t.Whole) && !slices.ContainsFunc(c.Args, func(v value.Value) bool { return !allInStep(v) })
+}
+
+// WroteOutside reports whether the process has changed a variable that was there before its entry.
+func (k *Process) WroteOutside() bool {
+	return slices.ContainsFunc(k.journal[min(k.booted, len(k.journal)):], func(w write) bool { return w.obj.Serial == 0 })
+}

@@ -12,6 +12,7 @@ type Plan struct {
 	Scale   Scale
 	Values  map[uint64]int64 // of settings for which the scale's value won't do
 	Choices map[uint64]int64
+	Latest  uint64 // the key of the choice by which it differs from its parent
 	ID      uint64
 	Steps   int  // that it may take
 	Odd     bool // a setting has a value that the program gives no sign of expecting
@@ -35,6 +36,9 @@ func (t *Thread) Deviates(key, sort uint64) bool { return t.deviates(Option{Key:
 
 func (t *Thread) deviates(o Option, sort uint64) bool {
 	if _, chosen := t.Choices[o.Key]; chosen {
+		if !t.taken[o.Key] && o.Parts && o.Key == t.Latest {
+			t.partedAt = t.Steps
+		}
 		t.taken[o.Key] = true
 		return true
 	}
@@ -61,8 +65,10 @@ func (r *Run) Offer(o Option) {
 // Keys of choices that belong to no instruction.
 const (
 	Reversed   = iota + 1 // the last process runs first
-	VagueData             // floats that differ between processes are unknown once they are in a list
+	VagueData             // floats that differ between processes are unknown once they are in a list, as are all random numbers
 	HostChoice            // the first that is the host's
+
+	lastFixedKey = 16
 )
 
 // WantSize notes that a run with that many processes is worth a try.
@@ -86,7 +92,7 @@ const maxOffers = 8
 // FollowedPlan reports whether the run has come to all the choices of its plan.
 func (r *Run) FollowedPlan() bool {
 	for key := range r.Choices {
-		if key > HostChoice && !r.taken[key] && r.setting(key) == nil {
+		if key > lastFixedKey && !r.taken[key] && r.setting(key) == nil {
 			return false
 		}
 	}

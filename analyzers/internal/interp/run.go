@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -30,29 +31,32 @@ type Run struct {
 	// Objection is why the job failed, if other settings might help.
 	Objection *Objection
 
-	facts        map[uint64]*Fact
-	equals       map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
-	Extremes     map[uint64]Extremum // by the identity of the result
-	rulings      []ruling
-	allHunches   []*Hunch // since the processes were last in step
-	leansOnGuess bool     // a branch since then has followed from a doubtful guess
-	doubted      bool     // a hunch before that left messages unpaired
-	Options      []Option
-	taken        map[uint64]bool // choices of the plan
-	offered      map[uint64]int  // options by site
-	Sizes        []int64         // that are worth a run
-	Settings     []*Setting
-	fallible     map[uint64]*value.Origin // errors, by identity
-	unpinned     map[uint64]bool          // inputs that arithmetic has used as unknowns
-	merged       map[uint64]bool          // sites at which a speculation has succeeded
-	loops        map[uint64]*sharedLoop
-	landmarks    []int64
+	facts      map[uint64]*Fact
+	equals     map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
+	Extremes   map[uint64]Extremum // by the identity of the result
+	rulings    []ruling
+	allHunches []*Hunch      // since the processes were last in step
+	followed   []*code.Place // branches since then that have followed from a doubtful guess
+	doubted    bool          // a hunch before that left messages unpaired
+	Options    []Option
+	taken      map[uint64]bool // choices of the plan
+	offered    map[uint64]int  // options by site
+	Sizes      []int64         // that are worth a run
+	Settings   []*Setting
+	fallible   map[uint64]*value.Origin // errors, by identity
+	defaults   map[uint64]int64         // of inputs
+	parts      map[uint64]*value.Origin // values that are a process's own part of a sum
+	unpinned   map[uint64]bool          // inputs that arithmetic has used as unknowns
+	merged     map[uint64]bool          // sites at which a speculation has succeeded
+	loops      map[uint64]*sharedLoop
+	landmarks  []int64
 
 	chosen bool // some setting is
 	// Stale says that the run has learnt of better values for its settings.
 	Stale bool
-	// Shrunk says that a flag is smaller than its default.
+	// Shrunk says that a setting has a default, which it may not have in this run.
 	Shrunk       bool
+	partedAt     int // the step at which the plan's latest choice has made processes go different ways
 	lastCompared [2]int64
 	testedData   bool
 	CheckedSize  bool // the program has tested the number of processes
@@ -71,6 +75,7 @@ type Process struct {
 	ID                 int
 	Threads            []*Thread
 	alive              int // of those
+	booted             int // the length of its journal when its entry began
 	Met                int // meetings that the host has matched
 	Cuts               int // times that it has skipped trips of a loop
 	Turns              []Turn
@@ -98,6 +103,7 @@ func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
 		facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, Extremes: map[uint64]Extremum{},
 		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
+		defaults: map[uint64]int64{}, parts: map[uint64]*value.Origin{},
 		taken: map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
@@ -109,6 +115,7 @@ func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 		r.Procs = append(r.Procs, k)
 		k.start(func(t *Thread) {
 			if t.boot(); t.Halt == Running {
+				k.booted = k.checkpoint().writes
 				body(t)
 			}
 			k.Finished = true
@@ -176,12 +183,23 @@ func (r *Run) Loosen(because string) {
 	r.Loose = cmp.Or(r.Loose, because)
 }
 
+// afterParting is how many steps each process is followed for, after a choice has parted them.
+const afterParting = 12_000
+
 // Heal notes that all processes have met with nothing under way between them,
 // so that what replay had lost track of no longer bears on their messages.
 func (r *Run) Heal() {
+	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size {
+		r.over = true // they are in step again, and the rest is as in the parent's run
+	}
 	r.doubted = r.doubted || !r.Paired()
 	r.Loose, r.Hung, r.Blind, r.allHunches = "", false, false, nil
-	r.leansOnGuess = slices.ContainsFunc(r.Procs, func(k *Process) bool { return k.Threads[0].Frame.Guessing() })
+	r.followed = nil
+	for _, k := range r.Procs {
+		if t := k.Threads[0]; t.Frame.Guessing() {
+			r.followed = append(r.followed, t.Here())
+		}
+	}
 }
 
 // Alone reports whether the process has only its first goroutine, and not because of a guess.

@@ -22,8 +22,8 @@ type Scale uint8
 const (
 	Small     Scale = iota // twice the number of processes, but 2 for what the program divides by
 	Roomy                  // larger, and as even
-	Uneven                 // so that processes get unequal shares
-	AsWritten              // as Small, but flags keep their defaults
+	Uneven                 // so that processes get unequal shares; what is optional is off
+	AsWritten              // the defaults where there are any, and else as Small; what is optional is off
 )
 
 // Unset, as the value of a setting in a plan, leaves it as it is written.
@@ -108,20 +108,28 @@ func (r *Run) preferred(key uint64) (int64, bool) {
 	if n, ok := r.Values[key]; ok {
 		return n, n != Unset
 	}
+	n := r.scaled(key)
+	if most, ok := r.caps[key]; ok && r.roles[key] != label && r.Scale != Roomy {
+		n = min(n, most)
+	}
+	return n, true
+}
+
+func (r *Run) scaled(key uint64) int64 {
 	size := int64(r.Size)
 	switch role := r.roles[key]; {
 	case role == label:
-		return 1000 + int64(key%1000)*100, true
+		return 1000 + int64(key%1000)*100
 	case role == period && r.Scale != Roomy && r.Scale != Uneven:
-		return 1, true
+		return 1
 	case role == teamSize, role == period, role == divisor && (r.Scale == Small || r.Scale == AsWritten):
-		return 2, true
+		return 2
 	case r.Scale == Roomy:
-		return 4 * size, true
+		return 4 * size
 	case r.Scale == Uneven:
-		return 2*size + 1, true
+		return 2*size + 1
 	}
-	return 2 * size, true
+	return 2 * size
 }
 
 // pin returns an integer as a constant if it is an input.
@@ -137,6 +145,10 @@ const maxSettings = 48
 
 func (t *Thread) pinUnknown(v value.Value) value.Value {
 	if e := v.Expr(token.IF); e != nil && e.X.Why == nil && isAboutInput(e.X) && !t.reading() {
+		hasDefault := e.Y.HasInput() != e.Z.HasInput()
+		if t.Shrunk = t.Shrunk || hasDefault; hasDefault && t.Scale == AsWritten {
+			t.Decide(e.X, Question{Prefer: e.Z.HasInput()})
+		}
 		return t.pin(t.Settle(v))
 	}
 	if !v.Is(value.Input) || v.Is(value.Natural|value.Murky) || v.P != nil || v.Why != nil && v.Why.Outside {
@@ -154,6 +166,11 @@ func (t *Thread) pinUnknown(v value.Value) value.Value {
 	}
 	if t.unpinned[key] {
 		defer t.restart() // all processes must compute with the same
+	}
+	if deflt, ok := t.defaults[key]; ok {
+		if t.Shrunk = true; t.Scale == AsWritten && !t.fixes(key) {
+			n = deflt
+		}
 	}
 	if f := t.facts[key]; f != nil {
 		n = min(max(n, f.Low), f.High)
@@ -235,7 +252,7 @@ func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Val
 	v, isInt := deflt, strings.Contains(kind, "nt")
 	_, deviates := t.Choices[key]
 	n, ok := t.preferred(key)
-	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && deflt.N > large && n < deflt.N
+	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && (deflt.N > large || t.caps[key] != 0) && n < deflt.N
 	switch {
 	case deviates && kind == "Float64":
 		v = value.Value{Kind: value.KindFloat, N: n}
@@ -287,5 +304,32 @@ func (t *Thread) offerValue(s *Setting, v value.Value, o Option) {
 	if !value.Same(v, s.Val) {
 		o.Key, o.Choice, o.Site, o.IsFlag = s.Key, v.N, ident.Mix(s.Key, v.Hash()), true
 		t.Offer(o)
+	}
+}
+
+// fixes reports whether the plan has a value of its own for the setting.
+func (r *Run) fixes(key uint64) bool {
+	_, chosen := r.Choices[key]
+	_, suited := r.Values[key]
+	return chosen || suited
+}
+
+// NoteDefault notes what an input takes the place of.
+func (r *Run) NoteDefault(input, old value.Value) {
+	if n, ok := r.defaults[old.Hash()]; ok {
+		r.defaults[input.Hash()] = n
+	} else if old.Kind == value.KindInt && old.N > 0 {
+		r.defaults[input.Hash()] = old.N
+	}
+}
+
+// shrink halves the settings that a loop's bound is computed from, for later runs.
+// The loop builds lists that may say who talks to whom, and is too long to follow.
+func (t *Thread) shrink(bound value.Value) {
+	for _, s := range t.Settings {
+		half := max(2, (s.Val.N+1)/2)
+		if t.Scale == Small && s.Val.Is(bound.Marks&value.Settings) && s.Val.Kind == value.KindInt && half < s.Val.N && !t.fixes(s.Key) && t.caps[s.Key] != half {
+			t.caps[s.Key], t.Stale = half, true
+		}
 	}
 }

@@ -22,6 +22,8 @@ type Entry struct {
 	Exported bool
 	// Root is set if nothing in the package refers to the function.
 	Root bool
+	// Plain is set if the function takes only communicators, numbers and strings, and returns at most an error.
+	Plain bool
 	// Size counts the function's instructions.
 	Size int
 	// New is a constructor of a method's receiver, or nil.
@@ -67,6 +69,7 @@ func (l *lowerer) entries() []*Entry {
 			continue
 		}
 		e := &Entry{Func: fn, Whole: l.isWhole(src), Root: users[src] == nil}
+		e.Plain = isPlain(src.Signature) && src.FreeVars == nil
 		e.Main = e.Whole && src.Name() == "main"
 		e.Exported = src.Object() != nil && src.Object().Exported() && l.pass.Pkg.Name() != "main"
 		for i := range fn.Blocks {
@@ -142,4 +145,14 @@ func runtimeFields(t *types.Named) (fields []int) {
 		}
 	}
 	return fields
+}
+
+func isPlain(sig *types.Signature) bool {
+	for param := range sig.Params().Variables() {
+		if named := namedOf(param.Type()); numOf(param.Type()) == code.Other && (named == nil || typeName(named) != calls.Runtime+".Comm") {
+			return false
+		}
+	}
+	results := sig.Results()
+	return sig.Recv() == nil && (results.Len() == 0 || results.Len() == 1 && isError(results.At(0).Type()))
 }

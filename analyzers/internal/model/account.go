@@ -14,7 +14,7 @@ type callSite struct {
 
 // account notes that replay has reached a call. If it could not check the call, lacks says why.
 func (j *Job) account(at *code.Place, lacks string) {
-	if lacks == "" {
+	if j.unsettled = j.unsettled || lacks != ""; lacks == "" {
 		j.checked[at.Site] = true
 	}
 	at = at.Visible()

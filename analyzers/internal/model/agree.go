@@ -120,5 +120,5 @@ func (m *Mismatch) Guessed() bool {
 		b := e.Block()
 		return e.guessed || b.val.Is(value.Guessed|value.Murky) || b.Length.Is(value.Guessed|value.Murky)
 	}
-	return m.Against == nil || !m.Other.Replay.Whole || guessed(m.Entry) || guessed(m.Against)
+	return m.Against == nil || !m.Other.Replay.Whole && !m.Entry.starves(m.Against) && !m.Against.starves(m.Entry) || guessed(m.Entry) || guessed(m.Against)
 }

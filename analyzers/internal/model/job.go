@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -40,8 +41,11 @@ type Job struct {
 	Mismatch  *Mismatch
 	// Doubtful holds the faults that might be due to the values that replay has picked for settings.
 	Doubtful    []finding.Fault
+	topics      map[*code.Func][]topic // of the messages of each function and its callees
+	ways        map[receiveWay]bool
 	checked     map[uint64]bool // calls, by site
 	held        []provisional
+	unsettled   bool // some call has not been checked, or has not been matched
 	adrift      bool // replay has let go of a message that nothing had matched
 	sent, asked bool // some rank has sent, or has received
 }
@@ -74,7 +78,8 @@ type Thread struct {
 
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
-	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, windows: map[*Member]*Window{}, checked: map[uint64]bool{}}
+	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}, topics: map[*code.Func][]topic{},
+		ways: map[receiveWay]bool{}, windows: map[*Member]*Window{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
 	}
@@ -176,3 +181,17 @@ func (h host) Abandon(t *interp.Thread, n int) {
 }
 
 func (h host) Stuck() bool { return h.unstick() }
+
+func (h host) Shared(r interp.Resource) bool {
+	cm, ok := r.(*Comm)
+	return ok && cm.Freed == nil && !cm.Left() && len(cm.Members) == len(h.Ranks)
+}
+
+// LeftNoTrace reports whether each rank has returned from the job's entry with nothing under way,
+// and with its communicators and the program's variables as they were.
+func (j *Job) LeftNoTrace() bool {
+	return j.Replay.Loose == "" && !j.unsettled && !slices.ContainsFunc(j.Ranks, func(k *Rank) bool {
+		freed := slices.ContainsFunc(slices.Collect(maps.Values(k.comms)), func(cm *Comm) bool { return cm.Freed != nil || cm.alias })
+		return !k.Proc.Finished || len(k.Pending) > 0 || len(k.Proc.Threads) > 1 || k.env != nil || freed || k.Proc.WroteOutside()
+	})
+}

@@ -47,6 +47,7 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 	}
 	for _, q := range reqs {
 		t.account(o.At, q.unpaired())
+		t.noteTopic(q)
 	}
 	if o.Call.Kind == calls.Probe {
 		return t.probe(o, reqs[0])
@@ -123,7 +124,13 @@ func (t Thread) post(q *Request) {
 		own, others = others, own
 	}
 	i := t.findMatch(q, *others)
+	if !q.Sending {
+		if t.noteReceive(q); t.IsEager() && q.FromAny() {
+			i = t.latestSender(q)
+		}
+	}
 	if i < 0 {
+		q.done = q.Sending && !q.Call.Synchronous && t.IsEager()
 		*own = append(*own, q)
 		return
 	}
@@ -199,7 +206,7 @@ func (t Thread) checkPair(send, recv *Request) {
 	default:
 		return
 	}
-	if (t.Paired() || starved && t.Whole) && !recv.expects {
+	if (t.PairedFor(send, recv) || starved && t.Whole) && !recv.expects {
 		for _, o := range t.observers {
 			o.Rejected(t, r)
 		}

@@ -27,6 +27,12 @@ func (t Thread) reduce(e *Entry, entries []*Entry) Data {
 			name = ""
 		}
 	}
+	if first := d.Elems.Part(0); name == "Sum" && slices.ContainsFunc(operands, func(v value.Value) bool { return !value.Same(v.Part(0), first) }) {
+		why := &value.Origin{What: "this rank's own part of a sum", At: e.At}
+		for _, v := range operands {
+			t.NotePart(v.Part(0), why)
+		}
+	}
 	d.Elems = t.combine(name, operands, e.id())
 	return d
 }

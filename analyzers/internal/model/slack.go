@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -73,7 +75,7 @@ func (q *Request) unpaired() string {
 // heal pairs messages again, if none is under way now that all ranks have met.
 func (j *Job) heal(met *round) {
 	// After a hang, calls from different places may have met only because messages no longer held them back.
-	if j.adrift || j.Replay.Hung && slices.ContainsFunc(met.entries, func(e *Entry) bool { return e.Moment != met.entries[0].Moment }) {
+	if j.adrift || j.IsEager() || j.Replay.Hung && slices.ContainsFunc(met.entries, func(e *Entry) bool { return e.Moment != met.entries[0].Moment }) {
 		return
 	}
 	for _, k := range j.Ranks {
@@ -92,4 +94,37 @@ func (j *Job) heal(met *round) {
 			m.sends, m.recvs = nil, nil
 		}
 	}
+}
+
+// A topic is a tag of a communicator.
+type topic struct {
+	group *Group
+	tag   uint64
+	field string
+}
+
+func (q *Request) topic() topic { return topic{q.Comm.Group, q.Tag.Hash(), q.Call.Field} }
+
+func (j *Job) noteTopic(q *Request) {
+	about := q.topic()
+	for at := q.At; at != nil && !slices.Contains(j.topics[at.Func], about); at = at.Caller {
+		j.topics[at.Func] = append(j.topics[at.Func], about)
+	}
+}
+
+// PairedFor reports whether the job's hunches leave the requests paired as in a real run.
+// Those of a function that has only ever sent or received about other things do not count.
+func (j *Job) PairedFor(reqs ...*Request) bool {
+	if j.Replay.Paired() {
+		return true
+	}
+	if slices.ContainsFunc(reqs, func(q *Request) bool {
+		return q.Guessed || q.Entry != nil || q.Tag.Kind != value.KindInt || q.Tag.N == calls.AnyTag || q.Call.AnyField()
+	}) {
+		return false
+	}
+	return j.Replay.PairedBut(func(at *code.Place) bool {
+		topics := j.topics[at.Func]
+		return topics != nil && !slices.ContainsFunc(reqs, func(q *Request) bool { return slices.Contains(topics, q.topic()) })
+	})
 }

@@ -16,6 +16,7 @@ func (j *Job) unstick() bool {
 			for _, o := range j.observers {
 				o.Stuck(q)
 			}
+			j.unsettled = true
 			j.Replay.Loosen("an earlier message is never matched")
 			return true
 		}

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -102,6 +101,9 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	if strings.HasPrefix(name, "New") && c.Results == string(code.ResultOther) {
 		result.Marks |= value.NonNil
 	}
+	if v, ok := draw(t, c, name, sum); ok {
+		return v
+	}
 	if name == "Perm" {
 		n := t.Number(c.Args[len(c.Args)-1])
 		return t.NewSlice(t.Frame.Moment(), result, n, n).Value()
@@ -125,19 +127,6 @@ func isMixed(t *interp.Thread, v value.Value, depth int) bool {
 		return true
 	}
 	return false
-}
-
-// random says what is known of a random number: its range, and that it depends on nothing else.
-func random(t *interp.Thread, c *interp.Invocation, v value.Value) value.Value {
-	switch {
-	case c.Short == "Float64" || c.Short == "Float32":
-		t.FactAbout(v.With(value.Natural)).High = int64(math.Float64bits(1)) - 1
-	case strings.HasSuffix(strings.ToUpper(c.Short), "N") && len(c.Args) == 1 && c.Args[0].Kind == value.KindInt:
-		t.FactAbout(v.With(value.Natural)).High = max(0, c.Args[0].N-1)
-	default:
-		return v
-	}
-	return v.With(value.Input | value.Natural)
 }
 
 // readAll reads the slices in v, as a function that takes it is likely to.
@@ -165,6 +154,9 @@ func overwritten(t *interp.Thread, old, fresh value.Value) value.Value {
 	a, ok := old.P.(*value.Aggregate)
 	if !ok || a.IsArray || a.Keys != nil {
 		t.LoseTrack(old)
+		if fresh.Is(value.Input) {
+			t.NoteDefault(fresh, old)
+		}
 		return fresh
 	}
 	out := &value.Aggregate{Rest: fresh}
