@@ -23,7 +23,8 @@ func (x *exploration) confirm(p interp.Plan, j *model.Job) {
 		// What a guess of its own has led to is another question.
 		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
 		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f), func(other interp.Plan) bool {
-			return x.suit(&other).Clears(f)
+			// A run that has left a setting unknown sees less, and so proves nothing.
+			return x.suit(&other).Clears(f) && unset(other) <= unset(p)
 		})
 		if !x.cleared[id] {
 			noteSettings(&f, j.Replay)
@@ -69,4 +70,14 @@ func noteSettings(f *finding.Fault, r *interp.Run) {
 			f.Note(s.At, fmt.Sprintf("replay takes a setting that is used here to be %d", s.Val.N))
 		}
 	}
+}
+
+// unset counts the settings to which a plan gives no value.
+func unset(p interp.Plan) (n int) {
+	for _, v := range p.Values {
+		if v == interp.Unset {
+			n++
+		}
+	}
+	return n
 }

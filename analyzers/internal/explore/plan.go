@@ -17,7 +17,7 @@ type candidate struct {
 
 // root returns a plan that guesses as preferred.
 func root(size int, scale interp.Scale) interp.Plan {
-	return interp.Plan{Size: size, Scale: scale, ID: ident.Mix(uint64(size), uint64(scale))}
+	return interp.Plan{Size: size, Scale: scale, Bare: scale == interp.Uneven || scale == interp.AsWritten, ID: ident.Mix(uint64(size), uint64(scale))}
 }
 
 func (x *exploration) addSize(size int) {

@@ -39,6 +39,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
 		return t.Decide(simpler, q)
 	}
+	if mayCancel(cond) {
+		cond.Marks |= value.Murky
+	}
 	c := claimOf(cond)
 	f := t.FactAbout(c.about)
 	holds, known := f.implies(c)
@@ -58,6 +61,17 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		t.noteGuess(c, f, q, holds)
 	}
 	return holds != c.negated
+}
+
+// mayCancel reports whether cond compares a summarized number with another, and both are computed from
+// the rank. A cursor in a rank's own range reaches its end on all ranks at once, if the ranges are as long.
+func mayCancel(cond value.Value) (summarized bool) {
+	e, ok := cond.P.(*value.Expr)
+	if !ok || e.Float || e.X.Why == nil || e.Y.Why == nil || !e.X.Is(value.FromRank) || !e.Y.Is(value.FromRank) {
+		return false
+	}
+	leaves(cond, 4, func(v value.Value) { summarized = summarized || v.Is(value.Summary) && v.Why != nil })
+	return summarized
 }
 
 // leadsTo returns the side of a choice between conditions that is likelier to give the answer.
@@ -88,7 +102,7 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
-	if c := claimOf(cond); t.Scale >= Uneven && c.about.Is(value.Input) && c.n == 0 && !c.isLess && !q.Loop && !q.Assumed {
+	if c := claimOf(cond); t.Bare && c.about.Is(value.Input) && c.n == 0 && !c.isLess && !q.Loop && !q.Assumed {
 		answer = !c.negated
 	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {

@@ -44,7 +44,7 @@ func (t *Thread) noteGuess(c claim, f *Fact, q Question, holds bool) {
 	t.allHunches = append(t.allHunches, h)
 	if f := t.Frame; (h.Murky || h.Why != nil || !t.Whole && !h.Loop && !h.guard) && t.Speculating == 0 {
 		f.guessed.extend(f, nil)
-		t.guessedInGoroutine = t.guessedInGoroutine || t.Spawn != nil
+		t.GuessedInGoroutine = t.GuessedInGoroutine || t.Spawn != nil
 	}
 	t.note(Turn{Hunch: h})
 	// A loop may end on any trip if a collective's result decides, whatever else was guessed.

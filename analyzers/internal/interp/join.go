@@ -65,11 +65,34 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 		v.Marks |= value.NonNil
 	}
 	for _, side := range [...]value.Value{a, b} {
-		if side.Refers() || side.Kind == value.KindAggregate || side.Arms() > 1 {
+		if t.listsInput(side) {
+			v = v.From(t.Digest(0, side)).With(value.Input)
+		} else if side.Refers() || side.Kind == value.KindAggregate || side.Arms() > 1 {
 			v = v.From(t.LoseTrack(side))
 		}
 	}
 	return v
+}
+
+// listsInput reports whether v is a list or a map that holds nothing but input, as a parser builds.
+// Its summary is as free as its elements were.
+func (t *Thread) listsInput(v value.Value) bool {
+	var parts []value.Value
+	if e := v.Expr(token.IF); e != nil {
+		parts = []value.Value{e.Y, e.Z}
+	} else if s, ok := v.P.(*value.Slice); ok && !t.HoldsRefs(s) {
+		parts = append(slices.Clip(s.Array.Obj.Val.PartList()), s.Array.Obj.Val.Rest())
+	} else if a := value.Entries(v); a.Keys != nil {
+		parts = a.Elems
+	}
+	found := false
+	for _, p := range parts {
+		if !p.IsZero() && !p.Is(value.Input) && !t.listsInput(p) {
+			return false
+		}
+		found = found || !p.IsZero()
+	}
+	return found
 }
 
 func (t *Thread) HoldsRefs(s *value.Slice) bool {

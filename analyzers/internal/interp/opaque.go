@@ -123,14 +123,16 @@ func (t *Thread) SummarizeCalls(v, by value.Value) bool {
 	}
 	params := make([]value.Value, fn.Func.Params)
 	for i := range params {
-		params[i] = value.Derive(uint64(i), by)
+		params[i] = value.Derive(uint64(i), by).With(by.Marks & value.Input)
 	}
 	if by.Why != nil {
 		by.Marks |= value.Murky // the function may use only the uniform parts
 	}
 	start, underIf := t.checkpoint(), t.UnderIf
 	t.Speculating, t.UnderIf = t.Speculating+1, true
+	t.standIns++
 	t.Callback(v, "", params...)
+	t.standIns--
 	t.Speculating, t.UnderIf = t.Speculating-1, underIf
 	quiet := t.Halt != Interrupted
 	switch t.Halt {

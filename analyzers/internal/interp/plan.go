@@ -10,6 +10,7 @@ import (
 type Plan struct {
 	Size    int
 	Scale   Scale
+	Bare    bool             // what the settings make optional is off
 	Values  map[uint64]int64 // of settings for which the scale's value won't do
 	Choices map[uint64]int64
 	Latest  uint64 // the key of the choice by which it differs from its parent

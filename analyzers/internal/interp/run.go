@@ -86,7 +86,7 @@ type Process struct {
 	Midway             bool // the program had run for a while before the entry
 	Finished           bool // it makes no more calls
 	Handled            bool // it has gone on from an error
-	guessedInGoroutine bool
+	GuessedInGoroutine bool
 	Unsynced           bool // its goroutines coordinate in a way that replay can't see
 }
 
@@ -186,10 +186,14 @@ func (r *Run) Loosen(because string) {
 // afterParting is how many steps each process is followed for, after a choice has parted them.
 const afterParting = 12_000
 
+// shortRun is how many steps a run on two processes goes on in any case: one that
+// has left a loop early may stay in step with the others until it finalizes.
+const shortRun = 200_000
+
 // Heal notes that all processes have met with nothing under way between them,
 // so that what replay had lost track of no longer bears on their messages.
 func (r *Run) Heal() {
-	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size {
+	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size && (r.Size > 2 || r.Steps > shortRun) {
 		r.over = true // they are in step again, and the rest is as in the parent's run
 	}
 	r.doubted = r.doubted || !r.Paired()
@@ -203,4 +207,4 @@ func (r *Run) Heal() {
 }
 
 // Alone reports whether the process has only its first goroutine, and not because of a guess.
-func (k *Process) Alone() bool { return k.alive == 1 && !k.guessedInGoroutine }
+func (k *Process) Alone() bool { return k.alive == 1 && !k.GuessedInGoroutine }

@@ -22,8 +22,8 @@ type Scale uint8
 const (
 	Small     Scale = iota // twice the number of processes, but 2 for what the program divides by
 	Roomy                  // larger, and as even
-	Uneven                 // so that processes get unequal shares; what is optional is off
-	AsWritten              // the defaults where there are any, and else as Small; what is optional is off
+	Uneven                 // so that processes get unequal shares
+	AsWritten              // the defaults where there are any, and else as Small
 )
 
 // Unset, as the value of a setting in a plan, leaves it as it is written.
@@ -219,7 +219,7 @@ func (t *Thread) reading() bool {
 			return true
 		}
 	}
-	return false
+	return t.standIns > 0
 }
 
 // assign notes the role of the setting that v is, if it is one, and starts over if that changes its value.

@@ -112,7 +112,9 @@ func (t *Thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
 	case t.Effects == l.effects:
 		limit = numericLoopSteps
 	case bits.OnesCount64(shared.ranks) == t.Size:
-		limit = sharedLoopSteps
+		if limit = sharedLoopSteps; l.Counter == nil && t.chosen && t.Size == 2 {
+			limit = loneLoopSteps // small settings may end it, by counters that a cut would forget
+		}
 	case l.Trips < 8:
 		return c, false // the other ranks may be on their way
 	}

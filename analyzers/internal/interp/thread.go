@@ -36,6 +36,7 @@ type Thread struct {
 	Meetings    int  // calls that all processes must make
 	built       int  // times that it has put a known integer in a list or a map
 	joining     int  // lists, one inside another
+	standIns    int  // calls under way that each stand for any number of calls
 	othersSteps int
 	Knows       Knowledge
 	Locks       int

@@ -17,6 +17,10 @@ func (j *Job) account(at *code.Place, lacks string) {
 	if j.unsettled = j.unsettled || lacks != ""; lacks == "" {
 		j.checked[at.Site] = true
 	}
+	j.reach(at, lacks)
+}
+
+func (j *Job) reach(at *code.Place, lacks string) {
 	at = at.Visible()
 	site := callSite{at.Func, at.Pos}
 	if old, reached := j.calls[site]; !reached || old != "" && lacks == "" {

@@ -59,9 +59,13 @@ func (t Thread) collective(o *Operation) value.Value {
 			q.done = false
 		}
 	}
-	if o.Comm.opaque() {
+	switch {
+	case o.Comm.opaque():
 		t.account(o.At, unknownComm)
-	} else if e.plan == nil {
+	case e.plan != nil:
+	case len(o.Comm.Members) == 1: // no fault can show, so none is cleared
+		t.reach(o.At, "")
+	default:
 		t.account(o.At, "")
 	}
 	switch {

@@ -159,6 +159,9 @@ func atomicModel(name string) interp.Model {
 		t.Exchange(t.ClockAt(r))
 		switch {
 		case strings.HasPrefix(op, "Load"):
+			if t.GuessedInGoroutine {
+				return value.Derive(t.Frame.Moment(), old).With(value.Murky) // the goroutine may have done more
+			}
 		case strings.HasPrefix(op, "Store"), strings.HasPrefix(op, "Swap"):
 			t.Poke(r, c.Args[1])
 		case strings.HasPrefix(op, "Add"):
