@@ -30,10 +30,11 @@ func imports(t *testing.T, dir string) (own []string) {
 func TestLayers(t *testing.T) {
 	for pkg, allowed := range map[string]string{
 		"value":   "ident code",
-		"interp":  "ident code value",
+		"belief":  "ident code value",
+		"interp":  "ident code value belief",
 		"finding": "ident code",
 		"stdlib":  "ident code value interp calls",
-		"model":   "ident code value interp calls finding",
+		"model":   "ident code value belief interp calls finding",
 	} {
 		for _, path := range imports(t, filepath.Join("internal", pkg)) {
 			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {

@@ -18,10 +18,11 @@ collective, and so is a C function that is given its result. So are NewExchange
 and SplitHost, which is tried with one host and with two equal ones.
 
 Ranks differ in Rank, in the messages that they get, in the results of Reduce,
-Scan, Gather, Scatter and Alltoall, and in their clocks, random numbers, files,
-hosts, map order and selects. They agree on Size, flags, arguments, and the
-results of Bcast, Allreduce, Allgather and Agree. A path that fails the job
-parts nobody: an error that travels up, a panic, log.Fatal or Abort.
+Scan, Gather, Scatter and Alltoall, and in their clocks, random numbers, hosts,
+map order, selects, and which files exist. They agree on Size, flags, arguments,
+the environment, what they all read from one file, and the results of Bcast,
+Allreduce, Allgather and Agree. A path that fails the job parts nobody: an error
+that travels up, a panic, log.Fatal or Abort.
 
 Wrong, since only rank 0 reaches the Allreduce inside Mean:
 

@@ -35,6 +35,35 @@ func TestApps(t *testing.T) {
 	wantFloor(t, "apps at the place", all.Mistakes, figures{found: all.Placed})
 }
 
+func TestMatrixInFlight(t *testing.T) {
+	testenv.NeedModule(t, testenv.Gonum)
+	const source = `package main
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() {
+	mpi.Main(func(world *mpi.Comm) error {
+		grad, sum := mat.NewDense(1, 1, []float64{1}), make([]float64, 1)
+		r := world.Iallreduce(grad.RawMatrix().Data, sum, mpi.Sum)
+		println(grad.At(0, 0))
+		grad.Zero() // BUG: inflight
+		_, err := r.Wait()
+		return err
+	})
+}
+`
+	programs := []*Program{newProgram("bad/matrix", randprog.Files{"main.go": []byte(source)})}
+	vetAll(t, programs)
+	if !programs[0].Found() {
+		t.Error("the write to the matrix was missed")
+	}
+	wantNothingUnfounded(t, programs)
+}
+
 func TestMistakes(t *testing.T) {
 	dir := t.TempDir()
 	err := randprog.Files{

@@ -10,14 +10,14 @@ var floors = map[string]figures{
 	"library":  {45, 3},
 	"settings": {18, 0},
 
-	"apps at the place": {17, 0},
+	"apps at the place": {35, 0},
 
-	"chain_first":      {13, 5}, // of chainDepth
-	"chain_first_main": {13, 5},
+	"chain_first":      {24, 0}, // of chainDepth
+	"chain_first_main": {24, 0},
 	"chain_last":       {24, 0},
 	"chain_last_main":  {24, 0},
-	"chain_comm":       {13, 5},
-	"chain_comm_main":  {13, 5},
+	"chain_comm":       {24, 0},
+	"chain_comm_main":  {24, 0},
 	"chain_value":      {24, 0},
 	"chain_value_main": {24, 0},
 }

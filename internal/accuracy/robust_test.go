@@ -92,6 +92,10 @@ func stressPrograms(n int) map[string]string {
 		"cyclic_data": "type node[T any] struct { next *node[T]; all []node[T]; c *mpi.Comm }\n" +
 			"func (n *node[T]) visit(k int) { if k > 0 { n.c.Barrier(); n.next.visit(k - 1) } }\n" +
 			work + "n := &node[node[int]]{c: c}; n.next = n; n.all = append(n.all, *n); n.visit(len(os.Args)) }",
+		"shared_operands": "type product struct{ a, b any }\n" + work + "var x any = 2.0\nfor range 60 { x = product{x, x} }\n" +
+			"if len(os.Args) > 1 { x = 1.0 }\nprintln(x); c.Barrier() }",
+		"list_in_itself": "type list []list\n" + work + "a, b := make(list, 1), make(list, 1); a[0], b[0] = a, b\n" +
+			"if len(os.Args) > 1 { a = b }\nprintln(len(a)); c.Barrier() }",
 		"goroutine_storm": work + "for { go func() { for { go c.Rank() } }() } }",
 		"run_time_panics": work + "var m map[int]int; var p *[2]int; z := c.Size() - c.Size()\n" +
 			"switch len(os.Args) { case 1: m[0] = 1; case 2: p[0]++; case 3: _ = 1 / z; case 4: _ = 1 << (z - 1)\n" +

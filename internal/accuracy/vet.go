@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/mpivet/mpivet/analyzers"
 	"github.com/mpivet/mpivet/vet"
 )
 
@@ -73,6 +74,7 @@ func vetBatch(dir string, programs []*Program) error {
 	if err != nil {
 		return err
 	}
+	analyzers.ReportInDependencies()
 	graph, err := checker.Analyze(vet.Analyzers(), asVetSees(pkgs), nil)
 	if err != nil {
 		return err
@@ -90,8 +92,10 @@ func vetBatch(dir string, programs []*Program) error {
 	for _, action := range graph.Roots {
 		for _, d := range action.Diagnostics {
 			position := action.Package.Fset.Position(d.Pos)
-			p, file := locate(programs, dir, position.Filename)
-			if p == nil {
+			// A mutant shares its unchanged packages with the original, and a finding may lie in one.
+			p, _ := locate(programs, dir, action.Package.Dir+"/")
+			holder, file := locate(programs, dir, position.Filename)
+			if p == nil || holder == nil {
 				return fmt.Errorf("%s reports outside the programs, at %s: %s", action, position, d.Message)
 			}
 			if p.original != nil && strings.HasPrefix(d.Message, "unused //mpivet:ignore") {

@@ -18,7 +18,7 @@ const GuessedTrips = 3
 func (t *Thread) guessBranch(cond value.Value) int {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
-	q, cond := t.pose(block, t.ownPart(t.ownFailure(cond)))
+	q, cond := t.pose(block, t.OwnPart(t.ownFailure(cond)))
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
 	repeats := l != nil || f.caller != nil && f.caller.InLoop
@@ -159,7 +159,7 @@ func (t *Thread) ownFailure(cond value.Value) value.Value {
 		return value.Not(t.ownFailure(e.X))
 	}
 	e := cond.Expr(token.EQL)
-	if e == nil || !e.Y.IsZero() || t.fallible[e.X.Hash()] == nil || !t.possible(cond) || t.FactAbout(e.X).High == 0 {
+	if e == nil || !e.Y.IsZero() || t.fallible[e.X.Hash()] == nil || !t.Possible(cond) || t.FactAbout(e.X).High == 0 {
 		return cond
 	}
 	return value.Equal(value.Unknown(ident.Mix(e.X.Hash(), uint64(t.ID))).Because(t.fallible[e.X.Hash()]), e.Y)

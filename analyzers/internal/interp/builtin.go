@@ -130,7 +130,7 @@ func (t *Thread) Concat(a, m, b, n value.Value) value.Value {
 	switch {
 	case m.IsZero():
 		return b
-	case m.Kind != value.KindInt || n.Kind != value.KindInt || m.N+n.N > value.MaxElems:
+	case m.Kind != value.KindInt || n.Kind != value.KindInt || uint64(m.N) > value.MaxElems || uint64(n.N) > uint64(value.MaxElems-m.N):
 		return value.UniformArray(t.blur(t.AnyElement(a), t.AnyElement(b), m))
 	}
 	elems := make([]value.Value, 0, m.N+n.N)

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -123,7 +124,7 @@ func (t *Thread) comesEarly() bool {
 	if !t.Deviates(ident.Mix(key, uint64(t.ID)), 0) {
 		return false
 	}
-	h := &Hunch{Site: t.Frame.Site(), At: t.Here(), Fact: new(Fact)}
+	h := &Hunch{Site: t.Frame.Site(), At: t.Here(), Fact: new(belief.Fact)}
 	t.Hunches, t.allHunches = append(t.Hunches, h), append(t.allHunches, h)
 	return true
 }

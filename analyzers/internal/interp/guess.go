@@ -3,6 +3,7 @@ package interp
 import (
 	"go/token"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -39,39 +40,28 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
 		return t.Decide(simpler, q)
 	}
-	if mayCancel(cond) {
+	if belief.MayCancel(cond) {
 		cond.Marks |= value.Murky
 	}
-	c := claimOf(cond)
-	f := t.FactAbout(c.about)
-	holds, known := f.implies(c)
+	c := belief.ClaimOf(cond)
+	f := t.FactAbout(c.About)
+	holds, known := f.Implies(c)
 	guessed := f.Ranks != 0
 	if !known {
 		answer := t.guess(cond, q)
-		holds = answer != c.negated
-		f.learn(c, holds)
-		t.boundOperands(c.about, f)
+		holds = answer != c.Negated
+		f.Learn(c, holds)
+		t.BoundOperands(c.About, f)
 		t.reconcile(cond, answer, f)
 		guessed = !q.Assumed || answer != q.Prefer
 	}
-	if e := cond.Expr(token.EQL); e != nil && holds != c.negated && e.X.Kind == value.KindUnknown && e.Y.Kind == value.KindUnknown {
-		t.noteEqual(e.X, e.Y)
+	if e := cond.Expr(token.EQL); e != nil && holds != c.Negated && e.X.Kind == value.KindUnknown && e.Y.Kind == value.KindUnknown {
+		t.NoteEqual(e.X, e.Y)
 	}
 	if guessed {
 		t.noteGuess(c, f, q, holds)
 	}
-	return holds != c.negated
-}
-
-// mayCancel reports whether cond compares a summarized number with another, and both are computed from
-// the rank. A cursor in a rank's own range reaches its end on all ranks at once, if the ranges are as long.
-func mayCancel(cond value.Value) (summarized bool) {
-	e, ok := cond.P.(*value.Expr)
-	if !ok || e.Float || e.X.Why == nil || e.Y.Why == nil || !e.X.Is(value.FromRank) || !e.Y.Is(value.FromRank) {
-		return false
-	}
-	leaves(cond, 4, func(v value.Value) { summarized = summarized || v.Is(value.Summary) && v.Why != nil })
-	return summarized
+	return holds != c.Negated
 }
 
 // leadsTo returns the side of a choice between conditions that is likelier to give the answer.
@@ -102,8 +92,8 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
-	if c := claimOf(cond); t.Bare && c.about.Is(value.Input) && c.n == 0 && !c.isLess && !q.Loop && !q.Assumed {
-		answer = !c.negated
+	if c := belief.ClaimOf(cond); t.Bare && c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed {
+		answer = !c.Negated
 	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
 		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
@@ -114,7 +104,7 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	if !cond.Is(value.Murky) {
 		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Covered: q.leadsTo}, q.sort)
 	}
-	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && claimOf(cond).about.Is(value.Input) && !t.noted[key] {
+	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && belief.ClaimOf(cond).About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
 		t.Covered++ // a new setting is as good as new code
 	}

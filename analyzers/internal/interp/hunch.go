@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -13,7 +14,7 @@ import (
 type Hunch struct {
 	Site    uint64
 	At      *code.Place
-	Fact    *Fact
+	Fact    *belief.Fact
 	Holds   bool
 	Why     *value.Origin // of the value that it is about
 	Outside bool          // this rank alone has the value, from beyond the program
@@ -25,8 +26,8 @@ type Hunch struct {
 	Loop    bool // it decided whether a loop goes on
 }
 
-func (t *Thread) noteGuess(c claim, f *Fact, q Question, holds bool) {
-	about := c.about
+func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds bool) {
+	about := c.About
 	first := f.Ranks&(1<<t.ID) == 0
 	f.Ranks |= 1 << t.ID
 	if about.Is(value.Murky) {
@@ -38,7 +39,7 @@ func (t *Thread) noteGuess(c claim, f *Fact, q Question, holds bool) {
 	h := &Hunch{
 		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
 		Murky: about.Is(value.Murky), Loop: q.Loop, agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
-		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: !c.isFloat && (c.n == 0 && !c.isLess || c.n == 1 && c.isLess),
+		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess),
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
 	t.allHunches = append(t.allHunches, h)

@@ -151,7 +151,7 @@ func (t *Thread) MapOrder() *value.Origin {
 func (t *Thread) pick(key value.Value, keys, elems []value.Value) int {
 	last := -1
 	for i, k := range keys {
-		if t.possible(value.Equal(k, key)) {
+		if t.Possible(value.Equal(k, key)) {
 			last = i
 		}
 	}

@@ -230,7 +230,7 @@ func (t *Thread) Content(s *value.Slice) value.Value {
 	all := t.Peek(s.Array).Shared()
 	n, offset := int(s.Length.N), int(s.Offset.N)
 	switch {
-	case s.Offset.Kind == value.KindInt && s.Length.Kind == value.KindInt && (n <= MaxCopied || offset+n <= all.Parts()):
+	case s.Offset.Kind == value.KindInt && s.Length.Kind == value.KindInt && (n <= MaxCopied || offset >= 0 && n <= all.Parts()-offset):
 		elems := make([]value.Value, max(n, 0))
 		for i := range elems {
 			elems[i] = all.Part(offset + i).Shared()

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // A Run is one execution of an entry on some number of processes, under one plan.
 type Run struct {
+	*belief.Book
 	*Machine
 	Plan
 	Scope
@@ -31,9 +33,6 @@ type Run struct {
 	// Objection is why the job failed, if other settings might help.
 	Objection *Objection
 
-	facts      map[uint64]*Fact
-	equals     map[uint64]uint64   // for a value of one process, a uniform one that it has been found to equal
-	Extremes   map[uint64]Extremum // by the identity of the result
 	rulings    []ruling
 	allHunches []*Hunch      // since the processes were last in step
 	followed   []*code.Place // branches since then that have followed from a doubtful guess
@@ -45,7 +44,6 @@ type Run struct {
 	Settings   []*Setting
 	fallible   map[uint64]*value.Origin // errors, by identity
 	defaults   map[uint64]int64         // of inputs
-	parts      map[uint64]*value.Origin // values that are a process's own part of a sum
 	unpinned   map[uint64]bool          // inputs that arithmetic has used as unknowns
 	merged     map[uint64]bool          // sites at which a speculation has succeeded
 	loops      map[uint64]*sharedLoop
@@ -101,10 +99,10 @@ const (
 func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
 		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
-		facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, Extremes: map[uint64]Extremum{},
+		Book:    belief.NewBook(),
 		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
-		defaults: map[uint64]int64{}, parts: map[uint64]*value.Origin{},
-		taken: map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
+		defaults: map[uint64]int64{},
+		taken:    map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
 		k := &Process{

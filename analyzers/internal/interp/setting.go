@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -172,10 +173,7 @@ func (t *Thread) pinUnknown(v value.Value) value.Value {
 			n = deflt
 		}
 	}
-	if f := t.facts[key]; f != nil {
-		n = min(max(n, f.Low), f.High)
-	}
-	s := t.addSetting(key, value.Int(n), true)
+	s := t.addSetting(key, value.Int(t.Clamp(key, n)), true)
 	if s.users = 1 << t.ID; v.Is(value.Decoded) {
 		s.moment = t.Frame.Moment()
 	}
@@ -209,7 +207,7 @@ func isAboutInput(cond value.Value) bool {
 	if e, ok := cond.P.(*value.Expr); ok && (e.Op == token.NOT || e.Op == token.IF) {
 		return isAboutInput(e.X)
 	}
-	return claimOf(cond).about.Is(value.Input)
+	return belief.ClaimOf(cond).About.Is(value.Input)
 }
 
 // reading reports whether the thread is in a loop of unknown length, as a parser of data is.

@@ -7,7 +7,7 @@ import (
 )
 
 // An Observer hears what happens in the jobs of one package, one job after another.
-// It embeds deaf, and has methods for the events that it needs.
+// It embeds [Deaf], and has methods for the events that it needs.
 //
 // A method that is given a thread runs on it, at the call that causes the event.
 // An observer may report, and may end a run whose rest would prove nothing, but

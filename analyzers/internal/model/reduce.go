@@ -4,10 +4,10 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -76,7 +76,7 @@ func (t Thread) combine(op string, vs []value.Value, id uint64) value.Value {
 	}
 	v := value.Derive(id, vs...)
 	if op == "Min" || op == "Max" {
-		t.Extremes[v.Hash()] = interp.Extremum{Operands: vs, IsMax: op == "Max"}
+		t.Extremes[v.Hash()] = belief.Extremum{Operands: vs, IsMax: op == "Max"}
 	}
 	return v
 }

@@ -1,4 +1,4 @@
-package interp
+package belief
 
 import (
 	"go/token"
@@ -12,14 +12,14 @@ import (
 // CanDiffer reports whether two ranks' values may be unequal. Arithmetic on the
 // rank and uniform unknowns often cancels, as in (rank+1)*n - rank*n, so it asks
 // for an example. Any other unknown is taken to be free.
-func (r *Run) CanDiffer(x, y value.Value) bool {
+func (b *Book) CanDiffer(x, y value.Value) bool {
 	shared, onX := map[uint64]bool{}, map[uint64]bool{}
 	leaves(x, 6, func(v value.Value) { onX[v.Hash()] = true })
 	leaves(y, 6, func(v value.Value) { shared[v.Hash()] = onX[v.Hash()] })
 	for seed := range uint64(96) {
-		s := sample{seed: seed, equals: r.equals, shared: shared}
-		a, b := s.eval(x), s.eval(y)
-		if s.free || a.IsConstant() && b.IsConstant() && !value.Same(a, b) {
+		s := sample{seed: seed, equals: b.equals, shared: shared}
+		m, n := s.eval(x), s.eval(y)
+		if s.free || m.IsConstant() && n.IsConstant() && !value.Same(m, n) {
 			return true
 		}
 	}
@@ -60,17 +60,17 @@ func (s *sample) eval(v value.Value) value.Value {
 	return s.eval(e.Y)
 }
 
-// noteEqual records what a run learns if two unknowns are equal: a rank's own value
+// NoteEqual records what a run learns if two unknowns are equal: a rank's own value
 // is uniform if it equals a uniform one, or if its least over all ranks equals its greatest.
-func (r *Run) noteEqual(x, y value.Value) {
+func (b *Book) NoteEqual(x, y value.Value) {
 	if x.Why == nil {
 		x, y = y, x
 	}
 	if x.Why != nil && y.Why == nil {
-		r.equals[x.Hash()], r.equals[y.Hash()] = y.Hash(), y.Hash()
-	} else if operands := r.Extremes[x.Hash()].Operands; operands != nil && slices.EqualFunc(operands, r.Extremes[y.Hash()].Operands, value.Same) {
+		b.equals[x.Hash()], b.equals[y.Hash()] = y.Hash(), y.Hash()
+	} else if operands := b.Extremes[x.Hash()].Operands; operands != nil && slices.EqualFunc(operands, b.Extremes[y.Hash()].Operands, value.Same) {
 		for _, v := range operands {
-			r.equals[v.Hash()] = x.Hash()
+			b.equals[v.Hash()] = x.Hash()
 		}
 	}
 }
@@ -86,4 +86,15 @@ func leaves(v value.Value, depth int, visit func(value.Value)) {
 			leaves(operand, depth-1, visit)
 		}
 	}
+}
+
+// MayCancel reports whether cond compares a summarized number with another, and both are computed from
+// the rank. A cursor in a rank's own range reaches its end on all ranks at once, if the ranges are as long.
+func MayCancel(cond value.Value) (summarized bool) {
+	e, ok := cond.P.(*value.Expr)
+	if !ok || e.Float || e.X.Why == nil || e.Y.Why == nil || !e.X.Is(value.FromRank) || !e.Y.Is(value.FromRank) {
+		return false
+	}
+	leaves(cond, 4, func(v value.Value) { summarized = summarized || v.Is(value.Summary) && v.Why != nil })
+	return summarized
 }

@@ -1,0 +1,109 @@
+// Package belief keeps what one run has guessed or learnt of its unknowns, so that its guesses agree.
+package belief
+
+import (
+	"go/token"
+	"math"
+
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Book holds the beliefs of a run. All its processes share them.
+type Book struct {
+	Extremes map[uint64]Extremum // by the identity of the result
+	facts    map[uint64]*Fact
+	equals   map[uint64]uint64 // the uniform unknown that another is known to equal
+	parts    map[uint64]*value.Origin
+}
+
+// NewBook returns an empty book.
+func NewBook() *Book {
+	return &Book{Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
+}
+
+// Clamp returns the number nearest to n that the unknown with an identity may be.
+func (b *Book) Clamp(id uint64, n int64) int64 {
+	if f := b.facts[id]; f != nil {
+		return min(max(n, f.Low), f.High)
+	}
+	return n
+}
+
+// FactAbout returns the fact of an unknown, which the caller may narrow.
+func (b *Book) FactAbout(v value.Value) *Fact {
+	f := b.facts[v.Hash()]
+	if f == nil {
+		f = &Fact{Low: math.MinInt64, High: math.MaxInt64}
+		if v.Is(value.Natural) {
+			f.Low = 0
+		}
+		if e := v.Expr(token.REM); e != nil && e.Y.Kind == value.KindInt && e.Y.N > 0 {
+			f.Low, f.High = 0, e.Y.N-1
+		}
+		b.facts[v.Hash()] = f
+	}
+	return f
+}
+
+// Known returns v as a constant if the run's facts leave it one value.
+func (b *Book) Known(v value.Value) value.Value {
+	base, offset := value.Linear(v)
+	if f := b.facts[base.Hash()]; base.Kind == value.KindUnknown && f != nil && f.Low == f.High {
+		return value.Int(f.Low + offset).From(v).With(value.FromSetting) // picked, not computed
+	}
+	return v
+}
+
+// Possible reports whether nothing that the run knows rules a condition out.
+func (b *Book) Possible(cond value.Value) bool {
+	if cond.Kind == value.KindInt {
+		return cond.N != 0
+	}
+	c := ClaimOf(cond)
+	holds, known := b.FactAbout(c.About).Implies(c)
+	return !known || holds != c.Negated
+}
+
+// An Extremum is a result of Min or Max. What is learnt of it says something of its operands.
+type Extremum struct {
+	Operands []value.Value
+	IsMax    bool
+}
+
+// BoundOperands passes a bound on the greatest of the ranks' values, or the least, on to each of them.
+func (b *Book) BoundOperands(result value.Value, bound *Fact) {
+	e := b.Extremes[result.Hash()]
+	for _, v := range e.Operands {
+		if f := b.FactAbout(v); e.IsMax {
+			f.High = max(f.Low, min(f.High, bound.High))
+		} else {
+			f.Low = min(f.High, max(f.Low, bound.Low))
+		}
+	}
+}
+
+// NotePart notes that the program adds v up over its processes, which says that each has its own.
+func (b *Book) NotePart(v value.Value, why *value.Origin) {
+	if v.Kind == value.KindUnknown && (v.Is(value.Murky) || v.Why == nil) {
+		b.parts[v.Hash()] = why
+	}
+}
+
+// OwnPart returns a comparison of such a value as one that is known to differ between processes.
+func (b *Book) OwnPart(cond value.Value) value.Value {
+	e, _ := cond.P.(*value.Expr)
+	switch {
+	case e == nil || len(b.parts) == 0:
+	case e.Op == token.NOT:
+		return value.Not(b.OwnPart(e.X))
+	case e.Op == token.LSS || e.Op == token.EQL:
+		own := *e
+		for _, operand := range [...]*value.Value{&own.X, &own.Y} {
+			if why := b.parts[operand.Hash()]; why != nil && operand.Kind == value.KindUnknown {
+				operand.Marks, operand.Why = operand.Marks&^value.Murky, why
+				cond.Marks, cond.Why, cond.P = cond.Marks&^value.Murky, why, &own
+			}
+		}
+	}
+	return cond
+}

@@ -1,0 +1,87 @@
+package belief
+
+import (
+	"go/token"
+	"math"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// A Fact is what a run has guessed or assumed of one unknown. All ranks share it.
+type Fact struct {
+	Low, High int64
+	not       []int64
+	Ranks     uint64 // that have branched on it
+}
+
+// A Claim says that an unknown equals a number, or is less than it. Floats,
+// strings, bools and pointers are mapped to numbers.
+type Claim struct {
+	About   value.Value
+	IsLess  bool
+	IsFloat bool
+	N       int64
+	Negated bool
+}
+
+// ClaimOf returns what a condition says.
+func ClaimOf(cond value.Value) Claim {
+	e, _ := cond.P.(*value.Expr)
+	if e == nil || e.Op != token.EQL && e.Op != token.LSS || e.X.IsConstant() == e.Y.IsConstant() {
+		return Claim{About: cond, Negated: true} // that it is not false
+	}
+	c := Claim{About: e.X, IsLess: e.Op == token.LSS, IsFloat: e.Float}
+	constant := e.Y
+	if e.X.IsConstant() { // k < x is !(x < k+1)
+		c.About, constant, c.Negated = e.Y, e.X, true
+	}
+	switch {
+	case constant.Kind == value.KindString && c.IsLess:
+		return Claim{About: cond, Negated: true}
+	case constant.Kind == value.KindString:
+		c.N = int64(constant.Hash() >> 2)
+	case e.Float:
+		c.N = int64(math.Float64bits(math.Abs(constant.Float())))
+		if constant.Float() < 0 {
+			c.N = -c.N
+		}
+	default:
+		var offset int64
+		c.About, offset = value.Linear(c.About)
+		c.N = constant.N - offset
+	}
+	c.N += value.Bool(c.Negated).N
+	return c
+}
+
+// Implies returns the truth of c, before negation, if the fact settles it.
+func (f *Fact) Implies(c Claim) (holds, known bool) {
+	if c.IsLess {
+		return f.High < c.N, f.High < c.N || f.Low >= c.N
+	}
+	if c.N < f.Low || c.N > f.High || slices.Contains(f.not, c.N) {
+		return false, true
+	}
+	return true, f.Low == f.High
+}
+
+// Learn narrows the fact by the truth of c, before negation.
+func (f *Fact) Learn(c Claim, holds bool) {
+	switch {
+	case c.IsLess && holds:
+		f.High = c.N - 1
+	case c.IsLess:
+		f.Low = c.N
+	case holds:
+		f.Low, f.High = c.N, c.N
+	default:
+		f.not = append(f.not, c.N)
+	}
+	for f.Low < f.High && slices.Contains(f.not, f.Low) {
+		f.Low++
+	}
+	for f.Low < f.High && slices.Contains(f.not, f.High) {
+		f.High--
+	}
+}

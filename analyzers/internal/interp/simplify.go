@@ -1,0 +1,65 @@
+package interp
+
+import (
+	"go/token"
+
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// simplify puts into arithmetic on unknowns what the run knows of them. If it
+// may guess, it also settles the choices among them.
+func (t *Thread) simplify(v value.Value, mayGuess bool) value.Value {
+	return t.substitute(v, mayGuess, 4)
+}
+
+func (t *Thread) substitute(v value.Value, mayGuess bool, depth int) value.Value {
+	e, _ := v.P.(*value.Expr)
+	if e == nil || depth == 0 || e.Float || !e.Op.IsOperator() || e.Op == token.ELLIPSIS || e.Op == token.NOT {
+		return v
+	}
+	operand := func(x value.Value) value.Value {
+		if mayGuess {
+			x = t.Settle(x)
+		}
+		if k := t.Known(x); k.Kind == value.KindInt || x.Kind != value.KindUnknown {
+			return k
+		}
+		return t.substitute(x, mayGuess, depth-1)
+	}
+	t.Steps += 2
+	if e.X.Kind == value.KindString || e.Y.Kind == value.KindString || e.Op == token.EQL && e.Y.IsConstant() && e.X.P == nil {
+		return v // facts cover this, for strings and pointers too
+	}
+	if x, y := operand(e.X), operand(e.Y); !value.Same(x, e.X) || !value.Same(y, e.Y) {
+		return value.Binary(e.Op, code.Int64, x, y).From(v)
+	}
+	return v
+}
+
+// A ruling is a guess about more than one unknown.
+type ruling struct {
+	cond   value.Value
+	answer bool
+}
+
+// reconcile ends the path if a guess that pins an unknown down contradicts an earlier one.
+func (t *Thread) reconcile(cond value.Value, answer bool, f *belief.Fact) {
+	const maxRulings = 64
+	if e, ok := cond.P.(*value.Expr); ok && (e.X.IsConstant() == e.Y.IsConstant() || e.X.P != nil) && len(t.rulings) < maxRulings {
+		t.rulings = append(t.rulings, ruling{cond, answer})
+	}
+	if f.Low != f.High {
+		return
+	}
+	for _, r := range t.rulings {
+		if v := t.simplify(r.cond, false); v.Kind == value.KindInt && (v.N != 0) != r.answer {
+			t.Aborted = true
+			t.EndRun()
+		}
+	}
+}
+
+// Number returns as much of an integer as the run knows, or can guess from a choice.
+func (t *Thread) Number(v value.Value) value.Value { return t.Known(t.pin(t.Settle(v))) }
