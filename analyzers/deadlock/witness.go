@@ -92,9 +92,12 @@ func advice(chain []*model.Request) string {
 	if q.Sending {
 		verb, other = other, verb
 	}
-	switch run := slices.IndexFunc(chain, func(q *model.Request) bool { return q.Exchange != nil }); {
-	case run >= 0:
+	if run := slices.IndexFunc(chain, func(q *model.Request) bool { return q.Exchange != nil }); run >= 0 {
 		return runAdvice(chain[run])
+	}
+	switch near := counterpart(q); {
+	case near != nil:
+		return nearMiss(q, near)
 	case next == nil:
 		return fmt.Sprintf("no %s matches this %s, so check its peer, tag and communicator, and how often each side runs", other, verb)
 	case next.Entry == nil && next.Sending != q.Sending && len(chain) == 2:
@@ -105,11 +108,21 @@ func advice(chain []*model.Request) string {
 		}
 		return "use Sendrecv, or start the receive first with Irecv"
 	case all(func(q *model.Request) bool { return q.Entry == nil && !q.Sending }):
-		return "nobody sends first, so use Sendrecv, or start the send first with Isend"
+		return "nobody has sent, so send even when there is nothing to tell, and before the receive, with Sendrecv or Isend"
 	case !all(func(q *model.Request) bool { return q.Entry == nil }):
 		return fmt.Sprintf("match the %s on the same side of the collective, or start it without blocking and wait after", verb)
 	}
 	return fmt.Sprintf("check the peer and tag of each %s and %s, and their order", verb, other)
+}
+
+// counterpart returns the unmatched request that the awaited rank has started the other way, or nil.
+func counterpart(q *model.Request) *model.Request {
+	for _, other := range q.Awaited().Owner.Pending {
+		if other.Entry == nil && other.Sending != q.Sending && other.Unmatched() && other.Awaited().Owner == q.Comm.Owner {
+			return other
+		}
+	}
+	return nil
 }
 
 // nearMiss says why a send and a receive that wait for each other do not match.

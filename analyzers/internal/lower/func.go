@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"honnef.co/go/tools/go/ir"
 
@@ -23,7 +24,7 @@ type body struct {
 
 // function lowers src. It returns nil for one that replay must treat as unknown.
 func (l *lowerer) function(src *ir.Function) *code.Func {
-	fn := &code.Func{Name: l.names[src], Label: src.Name(), Params: len(src.Params), FreeVars: len(src.FreeVars)}
+	fn := &code.Func{Name: l.names[src], Label: strings.TrimSuffix(strings.TrimSuffix(src.Name(), "$bound"), "$thunk"), Params: len(src.Params), FreeVars: len(src.FreeVars)}
 	if src.Parent() != nil {
 		fn.Label = "the function literal"
 	}

@@ -41,6 +41,9 @@ func (q *Request) Lose() { q.Lost = true }
 
 func (q *Request) Obliges() {}
 
+// Unmatched reports whether a send or a receive with a known peer still waits for it.
+func (q *Request) Unmatched() bool { return !q.ready() && q.Peer.Kind == value.KindInt }
+
 func (q *Request) ready() bool {
 	if q.Entry != nil {
 		return q.done || q.Entry.round.full()
