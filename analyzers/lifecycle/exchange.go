@@ -43,17 +43,16 @@ func (xs *exchanges) leave(t model.Thread, held map[interp.Resource]bool) {
 // conclude reports an exchange that no job frees, and a loop that frees only some of its own.
 // To skip a Free on some way out of a job does no harm.
 func (xs *exchanges) conclude() {
-	isEnded := func(x *model.Exchange) bool { return x.Freed != nil || x.Lost }
 	for _, d := range xs.departures {
 		for _, k := range d.job.Ranks {
 			for _, x := range k.Exchanges {
-				xs.ended[x.At.Stack()] = xs.ended[x.At.Stack()] || isEnded(x)
+				xs.ended[x.At.Stack()] = xs.ended[x.At.Stack()] || x.Freed != nil || x.Lost && k.FreedUnknown
 			}
 		}
 	}
 	for _, d := range xs.departures {
 		open := map[uint64]int{}
-		for _, x := range slices.DeleteFunc(d.left, isEnded) {
+		for _, x := range slices.DeleteFunc(d.left, func(x *model.Exchange) bool { return x.Freed != nil || x.Lost }) {
 			open[x.At.Stack()]++
 			piles := open[x.At.Stack()] >= interp.GuessedTrips && d.job.Replay.Paired()
 			if (piles || !xs.ended[x.At.Stack()]) && !d.job.Replay.Aborted && d.job.Mismatch == nil {

@@ -66,6 +66,7 @@ func (t Thread) exchangeCall(c *RuntimeCall) value.Value {
 		if known && x.Freed == nil {
 			x.Freed = t.event()
 		}
+		t.FreedUnknown = t.FreedUnknown || !known && !v.IsZero()
 		return value.Value{}
 	case !known:
 		x = t.unknownExchange(v)

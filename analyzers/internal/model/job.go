@@ -65,9 +65,11 @@ type Rank struct {
 	comms     map[uint64]*Comm // behind unknown values
 	Freed     map[*value.Object]*Event
 	Exchanges []*Exchange
-	selves    uint64    // communicators from Self
-	Talked    bool      // it has sent or received
-	files     []*Member // that it has opened
+	// FreedUnknown says that it has freed an exchange which may be any that replay has lost.
+	FreedUnknown bool
+	selves       uint64    // communicators from Self
+	Talked       bool      // it has sent or received
+	files        []*Member // that it has opened
 }
 
 // A Thread is a goroutine together with its rank.
