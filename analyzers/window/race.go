@@ -141,8 +141,8 @@ func (c *check) share(t model.Thread, w *model.Window, target model.Target, u *u
 	if !sure || !w.Joint || target.Rank.Kind != value.KindInt || target.Rank.Is(value.Guessed) || !u.isPlain() {
 		return
 	}
-	// A library's caller may pass each rank other values.
-	if !t.Whole && (u.low.Kind != value.KindInt || u.low.Is(value.FromSetting) || target.Rank.Is(value.FromSetting)) {
+	// A library's caller may pass each rank other values, or lists that are empty on all but one.
+	if !t.Whole && (!isFixed(u.low) || !isFixed(u.high) || !isFixed(target.Rank) || u.access != nil && u.at.InLoop) {
 		return
 	}
 	for _, other := range t.Windows {
@@ -165,6 +165,8 @@ func (c *check) share(t model.Thread, w *model.Window, target model.Target, u *u
 	}
 	c.uses[p] = append(uses[max(0, len(uses)-maxUses):], u)
 }
+
+func isFixed(v value.Value) bool { return v.Kind == value.KindInt && !v.Is(value.FromSetting) }
 
 // absorb extends a plain use by the next trip of its loop, and reports whether it could.
 func (u *use) absorb(t model.Thread, next *use) bool {

@@ -29,7 +29,8 @@ A Fence or a Free that only some ranks reach is reported by the collective check
 Fences, collectives, messages and exclusive locks order ranks. The check does not
 follow the values in a window. A rank that branches on one may have waited for
 another rank that way, so its races with others are left to strict mode until all
-ranks next meet. So are races between ranks at offsets or targets that come from data.
+ranks next meet. So are races between ranks at offsets or targets that come from
+data, or from the arguments of a library's function.
 
 Wrong, since a barrier completes nothing:
 

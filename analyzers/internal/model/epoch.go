@@ -204,7 +204,7 @@ func (t Thread) lock(o *Operation, w *Window, target Target) {
 		w.forget()
 	}
 	t.acquire(l)
-	w.Locks, w.fenced, w.Since, w.locksInLoop = append(w.Locks, l), false, t.Now(), w.locksInLoop || inLoop(o.At)
+	w.Locks, w.fenced, w.Since, w.locksInLoop = append(w.Locks, l), false, t.Now(), w.locksInLoop || o.At.InLoop
 }
 
 func (t Thread) unlock(o *Operation, w *Window, target Target) {

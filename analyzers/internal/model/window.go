@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
-	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -98,15 +97,13 @@ func (k *Rank) CatchUp() {
 		if w.cuts != k.Proc.Cuts {
 			w.cuts, w.first, w.vague = k.Proc.Cuts, nil, w.vague || w.locksInLoop
 			for _, l := range w.Locks {
-				l.Doubtful = l.Doubtful || inLoop(l.At)
+				l.Doubtful = l.Doubtful || l.At.InLoop
 			}
 			w.complete(Target{All: true})
 			k.order.clock.unsure = true
 		}
 	}
 }
-
-func inLoop(at *code.Place) bool { return at != nil && (at.InLoop || inLoop(at.Caller)) }
 
 // blurWindows forgets what the rank has stored in windows, where others may since have written.
 func (t Thread) blurWindows() {
