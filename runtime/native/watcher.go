@@ -3,6 +3,7 @@
 package native
 
 import (
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -78,6 +79,7 @@ func (e *endpoint) watch() {
 // sleep reports whether the watcher was roused.
 func (w *watcher) sleep(d time.Duration) (roused bool) {
 	if d < time.Millisecond { // which an idle Go process rounds its timers up to
+		runtime.Gosched() // with GOMAXPROCS=1, a goroutine that was just woken would wait for the naps to end
 		timeout := unix.NsecToTimeval(int64(d))
 		unix.Select(0, nil, nil, nil, &timeout)
 		return false
