@@ -105,6 +105,14 @@ func TestGenerated(t *testing.T) {
 	wantAccuracy(t, programs)
 }
 
+// TestLarge wants silence on a correct program whose calls go further down than replay follows a library's.
+func TestLarge(t *testing.T) {
+	const name = "good/large"
+	programs := []*Program{newProgram(name, randprog.Large(1, moduleName+"/"+name, 10_000))}
+	vetAll(t, programs)
+	wantNothingUnfounded(t, programs)
+}
+
 func TestSeedDecidesProgram(t *testing.T) {
 	if !reflect.DeepEqual(Generate(0, 20)[10:], Generate(10, 10)) {
 		t.Error("the same seeds gave different programs")

@@ -11,10 +11,10 @@ import (
 
 // isFarOff reports whether a library's call goes so far down that it is not worth following.
 // The package below has been checked with uniform arguments, and a chain of libraries
-// must not cost the square of its length.
+// must not cost the square of its length. But any call may be what waits for a goroutine.
 func (t *Thread) isFarOff(c *Invocation) bool {
 	f := t.Frame
-	if f.hops < maxHops || t.Whole || c.Pkg == f.Func.Pkg.Path || !t.Program.Communicates(c.Pkg) {
+	if f.hops < maxHops || t.Whole || t.alive > 1 || c.Pkg == f.Func.Pkg.Path || !t.Program.Communicates(c.Pkg) {
 		return false
 	}
 	return !slices.ContainsFunc(c.Args, func(v value.Value) bool { return v.Kind == value.KindFunc || v.Why != nil })
