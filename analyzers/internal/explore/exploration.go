@@ -23,7 +23,8 @@ type exploration struct {
 	// What the runs that the job has survived say of the entry.
 	ran, leftTrace, wrote bool
 
-	longest int // steps of a run
+	longest int  // steps of a run
+	chosen  bool // some run has picked the value of a setting
 }
 
 // usualSizes are tried before anything else.
@@ -125,6 +126,7 @@ func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
 	r.Tracing, j = tracing, x.monitor.NewJob(r)
 	j.Play()
 	x.spent, x.longest = x.spent+r.Steps, max(x.longest, r.Steps)
+	x.chosen = x.chosen || r.Chosen()
 	for _, size := range r.Sizes {
 		x.addSize(int(size))
 	}

@@ -64,10 +64,12 @@ func (x *exploration) price(c candidate) int {
 	}
 	price := 2*x.tried[c.setup()] + min(x.tried[c.Site], 2) + len(c.parent.Choices)
 	switch {
-	case c.Covered != nil && !*c.Covered:
+	case x.tried[c.Site] > 0 && !x.chosen && x.longest > stepsPerRank:
+		price += promising + 1 // with no settings to share out, another size seldom pays for a long run
+	case c.Covered != nil && !*c.Covered && x.tried[c.Site] == 0:
 	case c.Parts:
 		price++
-	case c.Covered == nil && c.IsFlag && !c.Odd:
+	case c.Covered == nil && c.IsFlag && !c.Odd, c.Covered != nil && !*c.Covered:
 		price += 2
 	default:
 		price += promising + 1

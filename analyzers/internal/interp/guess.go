@@ -92,8 +92,8 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
-	if c := belief.ClaimOf(cond); t.Bare && c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed {
-		answer = !c.Negated
+	if c := belief.ClaimOf(cond); c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated {
+		t.Shrunk, answer = true, answer != t.Bare // the setting turns something on
 	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
 		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)

@@ -65,6 +65,9 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 		v.Marks |= value.NonNil
 	}
 	for _, side := range [...]value.Value{a, b} {
+		if side.P == nil {
+			continue
+		}
 		if t.listsInput(side) {
 			v = v.From(t.Digest(0, side)).With(value.Input)
 		} else if side.Refers() || side.Kind == value.KindAggregate || side.Arms() > 1 {

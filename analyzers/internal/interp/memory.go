@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -141,14 +142,21 @@ func (t *Thread) element(v, index value.Value) value.Value {
 	return value.Vary(t.AnyElement(v), index)
 }
 
-// AnyElement returns a value that stands for all elements of the array v.
+// AnyElement returns a value that stands for each element of an array or a map.
 func (t *Thread) AnyElement(v value.Value) value.Value {
 	all := v.Rest()
 	if v.Kind == value.KindString {
 		return value.Derive(value.SaltPart, v)
 	}
 	for i := range v.Parts() {
-		all = t.blur(all, v.Part(i), value.Value{})
+		// Most lists hold plain numbers, each of which only adds to the summary.
+		if e := v.Part(i); all.Is(value.Summary) && all.P == nil && e.P == nil && e.Kind <= value.KindUnknown && !e.Is(value.Input) && !all.Is(value.Input|value.NonNil) {
+			all = all.From(e)
+			all.N = int64(ident.Mix(uint64(all.N), e.Hash()))
+			all.Marks &= value.Contagious | value.Summary
+		} else {
+			all = t.blur(all, e, value.Value{})
+		}
 	}
 	t.Steps += v.Parts()
 	return all

@@ -37,7 +37,8 @@ type Job struct {
 	groups    map[uint64]*Group
 	windows   map[*Member]*Window
 	groupList []*Group
-	primary   uint64 // the unknown communicator that stands for the world in a library
+	stirred   map[*Group]bool // that have had messages since the ranks were last in step
+	primary   uint64          // the unknown communicator that stands for the world in a library
 	Mismatch  *Mismatch
 	// Doubtful holds the faults that might be due to the values that replay has picked for settings.
 	Doubtful    []finding.Fault
@@ -81,7 +82,7 @@ type Thread struct {
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
 	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}, topics: map[*code.Func][]topic{},
-		ways: map[receiveWay]bool{}, windows: map[*Member]*Window{}}
+		ways: map[receiveWay]bool{}, stirred: map[*Group]bool{}, windows: map[*Member]*Window{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
 	}

@@ -119,6 +119,7 @@ func (t Thread) post(q *Request) {
 	for _, o := range t.observers {
 		o.Posted(t, q)
 	}
+	t.stirred[q.Comm.Group] = true
 	own, others := &receiver.recvs, &receiver.sends
 	if q.Sending {
 		own, others = others, own

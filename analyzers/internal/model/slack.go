@@ -35,6 +35,9 @@ type lane struct {
 
 func (g *Group) slack() *slack {
 	if g.loose == nil {
+		if g.Members != nil {
+			g.Members[0].Owner.stirred[g] = true
+		}
 		g.loose = &slack{byField: map[string]string{}, byTag: map[lane]string{}, anyTag: map[string]bool{}}
 	}
 	return g.loose
@@ -88,12 +91,13 @@ func (j *Job) heal(met *round) {
 	for _, k := range j.Ranks {
 		k.resetRuns()
 	}
-	for _, g := range j.groupList {
+	for g := range j.stirred {
 		g.loose = nil
 		for _, m := range g.Members {
 			m.sends, m.recvs = nil, nil
 		}
 	}
+	clear(j.stirred)
 }
 
 // A topic is a tag of a communicator.
