@@ -2,6 +2,7 @@ package window
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"unsafe"
 
@@ -82,15 +83,38 @@ func (w *Window) apply(r *request, on *region) error {
 	}
 	switch r.action {
 	case actPut:
-		copy(memory, r.src)
+		move(memory, r.src)
 	case actGet:
-		copy(r.dst, memory)
+		move(r.dst, memory)
 	case actSwap:
 		w.swap(memory, r.src, r.dst)
 	default:
 		w.update(memory, r.code, r.src, r.dst)
 	}
 	return nil
+}
+
+// move is copy for slices of one length.
+func move(dst, src []byte) {
+	if len(src) <= movePiece {
+		copy(dst, src)
+	} else {
+		moveLong(dst, src)
+	}
+}
+
+// Go copies a megabyte or more past the caches, which takes up to three times
+// as long while the data would fit them. Shorter pieces keep it from doing so.
+const movePiece, maxCached = 256 << 10, 8 << 20
+
+func moveLong(dst, src []byte) {
+	if len(src) > maxCached || runs.Meet(dst, src) {
+		copy(dst, src)
+		return
+	}
+	for piece := range slices.Chunk(src, movePiece) {
+		dst = dst[copy(dst, piece):]
+	}
 }
 
 // reach returns the memory of n elements if the call may work on it with no more ado.
@@ -108,7 +132,7 @@ func (w *Window) reach(target, offset, n int) (memory []byte, ok bool) {
 // Put is mpi.Window.Put.
 func (w *Window) Put(src []byte, n, target, offset int) error {
 	if memory, ok := w.reach(target, offset, n); ok {
-		copy(memory, src)
+		move(memory, src)
 		return nil
 	}
 	return w.access(&request{action: actPut, method: methodPut, offset: offset, n: n, src: src}, target, nil)
@@ -117,7 +141,7 @@ func (w *Window) Put(src []byte, n, target, offset int) error {
 // Get is mpi.Window.Get.
 func (w *Window) Get(dst []byte, n, target, offset int) error {
 	if memory, ok := w.reach(target, offset, n); ok {
-		copy(dst, memory)
+		move(dst, memory)
 		return nil
 	}
 	return w.access(&request{action: actGet, method: methodGet, offset: offset, n: n, dst: dst}, target, nil)
@@ -191,13 +215,14 @@ func (w *Window) fetch(r *request, found []byte, target int, o *op.Op) error {
 	return err
 }
 
-// pollsPerRest is how many atomics that change nothing a rank may make without resting.
-const pollsPerRest = 32
+// pollsPerRest is how many atomics that change nothing a rank makes for each rest, on average.
+// Chance decides, since a counter that goroutines share would cost as much as the atomic.
+const pollsPerRest = 512
 
 // polled follows an atomic that has changed nothing. It may be one of a loop that waits
 // for another rank, which may need this core, or be dead.
 func (w *Window) polled(m method) error {
-	if w.polls.Add(1)%pollsPerRest != 0 {
+	if rand.Uint32()%pollsPerRest != 0 {
 		return nil
 	}
 	w.engine.Idle()
@@ -295,7 +320,7 @@ func (w *Window) transfer(call *comm.Call, t *target, r *request, wait bool) err
 	if !t.direct {
 		return w.send(call, t, r, wait)
 	}
-	if err := w.apply(r, t.region); err != nil || !r.method.blocks() || w.polls.Add(1)%pollsPerRest != 0 {
+	if err := w.apply(r, t.region); err != nil || !r.method.blocks() || rand.Uint32()%pollsPerRest != 0 {
 		return err
 	}
 	w.engine.Idle()

@@ -35,8 +35,7 @@ type Window struct {
 	own     *region
 	ranks   map[int]int // of the window, by those of the job
 	hooked  bool        // every call must be shown to the hooks
-	polls   atomic.Uint32
-	meeting meeting // belongs to the goroutine that fences
+	meeting meeting     // belongs to the goroutine that fences
 	freed   atomic.Bool
 
 	// The engine's lock guards the rest, and the targets.
