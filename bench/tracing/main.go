@@ -55,7 +55,7 @@ func benchmark(dir string) error {
 	}
 
 	fmt.Println("\n| halo, whole job | off | `-profile` over off | `-trace` over off |\n| --- | ---: | ---: | ---: |")
-	for _, size := range [][2]string{{"16", "50000"}, {"48", "4000"}, {"128", "200"}} {
+	for _, size := range [][2]string{{"16", "20000"}, {"48", "3000"}, {"128", "100"}} {
 		halo := []string{in("halo"), "-n", size[0], "-steps", size[1]}
 		s, err := compare(elapsed, mpigo(halo...), mpigo(slices.Concat([]string{"-profile"}, halo)...),
 			mpigo(slices.Concat([]string{"-trace", in("trace")}, halo)...))

@@ -13,7 +13,7 @@ import (
 func main() { mpi.Main(run) }
 
 func run(c *mpi.Comm) error {
-	const trips = 200_000
+	const trips = 100_000
 	var x, y int64
 	peer := 1 - c.Rank()
 	recv := func(source int) error {
