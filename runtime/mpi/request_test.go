@@ -57,6 +57,21 @@ func TestWaitAnyOnLongLists(t *testing.T) {
 	})
 }
 
+func TestAHundredThousandMessagesCanWait(t *testing.T) {
+	inprocess.Config{}.Test(t, 1, func(c *mpi.Comm) (err error) {
+		// The first round leaves some of the budget freed and not yet returned.
+		for _, n := range []int{6000, 100_000} {
+			for tag := 0; tag < n && err == nil; tag++ {
+				err = c.Send(tag, 0, tag)
+			}
+			for tag := n - 1; tag >= 0 && err == nil; tag-- {
+				_, err = c.Recv(new(int), mpi.AnySource, tag)
+			}
+		}
+		return err
+	})
+}
+
 func BenchmarkWaitAny(b *testing.B) {
 	for _, n := range []int{1000, 100_000} {
 		for _, burst := range []int{1, n} {

@@ -167,6 +167,10 @@ func (e *Engine) store(m *Message) {
 		return
 	}
 	e.keep(m)
+	// A sender that may need its whole budget gets back what is still owed to it.
+	if p := e.peers[m.peer()]; e.keptCount > maxIdleMessages && p != nil && p.owed >= e.budget/256 {
+		e.credit(p)
+	}
 	for probe := e.takeProbe(m.key); probe != nil; probe = e.takeProbe(m.key) {
 		e.give(probe, m)
 	}
