@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,9 +30,10 @@ func TestDriversAgree(t *testing.T) {
 	dir := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases"))
 	copyFolder(t, filepath.Join(dir, "directives"), "testdata/directives")
 	copyHardToLoad(t, dir, filepath.Join(testenv.Root(), "testdata", "corpus"))
+	calls := leadingCalls{}
 	list := func(findings []string) string {
 		for i, f := range findings {
-			findings[i] = withoutCgoColumn(t, dir, strings.TrimPrefix(f, dir+"/"))
+			findings[i] = calls.shorten(withoutCgoColumn(t, dir, strings.TrimPrefix(f, dir+"/")))
 		}
 		slices.Sort(findings)
 		return strings.Join(findings, "\n") + "\n"
@@ -89,6 +91,32 @@ func withoutCgoColumn(t *testing.T, dir, finding string) string {
 		parts = slices.Delete(parts, 2, 3)
 	}
 	return strings.Join(parts, ":")
+}
+
+// leadingCalls holds the calls that lead to a mistake in an imported package. Go vet puts such
+// a finding at the mistake, and editors at the call, so only that call and the check are compared.
+type leadingCalls map[string]bool
+
+var (
+	findingStart = regexp.MustCompile(`^([^/]+/[^/]+)/(?:\S+/)?([^/:]+:\d+)\S* (\w+): `)
+	leadingCall  = regexp.MustCompile(`(\S+:\d+): it shows under this call\]$`)
+)
+
+func (calls leadingCalls) shorten(finding string) string {
+	start := findingStart.FindStringSubmatch(finding)
+	if start == nil {
+		return finding
+	}
+	program, line, check := start[1], start[2], start[3]
+	call := leadingCall.FindStringSubmatch(finding)
+	if call != nil {
+		line = call[1]
+	}
+	short := fmt.Sprintf("%s, under the call at %s: %s", program, line, check)
+	if calls[short] = calls[short] || call != nil; calls[short] {
+		return short
+	}
+	return finding
 }
 
 // describe spells a finding as golangci-lint does, which tells the least about its chain.
