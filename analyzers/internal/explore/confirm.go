@@ -36,15 +36,17 @@ func (x *exploration) confirm(p interp.Plan, j *model.Job) {
 // otherSettings returns the plans that might clear a fault of the run.
 func otherSettings(p interp.Plan, r *interp.Run, f finding.Fault) (plans []interp.Plan) {
 	scaled := func(scale interp.Scale) {
-		if other := p; p.Scale != scale {
-			other.Scale = scale
+		if other := p; p.Scale != scale || p.Lean {
+			other.Scale, other.Lean = scale, false
 			plans = append(plans, other)
 		}
 	}
 	if r.Shrunk {
 		scaled(interp.AsWritten)
 	}
-	scaled(interp.Roomy)
+	if !p.Lean {
+		scaled(interp.Roomy)
+	}
 	scaled(interp.Small)
 	for _, n := range f.Lengths {
 		other := p

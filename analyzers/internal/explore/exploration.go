@@ -24,8 +24,12 @@ type exploration struct {
 	ran, leftTrace, wrote bool
 
 	longest int  // steps of a run
+	lean    bool // the settings of its plans are
 	chosen  bool // some run has picked the value of a setting
 }
+
+// costlyRun is how many steps the first run of a program may take before its settings are halved.
+const costlyRun = 300_000
 
 // usualSizes are tried before anything else.
 var usualSizes = []int{2, 3, 4}
@@ -40,7 +44,7 @@ func (x *exploration) explore(until int) (wholly bool) {
 	doubts := len(x.monitor.Ledger.Tentative)
 	for _, size := range usualSizes {
 		if size == usualSizes[0] || x.entry.Main || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
-			p := root(size, interp.Small)
+			p := x.root(size, interp.Small)
 			x.planned[p.ID] = true
 			x.queue = slices.DeleteFunc(x.queue, func(c candidate) bool { return c.Key == 0 && c.parent.ID == p.ID })
 			x.try(p, false)
@@ -78,6 +82,12 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 	covered := x.Covered + x.monitor.Progress
 	j := x.suit(&p)
 	x.confirm(p, j)
+	if r := j.Replay; !x.ran && !x.lean && x.entry.Main && len(p.Choices) == 0 && r.Steps > costlyRun && len(r.Settings) > 0 {
+		x.lean, x.longest = true, 0
+		p = x.root(p.Size, p.Scale)
+		j = x.suit(&p)
+		x.confirm(p, j)
+	}
 	x.ran = x.ran || !j.Replay.Aborted
 	x.leftTrace = x.leftTrace || !j.Replay.Aborted && !j.LeftNoTrace()
 	x.wrote = x.wrote || j.Ranks[0].Proc.WroteOutside()
@@ -85,7 +95,7 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
 	}
-	if len(p.Choices) == 0 && p.Scale == interp.Small && p.Size <= finding.LikelySize {
+	if len(p.Choices) == 0 && p.Scale == interp.Small && !p.Bare && p.Size <= finding.LikelySize {
 		x.varyScale(p.Size, j.Replay)
 	}
 	// As in fuzzing, only a run that has reached new code is worth varying.
@@ -136,12 +146,12 @@ func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
 // varyScale queues the runs with other settings that are worth their time at a size.
 func (x *exploration) varyScale(size int, r *interp.Run) {
 	if r.Chosen() {
-		x.addRoot(root(size, interp.Uneven))
+		x.addRoot(x.root(size, interp.Uneven))
 	}
 	if r.Chosen() && size == usualSizes[0] {
-		x.addRoot(root(size, interp.Roomy))
+		x.addRoot(x.root(size, interp.Roomy))
 	}
 	if r.Shrunk && (size != 3 || x.longest < stepsPerRank) {
-		x.addRoot(root(size, interp.AsWritten))
+		x.addRoot(x.root(size, interp.AsWritten))
 	}
 }

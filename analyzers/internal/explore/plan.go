@@ -16,13 +16,18 @@ type candidate struct {
 }
 
 // root returns a plan that guesses as preferred.
-func root(size int, scale interp.Scale) interp.Plan {
-	return interp.Plan{Size: size, Scale: scale, Bare: scale == interp.Uneven || scale == interp.AsWritten, ID: ident.Mix(uint64(size), uint64(scale))}
+func (x *exploration) root(size int, scale interp.Scale) interp.Plan {
+	p := interp.Plan{Size: size, Scale: scale, Lean: x.lean, ID: ident.Mix(uint64(size), uint64(scale))}
+	p.Bare = scale == interp.AsWritten || scale == interp.Uneven && size > usualSizes[0]
+	if x.lean && scale == interp.AsWritten {
+		p.Scale = interp.Small // the defaults would use up the run's steps
+	}
+	return p
 }
 
 func (x *exploration) addSize(size int) {
 	if size >= usualSizes[0] && size <= maxSize {
-		x.addRoot(root(size, interp.Small))
+		x.addRoot(x.root(size, interp.Small))
 	}
 }
 
@@ -71,6 +76,8 @@ func (x *exploration) price(c candidate) int {
 		price++
 	case c.Covered == nil && c.IsFlag && !c.Odd, c.Covered != nil && !*c.Covered:
 		price += 2
+	case c.TurnsOff && x.tried[c.Site] == 0:
+		price += 2
 	default:
 		price += promising + 1
 	}
@@ -82,7 +89,7 @@ func (x *exploration) cheapest() candidate {
 	x.spent += len(x.queue)
 	best, least := 0, x.price(x.queue[0])
 	for i, c := range x.queue {
-		if n := x.price(c); n < least {
+		if n := x.price(c); n < least || n == least && c.Parts && c.parent.Size == usualSizes[0] && !x.queue[best].Parts && x.queue[best].Key != 0 {
 			best, least = i, n
 		}
 	}
@@ -108,4 +115,6 @@ func (x *exploration) take(c candidate) interp.Plan {
 func (c candidate) id() uint64 { return c.parent.ID + ident.Mix(c.Key, uint64(c.Choice)) }
 
 // setup names the candidate's site together with its size and scale.
-func (c candidate) setup() uint64 { return ident.Mix(c.Site, root(c.parent.Size, c.parent.Scale).ID) }
+func (c candidate) setup() uint64 {
+	return ident.Mix(c.Site, ident.Mix(uint64(c.parent.Size), uint64(c.parent.Scale)))
+}

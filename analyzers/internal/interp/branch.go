@@ -103,6 +103,7 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		t.Took(succ, cond)
 		if cond.Why != nil {
 			f.side.extend(f, cond.Why)
+			t.turnedAt = t.Steps
 		}
 		if cond.Is(value.Guessed) && t.Speculating == 0 {
 			t.followGuess()

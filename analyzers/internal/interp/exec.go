@@ -245,6 +245,9 @@ func (t *Thread) SliceOrArray(x value.Value, length int64) *value.Slice {
 }
 
 func (t *Thread) indexAddr(s *value.Slice, i value.Value) value.Value {
+	if i.Is(value.Counting) {
+		t.indexedAt = t.Steps
+	}
 	if i.Kind == value.KindInt && (i.N < 0 || s.Length.Kind == value.KindInt && i.N >= s.Length.N) {
 		t.fault(i, s.Length)
 	}

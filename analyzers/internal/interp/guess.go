@@ -65,11 +65,17 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 }
 
 // leadsTo returns the side of a choice between conditions that is likelier to give the answer.
-func leadsTo(e *value.Expr, answer bool) bool {
-	if e.Y.Kind == value.KindInt {
-		return (e.Y.N != 0) == answer
+func leadsTo(e *value.Expr, answer bool) bool { return chance(e.Y, answer) >= chance(e.Z, answer) }
+
+// chance returns the share of a condition's cases that give the answer, with half for an unknown one.
+func chance(cond value.Value, answer bool) float64 {
+	if e := cond.Expr(token.IF); e != nil {
+		return (chance(e.Y, answer) + chance(e.Z, answer)) / 2
 	}
-	return e.Z.Kind != value.KindInt || (e.Z.N != 0) != answer
+	if cond.Kind != value.KindInt {
+		return 0.5
+	}
+	return float64(value.Bool((cond.N != 0) == answer).N)
 }
 
 // Sorts of deviation, each of which gets its own share of the runs.
@@ -92,8 +98,10 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
-	if c := belief.ClaimOf(cond); c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated {
-		t.Shrunk, answer = true, answer != t.Bare // the setting turns something on
+	c := belief.ClaimOf(cond)
+	turnsOn := c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated
+	if turnsOn {
+		t.Shrunk, answer = true, answer != t.Bare
 	}
 	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
 		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
@@ -102,9 +110,9 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		q.sort += onOneRank
 	}
 	if !cond.Is(value.Murky) {
-		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Covered: q.leadsTo}, q.sort)
+		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Covered: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
 	}
-	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && belief.ClaimOf(cond).About.Is(value.Input) && !t.noted[key] {
+	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && c.About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
 		t.Covered++ // a new setting is as good as new code
 	}

@@ -11,7 +11,7 @@ import (
 // noteOperands learns from arithmetic which trips, sizes and flag values are worth a try.
 func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if (in.Tok == token.REM || in.Tok == token.QUO) && y.Is(value.Settings) {
-		if x.Is(value.FromRank) && x.Why != nil && x.N == int64(t.ID) {
+		if x.Is(value.FromRank) && x.Why != nil && x.N == int64(t.ID) || t.isSize(x) {
 			t.assign(y, teamSize)
 		} else if in.Tok == token.REM && t.testsForZero(in) {
 			t.assign(y, period)
@@ -28,6 +28,11 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	}
 	if l := t.Frame.loop(); l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound) {
 		return
+	}
+	for _, sides := range [...][2]value.Value{{x, y}, {y, x}} {
+		if t.isSize(sides[0]) && sides[1].Is(value.Settings) && sides[1].N > sides[0].N {
+			t.noteGrid(sides[1])
+		}
 	}
 	x0, y0 := x, y
 	if x.Marks&value.Contagious == 0 {
@@ -49,6 +54,10 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if x.Is(value.FromRank) && y.Kind == value.KindInt && (x.N == int64(t.ID) || x.N == int64(t.Size)) {
 		t.HintSize(y.N, x.Why == nil)
 	}
+}
+
+func (t *Thread) isSize(v value.Value) bool {
+	return v.Kind == value.KindInt && v.N == int64(t.Size) && v.Why == nil && v.Marks&(value.FromRank|value.Settings) == value.FromRank
 }
 
 // otherWay returns whether some run has been where the comparison would lead with the other result.

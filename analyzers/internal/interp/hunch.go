@@ -158,7 +158,7 @@ func (r *Run) Differ(x, y value.Value) bool {
 // OnlyEmptiness reports whether all that keeps messages from being paired is that
 // processes have guessed whether something of their own is empty.
 func (r *Run) OnlyEmptiness() bool {
-	return r.Whole && !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
-		return h.Murky || h.Why != nil && bits.OnesCount64(h.Fact.Ranks) == 1 && (!h.Empty || h.Loop)
-	})
+	isOwn := func(h *Hunch) bool { return h.Why != nil && bits.OnesCount64(h.Fact.Ranks) == 1 }
+	return r.Whole && slices.ContainsFunc(r.allHunches, isOwn) &&
+		!slices.ContainsFunc(r.allHunches, func(h *Hunch) bool { return h.Murky || isOwn(h) && (!h.Empty || h.Loop) })
 }

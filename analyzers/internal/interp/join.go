@@ -71,10 +71,24 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 		if t.listsInput(side) {
 			v = v.From(t.Digest(0, side)).With(value.Input)
 		} else if side.Refers() || side.Kind == value.KindAggregate || side.Arms() > 1 {
-			v = v.From(t.LoseTrack(side))
+			if lost := t.LoseTrack(side); t.reading() && t.isParsed(side) {
+				v = v.From(t.Digest(0, side))
+			} else {
+				v = v.From(lost)
+			}
 		}
 	}
 	return v
+}
+
+// isParsed reports whether v leads only to data that is the same on all processes, and partly input.
+func (t *Thread) isParsed(v value.Value) bool {
+	plain := true
+	w := walker{t: t, limit: MaxWalked, visit: func(v value.Value) {
+		plain = plain && v.Kind < value.KindIface && v.Why == nil && !v.Is(value.Murky)
+	}}
+	w.walk(v)
+	return plain && t.Digest(0, v).Is(value.Input)
 }
 
 // listsInput reports whether v is a list or a map that holds nothing but input, as a parser builds.

@@ -15,6 +15,7 @@ type loopState struct {
 	value.Traversal
 	// What the thread had done when the loop began.
 	steps, effects, collectives, built int
+	markedAt                           int // the step at which its counter was first marked
 
 	mayHaveEnded bool        // a speculation has taken an exit whose condition is unknown
 	passes       int         // made over it with summary values; 0 if it runs concretely

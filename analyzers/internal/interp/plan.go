@@ -10,6 +10,7 @@ import (
 type Plan struct {
 	Size    int
 	Scale   Scale
+	Lean    bool             // settings are half as large, since the program is costly
 	Bare    bool             // what the settings make optional is off
 	Values  map[uint64]int64 // of settings for which the scale's value won't do
 	Choices map[uint64]int64
@@ -25,6 +26,7 @@ type Option struct {
 	Choice    int64
 	Odd       bool
 	IsFlag    bool
+	TurnsOff  bool // it leaves out something optional
 	// Parts says that processes go different ways under it.
 	Parts bool
 	// Covered, if set, says whether some run has entered the block that it leads to.

@@ -43,6 +43,7 @@ type Run struct {
 	Sizes      []int64         // that are worth a run
 	Settings   []*Setting
 	fallible   map[uint64]*value.Origin // errors, by identity
+	texts      map[uint64]value.Value   // the defaults of string flags
 	defaults   map[uint64]int64         // of inputs
 	unpinned   map[uint64]bool          // inputs that arithmetic has used as unknowns
 	merged     map[uint64]bool          // sites at which a speculation has succeeded
@@ -101,8 +102,8 @@ func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
 		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
 		Book:    belief.NewBook(),
 		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
-		defaults: map[uint64]int64{},
-		taken:    map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
+		defaults: map[uint64]int64{}, texts: map[uint64]value.Value{},
+		taken: map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
 		k := &Process{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -37,8 +38,10 @@ const (
 	plain  role = iota + 1
 	period      // something is due when a count is a multiple of it
 	divisor
-	teamSize // it divides the rank
-	label    // it must differ from the others
+	teamSize // it divides the rank or the size
+	rows     // times columns, it is compared with the size
+	columns
+	label // it must differ from the others
 )
 
 // A Setting is a number or a bool that the user picks, with its value in one run.
@@ -118,19 +121,29 @@ func (r *Run) preferred(key uint64) (int64, bool) {
 
 func (r *Run) scaled(key uint64) int64 {
 	size := int64(r.Size)
+	unit := 2 * size
+	if r.Lean {
+		unit = size
+	}
 	switch role := r.roles[key]; {
 	case role == label:
 		return 1000 + int64(key%1000)*100
+	case role == rows || role == columns:
+		sides := [2]int64{size, 1}
+		if size%2 == 0 {
+			sides = [2]int64{2, size / 2}
+		}
+		return sides[role-rows]
 	case role == period && r.Scale != Roomy && r.Scale != Uneven:
 		return 1
 	case role == teamSize, role == period, role == divisor && (r.Scale == Small || r.Scale == AsWritten):
 		return 2
 	case r.Scale == Roomy:
-		return 4 * size
+		return 2 * unit
 	case r.Scale == Uneven:
-		return 2*size + 1
+		return unit + 1
 	}
-	return 2 * size
+	return unit
 }
 
 // pin returns an integer as a constant if it is an input.
@@ -223,12 +236,12 @@ func (t *Thread) reading() bool {
 // assign notes the role of the setting that v is, if it is one, and starts over if that changes its value.
 func (t *Thread) assign(v value.Value, r role) {
 	for _, s := range t.Settings {
-		if s.Chosen && s.Val.N == v.N && v.Marks&value.Settings == s.Val.Marks&value.Settings && t.roles[s.Key] < r {
+		if (s.Chosen || r == period && t.Whole && t.Scale == Small && !t.fixes(s.Key)) && s.Val.N == v.N && v.Marks&value.Settings == s.Val.Marks&value.Settings && t.roles[s.Key] < r {
 			before, _ := t.preferred(s.Key)
 			t.roles[s.Key] = r
 			now, _ := t.preferred(s.Key)
 			// A label must change at once. The rest can wait for the next run, which saves a run for each.
-			if t.Stale = t.Stale || now != before; now != before && r == label {
+			if t.Stale = t.Stale || now != before || !s.Chosen && now < v.N; now != before && r == label {
 				t.restart()
 			}
 		}
@@ -241,7 +254,11 @@ func (t *Thread) UseAsLabel(v value.Value) { t.assign(v, label) }
 // FlagValue returns the value of a command-line flag of a kind such as "Int".
 func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Value {
 	if kind == "String" || !deflt.IsConstant() || deflt.Why != nil {
-		return value.Derive(key, deflt).With(value.Input)
+		v := value.Derive(key, deflt).With(value.Input)
+		if deflt.Kind == value.KindString {
+			t.texts[v.Hash()] = deflt
+		}
+		return v
 	}
 	if s := t.setting(key); s != nil {
 		return s.Val
@@ -250,7 +267,7 @@ func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Val
 	v, isInt := deflt, strings.Contains(kind, "nt")
 	_, deviates := t.Choices[key]
 	n, ok := t.preferred(key)
-	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && (deflt.N > large || t.caps[key] != 0) && n < deflt.N
+	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && (deflt.N > large || t.Lean || t.caps[key] != 0 || t.roles[key] == period) && n < deflt.N
 	switch {
 	case deviates && kind == "Float64":
 		v = value.Value{Kind: value.KindFloat, N: n}
@@ -269,6 +286,30 @@ func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Val
 		t.offerValue(s, value.Int(1), Option{Odd: true})
 	}
 	return s.Val
+}
+
+// DefaultText returns the default of v if it is a string flag that has one, and else v.
+// A list of names says more as it is written than as an unknown.
+func (r *Run) DefaultText(v value.Value) value.Value {
+	if text, ok := r.texts[v.Hash()]; ok {
+		return text.Because(v.Why)
+	}
+	return v
+}
+
+// noteGrid takes two settings to be the sides of a grid of ranks, if their product is compared with the size.
+func (t *Thread) noteGrid(product value.Value) {
+	both := product.Marks & value.Settings
+	if bits.OnesCount32(uint32(both)) != 2 {
+		return
+	}
+	for _, s := range t.Settings {
+		if s.Chosen && s.Val.Is(both) && s.Val.N*s.Val.N == product.N && t.roles[s.Key] < rows {
+			if t.roles[s.Key], t.Stale = columns, true; s.Val.Is(both & -both) {
+				t.roles[s.Key] = rows
+			}
+		}
+	}
 }
 
 // hintSetting offers values on both sides of a constant that a setting is compared with.

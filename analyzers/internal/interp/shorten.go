@@ -59,6 +59,7 @@ func (t *Thread) shorten(l *loopState, j jump) {
 	if c := l.Counter; c != nil {
 		j.args[c.Phi].Marks |= value.Counting
 	}
+	l.markedAt = cmp.Or(l.markedAt, t.Steps)
 	shared := t.sharedLoop(l)
 	shared.ranks |= 1 << t.ID
 	if l.cut == nil && l.cuts == len(shared.cuts) && (l.Trips > shared.furthest || t.Effects == l.effects) {
@@ -109,6 +110,8 @@ func (t *Thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
 		return c, false // the landmark is still ahead
 	case len(shared.cuts) > 0 && (l.Trips-shared.cuts[0].from)%int(period) != 0:
 		return c, false // what cycles must be where it was at the first cut
+	case t.Effects == l.effects && (l.markedAt == t.Steps || min(t.indexedAt, t.turnedAt) > l.markedAt):
+		return c, false // it picks this process's items from a list, and those may be yet to come
 	case t.Effects == l.effects:
 		limit = numericLoopSteps
 	case bits.OnesCount64(shared.ranks) == t.Size:

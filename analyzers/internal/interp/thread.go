@@ -36,6 +36,8 @@ type Thread struct {
 	Meetings    int  // calls that all processes must make
 	built       int  // times that it has put a known integer in a list or a map
 	joining     int  // lists, one inside another
+	indexedAt   int  // the last step at which a loop's counter was an index
+	turnedAt    int  // and at which a branch depended on the process
 	standIns    int  // calls under way that each stand for any number of calls
 	othersSteps int
 	Knows       Knowledge

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -40,8 +41,26 @@ type Member struct {
 // A Comm is a handle on a communicator, or on a generated scope.
 type Comm struct {
 	*Member
-	Cancellable bool
+	Context
 }
+
+// A Context is what replay knows of the context of a handle's calls.
+type Context struct {
+	Cancellable bool
+	distant     bool // its time limit is so long that to wait for it is to hang
+}
+
+func contextOf(v value.Value) (c Context) {
+	if v.Why != nil {
+		limit, _ := v.Why.Source.(time.Duration)
+		c.distant = limit >= time.Minute
+	}
+	c.Cancellable = !value.Same(v, value.Background)
+	return c
+}
+
+// mayEnd reports whether the context may end a call of the thread that nothing else would.
+func (c Context) mayEnd(t Thread) bool { return c.Cancellable && !(c.distant && t.Alone()) }
 
 func (m *Member) Lose() { m.Lost = true }
 
@@ -75,7 +94,7 @@ func (t Thread) askComm(c *RuntimeCall) value.Value {
 	case c.Call.Name == "Named":
 		return c.Args[0]
 	case c.Call.Kind == calls.View:
-		return value.Handle(cm.id, &Comm{cm.Member, !value.Same(c.Args[1], value.Background)})
+		return value.Handle(cm.id, &Comm{cm.Member, contextOf(c.Args[1])})
 	case cm.opaque() && c.Call.Kind == calls.Size:
 		return value.Unknown(ident.Mix(cm.id, value.SaltLen)).With(value.Murky | value.Natural)
 	case cm.opaque():

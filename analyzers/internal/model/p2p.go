@@ -284,7 +284,7 @@ func (t Thread) probe(o *Operation, q *Request) value.Value {
 		}
 		return q.Partner != nil || q.ready()
 	}
-	found := t.Await(&interp.Wait{Ready: arrived, Subject: []*Request{q}, Patient: o.Call.Nonblocking || o.Comm.Cancellable})
+	found := t.Await(&interp.Wait{Ready: arrived, Subject: []*Request{q}, Patient: o.Call.Nonblocking || o.Comm.mayEnd(t)})
 	switch {
 	case t.Halt != interp.Running:
 		return value.Value{}

@@ -124,7 +124,7 @@ func (t Thread) waitFor(c *RuntimeCall, reqs []*Request, any bool) (err value.Va
 		}
 		return !slices.ContainsFunc(reqs, func(q *Request) bool { return !q.ready() })
 	}}
-	w.Patient = !t.ErrorEndsJob(c.Invocation) && slices.ContainsFunc(reqs, func(q *Request) bool { return q.Comm.Cancellable })
+	w.Patient = !t.ErrorEndsJob(c.Invocation) && slices.ContainsFunc(reqs, func(q *Request) bool { return q.Comm.mayEnd(t) })
 	if t.Await(w) || t.Halt != interp.Running {
 		return value.Value{}
 	}

@@ -31,7 +31,7 @@ func (t Thread) plainComm(c *RuntimeCall) value.Value {
 		}
 		scope.plain.env, scope.plain.Freed = scope.env, scope.Freed
 	}
-	return value.Handle(scope.plain.id, &Comm{scope.plain, scope.Cancellable})
+	return value.Handle(scope.plain.id, &Comm{scope.plain, scope.Context})
 }
 
 // anyField returns what a receive of any field has got, in the type for its field.

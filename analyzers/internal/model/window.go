@@ -129,7 +129,7 @@ func (t Thread) newWindow(e *Entry) value.Value {
 		m = t.group(id, ranks).Members[e.Comm.Index]
 	}
 	m.env = e.Comm.env
-	w := t.addWindow(&Comm{m, e.Comm.Cancellable})
+	w := t.addWindow(&Comm{m, e.Comm.Context})
 	w.lengths, w.Joint = lengths, true
 	t.addPart(w, m.Index, e.Args[1])
 	return value.Handle(id, w)

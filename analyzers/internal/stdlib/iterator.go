@@ -151,6 +151,7 @@ func collect(t *interp.Thread, c *interp.Invocation) value.Value {
 // textIterator stands in for an iterator over the parts of a text, or over anything else
 // that the standard library knows and replay does not.
 func textIterator(t *interp.Thread, c *interp.Invocation) value.Value {
+	c.Args[0] = t.DefaultText(c.Args[0])
 	list := t.Digest(ident.Text(c.Name), c.Args...)
 	if split := splitters[c.Pkg+"."+strings.TrimSuffix(c.Short, "Seq")]; split != nil && allConstant(c.Args) {
 		list = textList(t, split(c.Args), list)

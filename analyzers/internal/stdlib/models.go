@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -91,7 +92,11 @@ func otherModel(name string) interp.Model {
 		}
 	case "context.WithTimeout", "context.WithDeadline", "os/signal.NotifyContext":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			return value.Tuple(t.Differing("when each rank's own context ends").With(value.NonNil), t.Native(nothing))
+			ctx := t.Differing("when each rank's own context ends").With(value.NonNil)
+			if limit := c.Args[1]; name == "context.WithTimeout" && ctx.Why != nil && limit.Kind == value.KindInt && value.Same(c.Args[0], value.Background) {
+				ctx.Why.Source = time.Duration(limit.N)
+			}
+			return value.Tuple(ctx, t.Native(nothing))
 		}
 	case "os/signal.Notify":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
@@ -196,6 +201,8 @@ func mathModel(name string) interp.Model {
 		switch {
 		case name == "Max" || name == "Min":
 			return value.Extreme(c.Args[0], c.Args[1], name == "Max")
+		case (name == "IsNaN" || name == "IsInf") && sum.Is(value.Murky):
+			return value.Bool(false) // always possible, where a guess would put all that follows in doubt
 		case known && one != nil:
 			return value.Float(one(c.Args[0].Float())).From(sum)
 		case known && two != nil:

@@ -56,6 +56,9 @@ func textModel(name string) interp.Model {
 		return nil
 	}
 	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		if splitters[name] != nil {
+			c.Args[0] = t.DefaultText(c.Args[0])
+		}
 		if allConstant(c.Args) {
 			return compute(t, c.Args, value.Derive(ident.Text(name), c.Args...))
 		}
