@@ -17,7 +17,7 @@ const (
 	stepsPerRank  = 150_000   // in one run
 	programSteps  = 600_000   // for a package that holds a program or a test
 	programRuns   = 24        // and as many runs of main as this, if they are long
-	extraSteps    = 4_000_000 // up to this
+	extraSteps    = 5_000_000 // up to this
 	librarySteps  = 150_000   // for any other
 	stepsPerInstr = 25        // for each instruction that may communicate, if that is more
 	overdraft     = 3         // times its budget, after which a package's entries get one short run each
