@@ -5,10 +5,10 @@ import "testing"
 // floors are what the checks reach today: the least that they must find, and the most false alarms that they may raise.
 // Raise a floor when a test says that the checks do better.
 var floors = map[string]figures{
-	"cases":    {47, 3},
-	"behind":   {7, 2}, // of a sample of the cases
-	"library":  {45, 3},
-	"settings": {18, 0},
+	"cases":    {71, 0},
+	"behind":   {14, 0}, // of a sample of the cases
+	"library":  {65, 0},
+	"settings": {22, 0},
 
 	"apps at the place": {35, 0},
 
