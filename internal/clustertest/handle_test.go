@@ -18,7 +18,8 @@ func TestCLibrary(t *testing.T) {
 	linked := testenv.Build(t, script("linked"), "-ldflags=-extldflags=-L"+folder)
 
 	each(t, []launcher{
-		hydra.with("mpich", forMPICH), hydra.over("native").with("mpich", forMPICH),
+		// More communicators than MPICH has room for, were their handles not freed.
+		hydra.with("mpich", forMPICH, "COMMUNICATORS=2100"), hydra.over("native").with("mpich", forMPICH),
 		// Without a single copy, a long message needs its sender's help.
 		openMPI.with("openmpi", forOpenMPI, "OMPI_MCA_btl_vader_single_copy_mechanism=none"), openMPI.over("native").with("openmpi", forOpenMPI),
 	}, func(t *testing.T, s *site, l launcher) {

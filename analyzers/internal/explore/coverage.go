@@ -50,16 +50,6 @@ func (e *explorer) callsIn(fn *code.Func) iter.Seq2[*code.Instr, *calls.Call] {
 	}
 }
 
-// unchecked reports whether a function has a call that no run has checked.
-func (e *explorer) unchecked(fn *code.Func) bool {
-	for in := range e.callsIn(fn) {
-		if reached, lacks := e.monitor.Call(fn, in.Pos); !reached || lacks != "" {
-			return true
-		}
-	}
-	return false
-}
-
 func (e *explorer) whyUnreached(fn *code.Func) string {
 	for _, l := range e.Limits {
 		if l.At.Func == fn {

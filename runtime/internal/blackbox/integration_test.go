@@ -52,10 +52,17 @@ func TestIdleCost(t *testing.T) {
 	})
 }
 
-// buildCases builds the programs in a folder of the corpus, and returns the binaries.
+// buildCases builds a sample of the cases, since each costs a link. The tests of accuracy run them all.
 func buildCases(t *testing.T, folder string) []string {
+	const every = 5
 	module, out := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases")), t.TempDir()
-	testenv.Go(t, module, "build", "-ldflags=-s -w", "-o", out, "./"+folder+"/...")
+	entries, err := os.ReadDir(filepath.Join(module, folder))
+	ok(t, err)
+	args := []string{"build", "-ldflags=-s -w", "-o", out}
+	for i := 0; i < len(entries); i += every {
+		args = append(args, "./"+folder+"/"+entries[i].Name())
+	}
+	testenv.Go(t, module, args...)
 	programs, err := filepath.Glob(filepath.Join(out, "*"))
 	if err != nil || len(programs) == 0 {
 		t.Fatalf("no program in %s: %v", folder, err)

@@ -15,6 +15,7 @@ import "C"
 import (
 	"fmt"
 	"os"
+	"strconv"
 
 	"github.com/mpivet/mpivet/runtime/mpi"
 	"github.com/mpivet/mpivet/runtime/native"
@@ -44,8 +45,8 @@ func main() {
 
 func mix(world *mpi.Comm) error {
 	rank := world.Rank()
-	// More communicators than MPICH has room for, were their handles not freed.
-	for i := range 2100 {
+	many, _ := strconv.Atoi(os.Getenv("COMMUNICATORS"))
+	for i := range 1 + many {
 		self, err := world.Self()
 		if err == nil {
 			err = digits(self, rank, 0, rank+1)
