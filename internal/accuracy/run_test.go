@@ -29,13 +29,16 @@ func wantNoObjections(t *testing.T, programs []*Program, sizes ...int) {
 	}
 }
 
-func TestCasesRun(t *testing.T) { wantNoObjections(t, mustLoad(t, "cases"), 1, 2, 3, 4, 8) }
+// TestCasesRun runs a sample, since each program costs a link. The accuracy command runs them all.
+func TestCasesRun(t *testing.T) {
+	wantNoObjections(t, everyNth(4, mustLoad(t, "cases")), 1, 2, 3, 4, 8)
+}
 
 // TestCorpusRuns runs a sample. The accuracy command runs all of it.
 func TestCorpusRuns(t *testing.T) {
 	var sample []*Program
 	for i, p := range mustLoad(t, "corpus") {
-		if i%50 == 0 || p.Name == "bad/isend_wait_ring" { // so that there is a witness
+		if i%100 == 0 || p.Name == "bad/isend_wait_ring" { // so that there is a witness
 			sample = append(sample, p)
 		}
 	}
@@ -44,7 +47,7 @@ func TestCorpusRuns(t *testing.T) {
 
 // TestVariantsRun checks on a sample that transformations keep the labels true.
 func TestVariantsRun(t *testing.T) {
-	cases := everyNth(5, mustLoad(t, "cases"))
+	cases := everyNth(15, mustLoad(t, "cases"))
 	for _, name := range []string{"behind", "settings"} {
 		variants := mustTransform(t, name, cases...)
 		for _, v := range variants {

@@ -52,7 +52,7 @@ func TestIdleCost(t *testing.T) {
 	})
 }
 
-// buildCases builds a sample of the cases, since each costs a link. The tests of accuracy run them all.
+// buildCases builds a sample of the cases, since each costs a link. scripts/soak runs them all.
 func buildCases(t *testing.T, folder string) []string {
 	const every = 5
 	module, out := testenv.Module(t, "cases", filepath.Join(testenv.Root(), "testdata", "cases")), t.TempDir()
