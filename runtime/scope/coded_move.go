@@ -52,8 +52,13 @@ func (t Coded[T]) collecting(c *collective, out *parcel, into *[]T) *collective 
 
 func (t Coded[T]) bcast(p *Port, into *T, root int) *collective {
 	if into != nil && p.is(root) {
-		c, out := t.carrying("Bcast", coll.Bcast, root, *into)
-		c.fail(p.readable(buffer.Variable(into)))
+		var v T
+		err := p.readable(buffer.Variable(into))
+		if err == nil {
+			v = *into
+		}
+		c, out := t.carrying("Bcast", coll.Bcast, root, v)
+		c.fail(err)
 		c.Recv, c.finish = &out.Data, recycling(out)
 		return c
 	}

@@ -65,6 +65,7 @@ type Engine struct {
 
 	matcher
 	readyQueue
+	hurried   map[uint64]bool  // the orders of overdue operations
 	orphans   map[*Message]*Op // the transfers of messages that a receive has given back
 	claims    *claim.Table
 	handlers  map[channel]Handler
@@ -128,6 +129,7 @@ func New(cfg Config) *Engine {
 		failed:    make(chan struct{}),
 		peers:     make([]*peer, job.Size()),
 		handlers:  map[channel]Handler{},
+		hurried:   map[uint64]bool{},
 		orphans:   map[*Message]*Op{},
 		transfers: map[uint64]*Op{},
 		matcher:   matcher{announced: map[messageID]*Message{}, aside: map[*Message]struct{}{}},

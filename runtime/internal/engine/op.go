@@ -328,6 +328,9 @@ func (e *Engine) complete(op *Op, err error) {
 		delete(e.transfers, op.id)
 		op.id = 0
 	}
+	if op.overdue {
+		delete(e.hurried, op.order)
+	}
 	if op.state, op.Err = done, err; len(e.loops) > 0 {
 		e.endLoop(op)
 	}
