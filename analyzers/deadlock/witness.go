@@ -67,7 +67,7 @@ func describeHang(chain []*model.Request) finding.Fault {
 		b.WriteString(", which has finished")
 	}
 	if f.Message = b.String() + "; " + advice(chain); first.Comm.Owner.IsEager() {
-		f.Message = b.String() + "; if sends are buffered, an earlier receive from AnySource can take its message, so name the source there or use another tag"
+		f.Message = "if sends are buffered, then " + b.String() + "; an earlier receive from AnySource can take its message, so name the source there or use another tag"
 	}
 	return f
 }

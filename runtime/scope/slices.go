@@ -68,11 +68,12 @@ func (s Slices[S, E]) join(parts []S) (data []E, counts []int) {
 // dealing returns a collective that sends one of the parts to each rank.
 func (s Slices[S, E]) dealing(p *Port, name string, kind coll.Kind, root int, parts []S) *collective {
 	c := &collective{name: name, Signature: coll.Signature{Kind: kind, Root: root}}
-	if c.Fault = p.checkParts(len(parts)); c.Fault != nil {
-		parts = make([]S, p.size())
-	}
+	c.Fault = p.checkParts(len(parts))
 	for _, part := range parts {
 		c.fail(p.readable(runs.Bytes(part)))
+	}
+	if c.Fault != nil {
+		parts = make([]S, p.size())
 	}
 	c.Send, c.SendCounts = s.join(parts)
 	return c

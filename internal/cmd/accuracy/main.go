@@ -1,4 +1,4 @@
-// Accuracy prints the tables of docs/accuracy.md: recall and false alarms.
+// Accuracy measures the recall and the false alarms of the checks, as docs/accuracy.md describes.
 //
 // Usage:
 //
