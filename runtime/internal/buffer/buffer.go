@@ -75,7 +75,10 @@ func capacity(p unsafe.Pointer, stride int) []byte {
 // ForSend sets b to the message that v holds. Errors wrap ErrBuffer.
 func (b *Buffer) ForSend(v any) error {
 	w := unpack(v)
-	t := lookup(w.typ)
+	t := cached(w.typ)
+	if t == nil {
+		t = lookup(w.typ)
+	}
 	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, t.layout, t, nil, nil, nil
 	switch {
 	case t.sendErr != nil:
@@ -99,7 +102,10 @@ func (b *Buffer) ForSend(v any) error {
 // ForRecv sets b to the room that v offers. Errors wrap ErrBuffer.
 func (b *Buffer) ForRecv(v any) error {
 	w := unpack(v)
-	t := lookup(w.typ)
+	t := cached(w.typ)
+	if t == nil {
+		t = lookup(w.typ)
+	}
 	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, t.layout, t, nil, nil, nil
 	switch {
 	case t.recvErr != nil:
@@ -119,6 +125,18 @@ func (b *Buffer) ForRecv(v any) error {
 		b.setVariable(w.data)
 	}
 	return nil
+}
+
+// ForSlice does the work of both ForSend and ForRecv if v is a slice of flat values, whose type has
+// been seen lately, and otherwise reports false. It takes no time, and b must be empty.
+func (b *Buffer) ForSlice(v any) bool {
+	w := unpack(v)
+	t := cached(w.typ)
+	if t == nil || !t.flatSlice {
+		return false
+	}
+	b.Data, b.Layout, b.typ = contents(w.data, t.stride), t.layout, t
+	return true
 }
 
 // selectValue sets Data to the flat value at p, or to a copy if p is on the stack.
@@ -153,7 +171,13 @@ func (b *Buffer) Keep(v any) {
 	if race.Enabled {
 		b.standIn = new(standIn)
 	}
-	if b.Resizable() && !b.typ.proxy && unpack(v).data != nil {
+	if b.Resizable() {
+		b.keepVariable(v)
+	}
+}
+
+func (b *Buffer) keepVariable(v any) {
+	if !b.typ.proxy && unpack(v).data != nil {
 		b.variable = bytesAt(unpack(v).data, int(b.typ.target.Size()))
 	}
 }
@@ -208,6 +232,11 @@ func (b *Buffer) Fit(id layout.ID, n int) error {
 	return nil
 }
 
+// Holds reports whether Fit would only cut Data to n bytes.
+func (b *Buffer) Holds(id layout.ID, n int) bool {
+	return id == b.Layout && n <= len(b.Data) && !b.typ.resizable
+}
+
 // nothing is the type of a buffer that Deliver is to leave alone.
 var nothing typeInfo
 
@@ -232,6 +261,13 @@ func (b *Buffer) Check(id layout.ID, n int) error {
 // sets a resized slice or string, or unmarshals. v must be the value that was
 // given to ForRecv. Only UnmarshalBinary can make it fail.
 func (b *Buffer) Deliver(v any) error {
+	if b.typ.flatSlice {
+		return nil
+	}
+	return b.deliver(v)
+}
+
+func (b *Buffer) deliver(v any) error {
 	p := unpack(v).data
 	switch t := b.typ; {
 	case b.pattern != nil:
@@ -261,12 +297,19 @@ func (b *Buffer) Release() {
 
 // Reset is Release for a Buffer that will be used again, and so keeps a small stage.
 func (b *Buffer) Reset() {
-	if s := b.stage; s != nil && len(s.memory) <= spareMax {
-		b.spare = s
-	} else if s != nil {
-		s.release()
+	if b.stage != nil {
+		b.spareStage()
 	}
-	b.Data, b.Layout, b.typ, b.stage, b.pattern, b.variable = nil, 0, nil, nil, nil, nil
+	b.Data, b.Layout, b.typ, b.pattern, b.variable = nil, 0, nil, nil, nil
+}
+
+func (b *Buffer) spareStage() {
+	if len(b.stage.memory) <= spareMax {
+		b.spare = b.stage
+	} else {
+		b.stage.release()
+	}
+	b.stage = nil
 }
 
 // start returns the address of the user's memory that Data stands for, unless that has gaps.

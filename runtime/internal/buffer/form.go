@@ -95,9 +95,9 @@ func (b *Buffer) ForUneven(v any) error {
 }
 
 // DeliverCounts sets the counts of v, if it has any, to the numbers of
-// elements between the given offsets in bytes.
+// elements between the given offsets in bytes, of which there is at least one.
 func (b *Buffer) DeliverCounts(v any, offsets []int) {
-	if !b.typ.uneven || len(offsets) == 0 {
+	if !b.typ.uneven {
 		return
 	}
 	field := (*[]int)(unsafe.Add(unpack(v).data, unsafe.Offsetof(Proxy[byte]{}.Counts)))

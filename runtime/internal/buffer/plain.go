@@ -12,7 +12,10 @@ import (
 // The memory may lie on the stack, so nothing in the heap may point to it.
 func Plain(v any, write bool) ([]byte, layout.ID) {
 	w := unpack(v)
-	t := lookup(w.typ)
+	t := cached(w.typ)
+	if t == nil {
+		t = lookup(w.typ)
+	}
 	switch {
 	case w.data == nil || t.sendErr != nil || write && (t.recvErr != nil || t.resizable):
 		return nil, 0

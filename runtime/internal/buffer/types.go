@@ -28,6 +28,7 @@ type typeInfo struct {
 	shape     shape
 	pointer   bool // the argument points to the shape
 	resizable bool
+	flatSlice bool // the argument is a []T
 	uneven    bool // the argument points to an mpi.Uneven, or a Proxy
 	proxy     bool
 	stride    int // the bytes in a fixed value, or in one item of a slice
@@ -46,13 +47,24 @@ var (
 	recent [1 << recentBits]atomic.Pointer[typeInfo] // a direct-mapped cache of known
 )
 
-func lookup(typ unsafe.Pointer) *typeInfo {
-	slot := &recent[uint64(uintptr(typ))*0x9e3779b97f4a7c15>>(64-recentBits)]
-	if t := slot.Load(); t != nil && t.key == typ {
+func slotOf(typ unsafe.Pointer) *atomic.Pointer[typeInfo] {
+	return &recent[uint64(uintptr(typ))*0x9e3779b97f4a7c15>>(64-recentBits)]
+}
+
+// cached is the part of lookup that can be inlined. It returns nil if the rest is needed.
+func cached(typ unsafe.Pointer) *typeInfo {
+	if t := slotOf(typ).Load(); t != nil && t.key == typ {
 		return t
 	}
-	t := lookupSlow(offStack(typ))
-	slot.Store(t)
+	return nil
+}
+
+func lookup(typ unsafe.Pointer) *typeInfo {
+	t := cached(typ)
+	if t == nil {
+		t = lookupSlow(offStack(typ))
+		slotOf(typ).Store(t)
+	}
 	return t
 }
 
@@ -82,7 +94,7 @@ func classify(typ reflect.Type) *typeInfo {
 	if t.refuse(t.findShape()) {
 		return t
 	}
-	t.resizable = t.pointer && t.shape != fixed
+	t.resizable, t.flatSlice = t.pointer && t.shape != fixed, !t.pointer && t.shape == slice
 	if !t.pointer && t.shape != slice {
 		t.recvErr = fmt.Errorf("%w: a receive into %v has nothing to write to; pass a pointer", errs.ErrBuffer, typ)
 	}

@@ -23,13 +23,12 @@ type Claim struct {
 	Call   *site.Call
 
 	held  bool
+	index int // in its set
 	block *arena.Block
 	sum   uint64 // in strict mode, the hash of the memory when it was claimed for reading
 
-	start, end uintptr
-	index      int // in its set
-
 	// In a treap, claims are ordered by start and then by serial.
+	start, end  uintptr
 	maxEnd      uintptr // of the subtree
 	serial      uint64
 	left, right *Claim
@@ -70,7 +69,7 @@ func (x *index) setOf(c *Claim) *set {
 
 func (x *index) conflict(memory runs.Set, write bool, apart *apartCache) *Claim {
 	start, length := runs.Address(memory.Span), uintptr(len(memory.Span))
-	if length == 0 || x.writers.clear(start, length) && (!write || x.readers.empty() || x.readers.clear(start, length)) {
+	if length == 0 || x.writers.clear(start, length) && (!write || x.readers.clear(start, length)) {
 		return nil
 	}
 	q := query{start, start + length, memory, apart}
@@ -117,14 +116,18 @@ func (t *Table) Borrow(memory []byte, write bool) (pinned *arena.Block, ok bool)
 
 // Take grants c, or returns an error that wraps ErrBuffer.
 func (t *Table) Take(c *Claim) error {
-	if len(c.Memory.Span) == 0 {
+	start, length := runs.Address(c.Memory.Span), uintptr(len(c.Memory.Span))
+	if length == 0 {
 		return nil
 	}
-	if other := t.Conflict(c.Memory, c.Write); other != nil {
-		return c.inFlight(other)
+	if !t.writers.empty() && !t.writers.clear(start, length) ||
+		c.Write && !t.readers.empty() && !t.readers.clear(start, length) || len(t.groups) > 0 {
+		if other := t.Conflict(c.Memory, c.Write); other != nil {
+			return c.inFlight(other)
+		}
 	}
 	if arena.Used() {
-		if c.block = arena.Find(runs.Address(c.Memory.Span)); c.block != nil && !c.block.Pin(t) {
+		if c.block = arena.Find(start); c.block != nil && !c.block.Pin(t) {
 			return c.freed()
 		}
 	}
@@ -132,7 +135,9 @@ func (t *Table) Take(c *Claim) error {
 		c.sum = hash(c.Memory)
 	}
 	c.held = true
-	t.setOf(c).add(c)
+	if s := t.setOf(c); !s.list(c) {
+		s.plant(c)
+	}
 	return nil
 }
 
@@ -151,7 +156,11 @@ func (t *Table) TakeAll(claims []Claim) error {
 // mode it fails if memory that was claimed for reading has changed.
 func (t *Table) Release(c *Claim) (err error) {
 	if c.held {
-		t.setOf(c).remove(c)
+		if s := t.setOf(c); c.index == inTree {
+			s.uproot(c)
+		} else {
+			s.unlist(c)
+		}
 		if t.strict && !c.Write && c.sum != hash(c.Memory) {
 			err = errChanged
 		}

@@ -32,7 +32,9 @@ func (g *Group) Add(c *Claim) (conflict *Claim) {
 		return other
 	}
 	g.id, g.claims = groups.Add(1), append(g.claims, c)
-	g.setOf(c).add(c)
+	if s := g.setOf(c); !s.list(c) {
+		s.plant(c)
+	}
 	c.block = arena.Find(runs.Address(c.Memory.Span))
 	if n := len(g.pinners); c.block != nil && (n == 0 || g.pinners[n-1].block != c.block) {
 		g.pinners = append(g.pinners, c)

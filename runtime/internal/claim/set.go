@@ -6,28 +6,27 @@ import "github.com/mpivet/mpivet/runtime/internal/runs"
 // which is searched faster than a tree is kept in order. The rest form a treap.
 type set struct {
 	n      int
-	spans  [64]span
-	listed [64]*Claim
+	spans  [maxListed]span // zero from n on
+	listed [maxListed]*Claim
 	tree   *Claim
 	serial uint64
 }
 
+const maxListed = 64
+
 // A span is the memory from the first to the last byte of a claim.
 type span struct{ last, length uintptr }
 
-// meets reports, in one comparison, whether s overlaps some memory that is not empty.
-func (s span) meets(start, length uintptr) bool { return s.last-start < s.length+length-1 }
+// meets reports, in one comparison, whether s overlaps the bytes from start to start+reach.
+// The zero span overlaps none.
+func (s *span) meets(start, reach uintptr) bool { return s.last-start < s.length+reach }
 
 // clear reports whether memory that is not empty is sure to overlap no claim.
 func (s *set) clear(start, length uintptr) bool {
-	spans := s.spans[:s.n]
-	for ; len(spans) >= 4; spans = spans[4:] {
-		if spans[0].meets(start, length) || spans[1].meets(start, length) || spans[2].meets(start, length) || spans[3].meets(start, length) {
-			return false
-		}
-	}
-	for _, span := range spans {
-		if span.meets(start, length) {
+	reach := length - 1
+	for i := 0; i < s.n; i += 4 {
+		four := (*[4]span)(s.spans[i&(maxListed-4):])
+		if four[0].meets(start, reach) || four[1].meets(start, reach) || four[2].meets(start, reach) || four[3].meets(start, reach) {
 			return false
 		}
 	}
@@ -39,32 +38,37 @@ const inTree = -1
 
 func (s *set) empty() bool { return s.n == 0 && s.tree == nil }
 
-func (s *set) add(c *Claim) {
+// list adds c to the array, or reports false if that is full.
+func (s *set) list(c *Claim) bool {
+	i, length := s.n, uintptr(len(c.Memory.Span))
+	if uint(i) >= maxListed {
+		return false
+	}
+	s.n, c.index, s.listed[i], s.spans[i] = i+1, i, c, span{runs.Address(c.Memory.Span) + length - 1, length}
+	return true
+}
+
+// plant adds c to the tree.
+func (s *set) plant(c *Claim) {
+	s.serial++
 	c.start = runs.Address(c.Memory.Span)
 	c.end = c.start + uintptr(len(c.Memory.Span))
-	if s.n < len(s.listed) {
-		s.put(s.n, c)
-		s.n++
-		return
-	}
-	s.serial++
 	c.index, c.serial, c.maxEnd = inTree, s.serial, c.end
 	s.tree = s.tree.insert(c)
 }
 
-func (s *set) put(i int, c *Claim) {
-	c.index, s.listed[i], s.spans[i] = i, c, span{c.end - 1, c.end - c.start}
+// unlist undoes list.
+func (s *set) unlist(c *Claim) {
+	s.n--
+	i, last := c.index, s.listed[s.n]
+	last.index, s.listed[i], s.spans[i] = i, last, s.spans[s.n]
+	s.listed[s.n], s.spans[s.n] = nil, span{}
 }
 
-func (s *set) remove(c *Claim) {
-	if c.index == inTree {
-		s.tree = s.tree.remove(c)
-		c.left, c.right = nil, nil
-		return
-	}
-	s.n--
-	s.put(c.index, s.listed[s.n])
-	s.listed[s.n] = nil
+// uproot undoes plant.
+func (s *set) uproot(c *Claim) {
+	s.tree = s.tree.remove(c)
+	c.left, c.right = nil, nil
 }
 
 // A query is memory to look for, with the bounds of its span.
@@ -103,7 +107,7 @@ func (c *apartCache) slot(pair [2]uint64) *[2]uint64 {
 // overlapping returns a claim that overlaps q, or nil.
 func (s *set) overlapping(q *query) *Claim {
 	for i, span := range s.spans[:s.n] {
-		if span.meets(q.start, q.end-q.start) && q.hits(s.listed[i]) {
+		if span.meets(q.start, q.end-q.start-1) && q.hits(s.listed[i]) {
 			return s.listed[i]
 		}
 	}

@@ -16,30 +16,27 @@ import (
 // is no buffer, and the call then takes no part in the collective. Others, such
 // as the root's buffer being too short, are kept for the handshake to share, since
 // the other ranks would otherwise wait for ever.
-func (c *Call) bind(rank, size int, send, recv any, sendCounts, recvCounts []int) error {
+func (c *Call) bind(rank, size int, args *Args) error {
 	if c.Kind.rooted() && (c.Root < 0 || c.Root >= size) {
 		return fmt.Errorf("%w: root %d is not one of the ranks 0 to %d", errs.ErrArgument, c.Root, size-1)
 	}
-	c.length = unknown
-	isRoot := rank == c.Root
+	send, recv, isRoot := args.Send, args.Recv, rank == c.Root
 	switch {
-	case c.Kind == Barrier:
-		return nil
 	case c.Folder != nil:
 		return c.bindFold(recv)
 	case c.Kind == Bcast:
 		return c.bindBcast(recv, isRoot)
 	case c.Kind == Scatter || c.Kind == Scatterv:
-		return c.bindScatter(send, recv, sendCounts, size, isRoot)
+		return c.bindScatter(send, recv, args.SendCounts, size, isRoot)
 	case isInPlace(send):
-		c.bindInPlace(rank, size, recv, recvCounts)
+		c.bindInPlace(rank, size, recv, args.RecvCounts)
 		return nil
 	}
 	if err := divisible(&c.send, c.send.ForSend(send)); err != nil {
 		return err
 	}
 	if c.layout = c.send.Layout; c.Kind >= Gatherv {
-		return c.bindUneven(recv, sendCounts, recvCounts, size, isRoot)
+		return c.bindUneven(recv, args.SendCounts, args.RecvCounts, size, isRoot)
 	}
 	return c.bindEven(recv, size, isRoot)
 }
@@ -102,8 +99,13 @@ func (c *Call) bindEven(recv any, size int, isRoot bool) error {
 	c.length = len(c.send.Data)
 	reduces := Reduce <= c.Kind && c.Kind <= ReduceScatter
 	if reduces {
-		if err := c.bindOp(); err != nil {
+		var err error
+		if c.kernel, c.unit, err = c.Op.Bind(c.send.Element(), c.layout); err != nil {
 			return err
+		}
+		if c.unit != c.layout.Size() && c.length%c.unit != 0 {
+			return fmt.Errorf("%w: %v combines %d elements at a time, but the send buffer has %d",
+				errs.ErrArgument, c.Op, c.layout.Count(c.unit), c.layout.Count(c.length))
 		}
 	}
 	// Exscan has no root, so isRoot means rank 0, which gets nothing.
@@ -113,8 +115,9 @@ func (c *Call) bindEven(recv any, size int, isRoot bool) error {
 	if err := divisible(&c.recv, c.recv.ForRecv(recv)); err != nil {
 		return c.refuseRecv(err)
 	}
-	c.receives = true
-	c.checkPair()
+	if c.receives = true; c.send.Layout != c.recv.Layout {
+		c.checkPair()
+	}
 	switch c.Kind {
 	case Gather, Allgather:
 		c.fit(c.length * size)
@@ -130,15 +133,6 @@ func (c *Call) bindEven(recv any, size int, isRoot bool) error {
 		c.fit(c.length)
 	}
 	return nil
-}
-
-func (c *Call) bindOp() (err error) {
-	c.kernel, c.unit, err = c.Op.Bind(c.send.Element(), c.layout)
-	if err == nil && c.length%c.unit != 0 {
-		err = fmt.Errorf("%w: %v combines %d elements at a time, but the send buffer has %d",
-			errs.ErrArgument, c.Op, c.layout.Count(c.unit), c.layout.Count(c.length))
-	}
-	return err
 }
 
 // bindUneven binds the rest of a v collective other than Scatterv.
@@ -200,12 +194,14 @@ func appendOffsets(offsets, counts []int, size int, id layout.ID) ([]int, error)
 
 // divisible passes on err, or refuses b if it has no elements to share out.
 func divisible(b *buffer.Buffer, err error) error {
-	if err == nil && b.Layout == layout.Marshaled {
-		return fmt.Errorf("%w: of the collectives only Bcast takes a type that is marshaled; "+
-			"pass its bytes, or let mpigen encode it", errs.ErrBuffer)
+	if err == nil && b.Marshaled() {
+		return errMarshaled
 	}
 	return err
 }
+
+var errMarshaled = fmt.Errorf("%w: of the collectives only Bcast takes a type that is marshaled; "+
+	"pass its bytes, or let mpigen encode it", errs.ErrBuffer)
 
 // share returns each rank's part of what is sent, in bytes. role is as for bindSendCounts.
 func (c *Call) share(role string, size int) int {
@@ -249,7 +245,7 @@ func (c *Call) inPlace() bool {
 // fit makes recv exactly n bytes long, or notes why it cannot be.
 func (c *Call) fit(n int) {
 	if c.fault == nil {
-		c.fail(c.resize(n))
+		c.fault = c.resize(n)
 	}
 }
 

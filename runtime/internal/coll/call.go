@@ -58,10 +58,12 @@ type Call struct {
 // begin readies c to run. Unless it fails, end must follow.
 func (c *Call) begin(ctx context.Context, g *Group, s *Signature, args *Args) error {
 	c.Signature = *s
-	c.group, c.ctx, c.queued, c.fault = g, ctx, false, s.Fault
-	if err := c.bind(g.all.me, g.all.size, args.Send, args.Recv, args.SendCounts, args.RecvCounts); err != nil {
-		c.release()
-		return err
+	c.group, c.ctx, c.queued, c.fault, c.length = g, ctx, false, s.Fault, unknown
+	if c.Kind != Barrier {
+		if err := c.bind(g.all.me, g.all.size, args); err != nil {
+			c.release()
+			return err
+		}
 	}
 	if args.Bound != nil {
 		args.Bound(len(c.send.Data), len(c.recv.Data))
@@ -83,9 +85,6 @@ func (c *Call) memory() (read, written runs.Set) {
 // check makes sure that no other call is using the buffers. Most short calls are
 // over within moments, so it leaves the claim to the first step that has to wait.
 func (c *Call) check() {
-	if c.Kind == Barrier || c.group.engine.Unclaimed() {
-		return
-	}
 	read, written := c.memory()
 	l := c.group.engine.Lock()
 	claims := l.Claims()
@@ -131,10 +130,14 @@ func (c *Call) end(err error, recv any) error {
 		l.Unlock()
 	}
 	if err == nil && c.receives {
-		c.recv.DeliverCounts(recv, c.recvOffsets)
+		if len(c.recvOffsets) > 0 {
+			c.recv.DeliverCounts(recv, c.recvOffsets)
+		}
 		err = c.recv.Deliver(recv)
 	}
-	c.release()
+	if c.Kind != Barrier {
+		c.release()
+	}
 	if p, ok := err.(*panicked); ok && p.value != nil {
 		panic(p)
 	}
@@ -143,9 +146,6 @@ func (c *Call) end(err error, recv any) error {
 
 // release lets go of the buffers and readies c for another call.
 func (c *Call) release() {
-	if c.Kind == Barrier {
-		return
-	}
 	c.Folder = nil
 	c.send.Reset()
 	c.recv.Reset()

@@ -66,7 +66,9 @@ func (g *Group) run(c *Call) error {
 		g.streak.before, g.streak.count = g.streak.count, 0
 		err = g.dispatch(c)
 	}
-	g.releaseScratch()
+	if g.workspace != nil {
+		g.releaseScratch()
+	}
 	if g.failure != nil {
 		return g.failure
 	}

@@ -83,20 +83,23 @@ const (
 	mergeConcat              // in rank order
 )
 
-// handshake tells every rank whether all have made the same faultless call. If
-// so it returns the length that they agree on, which is unknown if none knew it,
+// handshake fails on every rank unless all have made the same faultless call.
+// It returns the length that they agree on, which is unknown if none knew it,
 // and their payloads merged, which are valid until the next handshake.
-func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merged []byte, agreed bool) {
+func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merged []byte, err error) {
 	if g.mine == nil {
 		g.mine, g.theirs = buffer.Aligned(inlineMax), buffer.Aligned(inlineMax)
 	}
-	h, mine := header{tagData, c.hash(), c.length}, append(g.mine[:0], payload...)
+	h, mine := header{tagData, c.hash(), c.length}, g.mine[:0]
+	if len(payload) > 0 {
+		mine = append(mine, payload...)
+	}
 	if c.fault != nil {
 		h.tag = tagDisagree
 	}
 	if g.priming {
 		g.exchange(mine, g.steps[0].dest, h, nil, none)
-		return 0, nil, false
+		return 0, nil, errPrimed
 	}
 	for _, s := range g.steps {
 		if g.primed {
@@ -105,7 +108,7 @@ func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merge
 		n, theirs := g.exchange(mine, s.dest, h, g.theirs, s.source)
 		switch {
 		case g.failure != nil:
-			return 0, nil, false
+			return 0, nil, g.failure
 		case s.source == none:
 		case s.final:
 			h, mine = theirs, append(mine[:0], g.theirs[:n]...)
@@ -115,7 +118,10 @@ func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merge
 			mine = c.merge(mine, g.theirs[:n], how, s.source < g.all.me)
 		}
 	}
-	return h.length, mine, h.tag == tagData
+	if h.tag != tagData {
+		return g.disagree(c, payload, how)
+	}
+	return h.length, mine, nil
 }
 
 // merge adds to h what theirs knows, and reports whether they agree.

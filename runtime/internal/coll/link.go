@@ -15,10 +15,10 @@ import (
 const (
 	tagData       int = iota
 	tagDisagree       // in a handshake: some of the ranks heard from so far differ
-	tagCanceled       // the sender has left for good
-	tagDeadline       // the same, because a deadline passed
 	tagAhead          // one more broadcast of a streak; its hash is the root's site
 	tagStreakEnds     // the root's call is another, and a handshake follows
+	tagCanceled       // the sender has left for good
+	tagDeadline       // the same, because a deadline passed
 )
 
 // A header is what a message says besides its data.
@@ -78,24 +78,31 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 	g.parcels[0].Data, g.parcels[1].Data = nil, nil
 	if err != nil {
 		g.fail(err)
+	} else if source != none {
+		g.heed(recv)
 	}
-	if err != nil || source == none {
+	if g.failure != nil || source == none {
 		return 0, header{}
 	}
-	return g.read(recv)
+	return recv.Bytes, headerOf(recv)
 }
 
-// read returns the length and the header of a message, unless that ends the group.
-func (g *Group) read(got *engine.Parcel) (int, header) {
-	switch {
-	case got.Tag == tagCanceled:
-		g.fail(fmt.Errorf("another rank's collective was interrupted: %w", context.Canceled))
-	case got.Tag == tagDeadline:
-		g.fail(fmt.Errorf("another rank's collective was interrupted: %w", context.DeadlineExceeded))
-	default:
-		return got.Bytes, header{got.Tag, got.Word, int(got.Shape)}
+// headerOf returns the header of a message.
+func headerOf(got *engine.Parcel) header { return header{got.Tag, got.Word, int(got.Shape)} }
+
+// heed fails the group if a message says that its sender has left.
+func (g *Group) heed(got *engine.Parcel) {
+	if got.Tag >= tagCanceled {
+		g.interrupted(got.Tag)
 	}
-	return 0, header{}
+}
+
+func (g *Group) interrupted(tag int) {
+	cause := context.Canceled
+	if tag == tagDeadline {
+		cause = context.DeadlineExceeded
+	}
+	g.fail(fmt.Errorf("another rank's collective was interrupted: %w", cause))
 }
 
 // await moves parcels, either of which may be nil, however long that takes.

@@ -37,8 +37,8 @@ type turn struct {
 
 // Do runs a collective. ctx may be nil. Nothing in args escapes.
 func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
-	if err := g.enter(); err != nil {
-		return err
+	if !g.enter() {
+		return g.denial()
 	}
 	if !g.working.Load() && g.streak.count >= streakMin && (ctx == nil || ctx.Err() == nil) && g.hasten(s, args) {
 		g.leave()
@@ -52,7 +52,17 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 		}
 		g.leave()
 	}()
-	err := g.do(ctx, c, s, args)
+	err := c.begin(ctx, g, s, args)
+	switch {
+	case err != nil:
+	case g.working.Load():
+		err = c.end(g.runBehind(c), args.Recv)
+	default:
+		if c.Kind != Barrier && !g.engine.Unclaimed() {
+			c.check()
+		}
+		err = c.end(g.run(c), args.Recv)
+	}
 	returned = true
 	return err
 }
@@ -60,24 +70,18 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 // errPanicked ends a call in which the user's operation or marshaler did not return.
 var errPanicked = errors.New("it panicked")
 
-func (g *Group) do(ctx context.Context, c *Call, s *Signature, args *Args) error {
-	if err := c.begin(ctx, g, s, args); err != nil {
-		return err
-	}
-	if !g.working.Load() {
-		c.check()
-		return c.end(g.run(c), args.Recv)
-	}
+// runBehind has the worker run a blocking call, after those that it has yet to finish.
+func (g *Group) runBehind(c *Call) error {
 	task := g.enqueue(c)
 	defer task.Release()
 	g.engine.Wait(c.Origin, task)
-	return c.end(task.Err, args.Recv)
+	return task.Err
 }
 
 // Start starts a collective. Once the task has been reported, its owner calls [Call.Finish].
 func (g *Group) Start(ctx context.Context, s *Signature, args *Args) (c *Call, task *engine.Op, err error) {
-	if err := g.enter(); err != nil {
-		return nil, nil, err
+	if !g.enter() {
+		return nil, nil, g.denial()
 	}
 	defer g.leave()
 	c = idleCalls.Get().(*Call)
@@ -105,21 +109,18 @@ func (g *Group) Meet(origin site.Call) (first error) {
 	}
 }
 
-// enter admits one goroutine at a time.
-func (o *order) enter() error {
-	if err := o.refused(); err != nil {
-		return err
-	}
-	if !o.entrant.CompareAndSwap(0, unlocated) {
-		return o.collision()
-	}
-	return nil
+// enter admits one goroutine at a time. If it reports false, denial says why.
+func (o *order) enter() bool {
+	return o.refusal.Load() == nil && o.entrant.CompareAndSwap(0, unlocated)
 }
 
 // unlocated is the entrant whose site is not yet known.
 const unlocated = 1
 
-func (o *order) collision() error {
+func (o *order) denial() error {
+	if err := o.refused(); err != nil {
+		return err
+	}
 	// The other goroutine is about to leave or to name its site, unless the user's code holds it up.
 	other := o.entrant.Load()
 	for deadline := time.Now().Add(time.Second); other == unlocated && time.Now().Before(deadline); other = o.entrant.Load() {

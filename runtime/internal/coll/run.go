@@ -21,25 +21,18 @@ func (g *Group) dispatch(c *Call) error {
 	return g.alltoall(c)
 }
 
-// agree runs the handshake, and if it fails finds out why.
-func (g *Group) agree(c *Call, payload []byte, how merge) (length int, merged []byte, err error) {
-	length, merged, ok := g.handshake(c, payload, how)
-	if ok {
-		return length, merged, nil
-	}
-	if g.priming {
-		return 0, nil, errPrimed
-	}
+// disagree finds out why a handshake has failed. If only the types of empty buffers differ, it tries again.
+func (g *Group) disagree(c *Call, payload []byte, how merge) (length int, merged []byte, err error) {
 	if err := g.explain(c); err != nil {
 		return 0, nil, err
 	}
 	c.untyped = true
-	return g.agree(c, payload, how)
+	return g.handshake(c, payload, how)
 }
 
 // check is a handshake with no payload.
 func (g *Group) check(c *Call) error {
-	_, _, err := g.agree(c, nil, mergeAny)
+	_, _, err := g.handshake(c, nil, mergeAny)
 	return err
 }
 
@@ -63,7 +56,7 @@ func (g *Group) spread(c *Call) error {
 	choose := func(length int) algorithm {
 		return g.algorithms.choose(f, situation{g: g, bytes: length * copies, anyOrder: true})
 	}
-	length, merged, err := g.agree(c, c.ride(isRoot && choose(c.length) == inline), mergeAny)
+	length, merged, err := g.handshake(c, c.ride(isRoot && choose(c.length) == inline), mergeAny)
 	if err != nil {
 		return err
 	}
@@ -99,7 +92,7 @@ func (g *Group) gather(c *Call) error {
 		f, inline = allgathers, allgatherInline
 	}
 	a := g.algorithms.choose(f, situation{g: g, bytes: c.length * g.all.size})
-	_, merged, err := g.agree(c, c.ride(a == inline), mergeConcat)
+	_, merged, err := g.handshake(c, c.ride(a == inline), mergeConcat)
 	switch {
 	case err != nil:
 	case a == inline:
@@ -139,7 +132,7 @@ func (g *Group) reduce(c *Call) error {
 		f, inline = reduceScatters, reduceScatterInline
 	}
 	a := g.algorithms.choose(f, situation{g: g, bytes: c.length, anyOrder: c.Op.Commutes()})
-	_, merged, err := g.agree(c, c.ride(a == inline), mergeReduce)
+	_, merged, err := g.handshake(c, c.ride(a == inline), mergeReduce)
 	if err != nil {
 		return err
 	}
@@ -191,7 +184,7 @@ func (g *Group) reduceSegments(c *Call, a algorithm) {
 func (g *Group) scan(c *Call) error {
 	t, exclusive := &g.all, c.Kind == Exscan
 	a := g.algorithms.choose(scans, situation{g: g, bytes: c.length * t.size})
-	_, merged, err := g.agree(c, c.ride(a == scanInline), mergeConcat)
+	_, merged, err := g.handshake(c, c.ride(a == scanInline), mergeConcat)
 	switch recv := c.recv.Data; {
 	case err != nil:
 	case a == scanDoubling:
@@ -212,7 +205,7 @@ func (g *Group) scan(c *Call) error {
 func (g *Group) alltoall(c *Call) error {
 	t, each := &g.all, equalBlocks(c.length/g.all.size)
 	a := g.algorithms.choose(alltoalls, situation{g: g, bytes: c.length * t.size})
-	_, merged, err := g.agree(c, c.ride(a == alltoallInline), mergeConcat)
+	_, merged, err := g.handshake(c, c.ride(a == alltoallInline), mergeConcat)
 	switch send, recv := c.send.Data, c.recv.Data; {
 	case err != nil:
 	case a == alltoallInline:

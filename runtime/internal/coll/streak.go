@@ -66,7 +66,11 @@ func (g *Group) followStreak(c *Call) (followed bool, err error) {
 	if s.heard, s.passed = false, 0; s.parent != none {
 		var n int
 		if heard {
-			n, h = g.read(&g.parcels[1])
+			got := &g.parcels[1]
+			if g.heed(got); g.failure != nil {
+				return true, nil
+			}
+			n, h = got.Bytes, headerOf(got)
 		} else {
 			n, h = g.exchange(nil, none, h, g.theirs, s.parent)
 		}

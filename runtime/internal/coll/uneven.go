@@ -24,7 +24,7 @@ func (g *Group) uneven(c *Call) error {
 		return err
 	}
 	a := g.algorithms.choose(f, situation{g: g, bytes: b.start(t.size), anyOrder: c.Kind == Scatterv})
-	_, merged, err := g.agree(c, c.ride(a == inline), mergeConcat)
+	_, merged, err := g.handshake(c, c.ride(a == inline), mergeConcat)
 	switch {
 	case err != nil:
 	case a == scatterInline:
@@ -62,7 +62,7 @@ func (g *Group) announce(c *Call) ([]byte, error) {
 		all *= t.size
 	}
 	if fitsHandshake(situation{g: g, bytes: all}) {
-		_, words, err := g.agree(c, mine, mergeConcat)
+		_, words, err := g.handshake(c, mine, mergeConcat)
 		if err == nil && c.Kind == Alltoallv {
 			t.column(mine, words)
 			words = mine

@@ -30,9 +30,14 @@ func (c *Comm) Enter(name string) (call Call) {
 
 // Enter is [Comm.Enter] into a zero Call, which spares the shortest calls a copy.
 func (call *Call) Enter(c *Comm, name string) {
-	if call.origin.Name, call.comm = name, c; c == nil {
-		return
+	call.origin.Name, call.comm = name, c
+	if c != nil && c.adorned {
+		call.adorn()
 	}
+}
+
+func (call *Call) adorn() {
+	c := call.comm
 	if call.origin.Wrapper = c.wrapper; c.communicator != nil && c.env.hooks != nil {
 		call.begin(c.env.hooks)
 	}
@@ -82,10 +87,17 @@ func (call *Call) exit(err error) error { return call.Leave(call.comm.Fail(call.
 
 // Leave is Exit for an error that is to be returned as it is.
 func (call *Call) Leave(err error) error {
-	if h := call.hooks; h != nil && h.Exit != nil {
-		h.Exit(call.span, call.origin, err)
+	if call.hooks != nil {
+		call.leave(err)
 	}
 	return err
+}
+
+//go:noinline
+func (call *Call) leave(err error) {
+	if h := call.hooks; h.Exit != nil {
+		h.Exit(call.span, call.origin, err)
+	}
 }
 
 // Fail adds to err, unless that is nil, the rank and the call that it came from. c may be nil.

@@ -11,8 +11,8 @@ import (
 // Collective runs the collective that the call stands for. Nothing in args escapes.
 func (call *Call) Collective(s *coll.Signature, args *coll.Args) error {
 	c := call.comm
-	if err := c.Usable(); err != nil {
-		return err
+	if !c.isOpen() {
+		return c.Usable()
 	}
 	if s.Origin = call.origin; call.hooks != nil {
 		hooked := *args // a copy, so that the hook stays on the stack
@@ -32,8 +32,8 @@ func (call *Call) Step(s *coll.Signature, args *coll.Args) error {
 // StartCollective starts the collective that the call stands for, and ends the call.
 func (call *Call) StartCollective(s *coll.Signature, args *coll.Args) *Request {
 	c := call.comm
-	if err := c.Usable(); err != nil {
-		return call.Failed(err)
+	if !c.isOpen() {
+		return call.Failed(c.Usable())
 	}
 	if s.Origin, s.Nonblocking = call.Origin(), true; call.hooks != nil {
 		args.Bound = call.collectiveHook(s)

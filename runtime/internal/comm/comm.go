@@ -28,6 +28,7 @@ type Comm struct {
 	*communicator
 	ctx     context.Context // nil if nothing can end a call
 	wrapper site.Wrapper
+	adorned bool // its calls have a wrapper or hooks
 }
 
 // A communicator is what all views of a Comm share. It has no
@@ -49,7 +50,8 @@ func (e *Env) newComm(id uint64, rank int, members coll.Members) *Comm {
 		size = e.job.Size()
 	}
 	group := e.collectives.NewGroup(id, rank, size, members)
-	return &Comm{communicator: &communicator{env: e, id: id, rank: rank, size: size, members: members, group: group}}
+	return &Comm{communicator: &communicator{env: e, id: id, rank: rank, size: size, members: members, group: group},
+		adorned: e.hooks != nil}
 }
 
 // madeBy lets reports name c after the call that made it, for as long as c can be used.
@@ -99,11 +101,16 @@ func (c *Comm) WrappedBy(w site.Wrapper) *Comm {
 	if c != nil {
 		view = *c
 	}
-	view.wrapper = w
+	view.wrapper, view.adorned = w, true
 	return &view
 }
 
 var errNilComm = fmt.Errorf("%w: the communicator is nil, as it is on the ranks that Split leaves out", errs.ErrArgument)
+
+// isOpen reports whether Usable would return nil, and can be inlined.
+func (c *Comm) isOpen() bool {
+	return !c.IsNil() && c.freed.Load() == nil && c.env.finalized.Load() == nil
+}
 
 // Usable returns the reason why no operation can start on c, if there is one. c may be nil.
 func (c *Comm) Usable() error {

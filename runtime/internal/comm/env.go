@@ -154,7 +154,8 @@ func (e *Env) join(cfg *setup.Config) (err error) {
 	} else if e.recorder != nil {
 		cfg.Hooks, cfg.Watch.Record = e.recorder.Hooks(), e.recorder.Note
 	}
-	e.world, e.hooks = e.newComm(0, e.job.Rank(), nil), cfg.Hooks
+	e.hooks = cfg.Hooks
+	e.world = e.newComm(0, e.job.Rank(), nil)
 	e.watcher, e.election = watch.Start(e.engine, cfg.Watch), abort.Join(e.engine)
 	return nil
 }

@@ -36,7 +36,7 @@ func (call *Call) Send(buf any, dest, tag int, sync bool) error {
 			return nil
 		}
 	}
-	op, err := call.sendOp(buf, dest, tag)
+	op, err := call.messageOp(engine.Send, buf, dest, tag)
 	if op != nil {
 		op.Sync = sync
 		call.comm.env.engine.Do(op)
@@ -59,7 +59,7 @@ func (call *Call) Recv(buf any, source, tag int) (Status, error) {
 }
 
 func (call *Call) recv(buf any, source, tag int) (Status, error) {
-	op, err := call.recvOp(buf, source, tag)
+	op, err := call.messageOp(engine.Recv, buf, source, tag)
 	if op == nil {
 		return unstarted(err), err
 	}
@@ -84,8 +84,8 @@ func (call *Call) Sendrecv(send any, dest, sendTag int, recv any, source, recvTa
 }
 
 func (call *Call) sendrecv(send any, dest, sendTag int, recv any, source, recvTag int) (Status, error) {
-	out, sendErr := call.sendOp(send, dest, sendTag)
-	in, recvErr := call.recvOp(recv, source, recvTag)
+	out, sendErr := call.messageOp(engine.Send, send, dest, sendTag)
+	in, recvErr := call.messageOp(engine.Recv, recv, source, recvTag)
 	ops := make([]*engine.Op, 0, 2)
 	if in != nil {
 		defer in.Release()
@@ -118,63 +118,84 @@ var errSameBuffer = fmt.Errorf("%w: the send and receive buffers overlap; receiv
 
 // Isend is mpi.Comm.Isend, or if sync Issend. It ends the call.
 func (call *Call) Isend(buf any, dest, tag int, sync bool) *Request {
-	op, err := call.sendOp(buf, dest, tag)
-	if op == nil {
-		return call.Failed(err)
-	}
-	op.Sync = sync
-	return call.start(op, buf)
+	return call.post(engine.Send, buf, dest, tag, sync)
 }
 
 // Irecv is mpi.Comm.Irecv. It ends the call.
 func (call *Call) Irecv(buf any, source, tag int) *Request {
-	op, err := call.recvOp(buf, source, tag)
+	return call.post(engine.Recv, buf, source, tag, false)
+}
+
+// post starts a send or a receive.
+func (call *Call) post(kind engine.Kind, buf any, peer, tag int, sync bool) *Request {
+	c := call.comm
+	if !c.isOpen() || uint(peer) >= uint(c.size) || uint(tag) > MaxTag {
+		if err := c.check(kind, peer, tag); err != nil {
+			return call.Failed(err)
+		}
+	}
+	call.origin.Locate()
+	l := c.env.engine.Lock()
+	op := l.SpareOp()
 	if op == nil {
-		return call.Failed(err)
+		op = engine.NewOp()
 	}
-	op.Buffer.Keep(buf)
-	return call.start(op, buf)
+	call.address(op, kind, peer, tag)
+	// Hooks and marshalers are the user's code, and packing takes time.
+	if call.hooks != nil || peer == ProcNull || !op.Buffer.ForSlice(buf) {
+		l.Unlock()
+		if ready, err := call.ready(op, buf); ready == nil {
+			return call.Failed(err)
+		}
+		l = c.env.engine.Lock()
+	}
+	if kind == engine.Recv {
+		op.Buffer.Keep(buf)
+	}
+	// Keeping buf also keeps its target off the stack, where the engine can't reach it.
+	op.Sync, op.Value = sync, buf
+	l.Start(op)
+	r := c.env.newRequest(op)
+	l.Unlock()
+	call.Leave(nil)
+	return r
 }
 
-// sendOp returns a send that is ready to start, or nil if there is an error or dest is ProcNull.
-func (call *Call) sendOp(buf any, dest, tag int) (*engine.Op, error) {
-	op, err := call.checkedOp(engine.Send, dest, tag)
-	if err != nil {
+// messageOp returns a send or a receive that is ready to start, or nil if there is an error or peer is ProcNull.
+func (call *Call) messageOp(kind engine.Kind, buf any, peer, tag int) (*engine.Op, error) {
+	if err := call.comm.check(kind, peer, tag); err != nil {
 		return nil, err
 	}
-	if op, err = ready(op, op.Buffer.ForSend(buf)); op != nil && call.hooks != nil {
-		op.Word = call.sending(op.Peer, tag, len(op.Buffer.Data))
-	}
-	return op, err
+	return call.ready(call.newOp(kind, peer, tag), buf)
 }
 
-// recvOp is sendOp for a receive.
-func (call *Call) recvOp(buf any, source, tag int) (*engine.Op, error) {
-	op, err := call.checkedOp(engine.Recv, source, tag)
-	if err != nil {
-		return nil, err
+// ready gives a send or a receive its buffer, and tells the hooks.
+// If there is an error or the peer is ProcNull, it releases op and returns nil.
+func (call *Call) ready(op *engine.Op, buf any) (_ *engine.Op, err error) {
+	if op.Kind == engine.Send {
+		err = op.Buffer.ForSend(buf)
+	} else {
+		err = op.Buffer.ForRecv(buf)
 	}
-	return ready(op, op.Buffer.ForRecv(buf))
-}
-
-func ready(op *engine.Op, err error) (*engine.Op, error) {
-	if err != nil || op.Peer == ProcNull {
+	switch h := call.hooks; {
+	case err != nil || op.Peer == ProcNull:
 		op.Release()
 		return nil, err
+	case h == nil:
+	case op.Kind == engine.Send:
+		op.Word = call.sending(op.Peer, op.Tag, len(op.Buffer.Data))
+	case h.Expect != nil:
+		op.Word = h.Expect(call.span)
 	}
 	return op, nil
 }
 
-// checkedOp checks the arguments that all point-to-point calls have.
-func (call *Call) checkedOp(kind engine.Kind, peer, tag int) (*engine.Op, error) {
-	c := call.comm
+// check checks the arguments that all point-to-point calls have. c may be nil.
+func (c *Comm) check(kind engine.Kind, peer, tag int) error {
 	if err := c.Usable(); err != nil {
-		return nil, err
+		return err
 	}
-	if err := c.CheckEnvelope(peer, tag, kind == engine.Send); err != nil {
-		return nil, err
-	}
-	return call.newOp(kind, peer, tag), nil
+	return c.CheckEnvelope(peer, tag, kind == engine.Send)
 }
 
 // CheckEnvelope returns the reason why a send, or else a receive, can't have a peer and a tag.
@@ -189,18 +210,18 @@ func (c *Comm) CheckEnvelope(peer, tag int, sends bool) error {
 }
 
 func (call *Call) newOp(kind engine.Kind, peer, tag int) *engine.Op {
+	op := call.comm.env.engine.NewOp()
+	call.origin.Locate()
+	call.address(op, kind, peer, tag)
+	return op
+}
+
+func (call *Call) address(op *engine.Op, kind engine.Kind, peer, tag int) {
 	c := call.comm
-	op := c.env.engine.NewOp()
 	if peer >= 0 {
 		peer = c.members.JobRank(peer)
 	}
-	call.origin.Locate()
-	op.Kind, op.Context, op.Peer, op.Rank, op.Tag, op.Ctx = kind, c.id, peer, c.rank, tag, c.ctx
-	op.Call = call.origin
-	if h := call.hooks; h != nil && h.Expect != nil && kind == engine.Recv {
-		op.Word = h.Expect(call.span)
-	}
-	return op
+	op.Kind, op.Context, op.Peer, op.Rank, op.Tag, op.Ctx, op.Call = kind, c.id, peer, c.rank, tag, c.ctx, call.origin
 }
 
 func (c *Comm) peerError(peer int, sends bool) error {

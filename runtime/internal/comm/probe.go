@@ -33,13 +33,10 @@ func (call *Call) mprobe(span engine.Span, source, tag int) (*Message, Status, e
 }
 
 func (call *Call) probe(kind engine.Kind, span engine.Span, source, tag int, wait bool) (_ *engine.Message, _ Status, found bool, _ error) {
-	op, err := call.checkedOp(kind, source, tag)
-	if err == nil {
-		op, err = ready(op, nil)
-	}
-	if op == nil {
+	if err := call.comm.check(kind, source, tag); err != nil || source == ProcNull {
 		return nil, unstarted(err), err == nil, err
 	}
+	op := call.newOp(kind, source, tag)
 	defer op.Release()
 	if span != nil {
 		op.Note = span
@@ -87,8 +84,7 @@ func (call *Call) RecvMessage(m *Message, buf any) (Status, error) {
 	if err := m.comm.env.Usable(); err != nil {
 		return emptyStatus, err
 	}
-	op := call.newOp(engine.Recv, m.status.Source, m.status.Tag)
-	op, err := ready(op, op.Buffer.ForRecv(buf))
+	op, err := call.ready(call.newOp(engine.Recv, m.status.Source, m.status.Tag), buf)
 	if op == nil {
 		return unstarted(err), err
 	}

@@ -127,18 +127,6 @@ func (call *Call) StartedIn(ring *RequestRing, op *engine.Op, w Work) *Request {
 	return r
 }
 
-// start starts op. Keeping buf also keeps its target off the stack, where the engine can't reach it.
-func (call *Call) start(op *engine.Op, buf any) *Request {
-	op.Value = buf
-	e := call.comm.env
-	l := e.engine.Lock()
-	l.Start(op)
-	r := e.newRequest(op)
-	l.Unlock()
-	call.Leave(nil)
-	return r
-}
-
 // Failed ends a call with a request that has ended with err or, if that is nil, had ProcNull as its peer.
 func (call *Call) Failed(err error) *Request {
 	if err == nil || call.comm.IsNil() {
@@ -152,7 +140,8 @@ func (call *Call) Failed(err error) *Request {
 	// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
 	op := engine.NewOp()
 	op.Kind, op.Call, op.Err = engine.Task, call.Origin(), err
-	return call.start(op, nil)
+	call.comm.env.engine.Start(op)
+	return call.Started(op, nil)
 }
 
 func (r *Request) status() Status { return Status{int(r.source), int(r.tag), r.count} }
@@ -209,24 +198,42 @@ func (r *Request) pending() *engine.Op {
 	return r.op
 }
 
-// settle is finish, with the lock held, for a message that has succeeded. If it reports
-// false, it has done nothing.
-func (r *Request) settle(l *engine.Locked, call *Call) bool {
-	if op := r.op; r.rest != nil {
-		return false
-	} else if !r.reported {
-		if r.users > 1 || op.Err != nil || op.Kind > engine.Recv || call.hooks != nil || op.Buffer.Marshaled() {
-			return false
-		}
-		status := emptyStatus
-		if op.Kind == engine.Recv {
-			status, _ = call.finishRecv(op, op.Value)
-		}
-		r.setStatus(status)
-		r.reported = true
+// settle is finish, with the lock held, for a message that has succeeded. The caller is not
+// among its users. If it reports false, it has done nothing but report the operation.
+func (r *Request) settle(l *engine.Locked) bool {
+	op := r.op
+	if r.reported || r.rest != nil || r.users > 0 {
+		return r.reported && r.rest == nil
 	}
-	r.leave(l)
+	if op.Kind > engine.Recv || !l.Done(op) || op.Buffer.Marshaled() || r.env.hooks != nil {
+		return false
+	}
+	if l.Report(op); op.Err != nil {
+		return false
+	}
+	if op.Kind == engine.Recv {
+		op.Buffer.Unguard()
+		op.Buffer.Deliver(op.Value)
+		r.setStatus(statusOf(&op.Got))
+	} else {
+		r.setStatus(emptyStatus)
+	}
+	r.op, r.reported = nil, true
+	l.Release(op)
 	return true
+}
+
+// settleUsed is settle for a caller that is among r's users. If it reports true, that use has ended.
+func (r *Request) settleUsed(l *engine.Locked) bool {
+	if r.reported && r.rest == nil {
+		r.leave(l)
+		return true
+	}
+	if r.users--; r.settle(l) {
+		return true
+	}
+	r.users++
+	return false
 }
 
 // finish ends a use of r after the engine has reported its operation. It completes r, and returns
@@ -281,7 +288,7 @@ func (r *Request) finish(call *Call) (status Status, first bool, err error) {
 
 // complete is settle or else finish. It releases the lock.
 func (r *Request) complete(l *engine.Locked, call *Call) (_ Status, first bool, _ error) {
-	if first = !r.reported; r.settle(l, call) {
+	if first = !r.reported; r.settleUsed(l) {
 		status := r.status()
 		unlock(l)
 		return status, first, nil

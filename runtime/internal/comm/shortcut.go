@@ -8,16 +8,13 @@ import (
 // Blocking calls first offer their messages to engine.Shortcut. It takes only
 // faultless ones, so there are no errors here: the ordinary way finds them all.
 
-// plain reports whether a call on c with a peer is usable and not interrupted, and the peer a rank.
-func (c *Comm) plain(peer int) bool {
-	return !c.IsNil() && uint(peer) < uint(c.size) && c.freed.Load() == nil && c.env.finalized.Load() == nil &&
-		(c.ctx == nil || c.ctx.Err() == nil)
-}
+// interrupted reports whether c's context has ended.
+func (c *Comm) interrupted() bool { return c.ctx != nil && c.ctx.Err() != nil }
 
 // outgoing fills in the parcel of a send, and reports whether it suits the shortcut.
 func (call *Call) outgoing(p *engine.Parcel, buf any, dest, tag int) bool {
 	c := call.comm
-	if !c.plain(dest) || uint(tag) > MaxTag {
+	if !c.isOpen() || c.interrupted() || uint(dest) >= uint(c.size) || uint(tag) > MaxTag {
 		return false
 	}
 	data, id := buffer.Plain(buf, false)
@@ -35,7 +32,7 @@ func (call *Call) outgoing(p *engine.Parcel, buf any, dest, tag int) bool {
 // incoming is outgoing for a receive.
 func (call *Call) incoming(p *engine.Parcel, buf any, source, tag int) bool {
 	c := call.comm
-	if !c.plain(source) || uint(tag) > MaxTag && tag != AnyTag {
+	if !c.isOpen() || c.interrupted() || uint(source) >= uint(c.size) || uint(tag) > MaxTag && tag != AnyTag {
 		return false
 	}
 	data, id := buffer.Plain(buf, true)

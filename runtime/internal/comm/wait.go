@@ -33,7 +33,7 @@ func WaitAll(reqs []*Request) error {
 	e := rankOf(reqs)
 	call.Enter(e.World(), "WaitAll")
 	var failures []error
-	for _, r := range e.settleAll(&call, reqs, make([]*Request, 0, 8)) {
+	for _, r := range e.settleAll(&call, reqs, make([]*Request, 0, few)) {
 		var err error
 		if r.env == e {
 			_, _, err = r.finish(&call)
@@ -44,6 +44,9 @@ func WaitAll(reqs []*Request) error {
 		if err != nil && len(failures) < few && !slices.ContainsFunc(failures, alike(err)) {
 			failures = append(failures, err)
 		}
+	}
+	if failures == nil {
+		return call.Leave(nil)
 	}
 	if len(failures) == 1 {
 		return call.Leave(failures[0])
@@ -56,8 +59,12 @@ func WaitAll(reqs []*Request) error {
 func (e *Env) settleAll(call *Call, reqs, left []*Request) []*Request {
 	ops := make([]*engine.Op, 0, few)
 	l := e.lock()
+	// What is complete already is dealt with while the rest is on its way.
 	for _, r := range reqs {
-		if r != nil && r.env == e {
+		if r == nil || r.env == e && r.settle(l) {
+			continue
+		}
+		if left = append(left, r); r.env == e {
 			if r.users++; r.pending() != nil {
 				ops = append(ops, r.op)
 			}
@@ -66,13 +73,14 @@ func (e *Env) settleAll(call *Call, reqs, left []*Request) []*Request {
 	if len(ops) > 0 {
 		l.Wait(&call.origin, ops...)
 	}
-	for _, r := range reqs {
-		if r != nil && (r.env != e || !r.settle(l, call)) {
-			left = append(left, r)
+	unsettled := left[:0]
+	for _, r := range left {
+		if r.env != e || !r.settleUsed(l) {
+			unsettled = append(unsettled, r)
 		}
 	}
 	unlock(l)
-	return left
+	return unsettled
 }
 
 func alike(err error) func(error) bool {

@@ -22,10 +22,7 @@ func (e *Engine) Defer(task *Op) {
 	e.lock()
 	e.start(task, transport.Absent, nil)
 	e.deferred, e.active = append(e.deferred, task), true
-	if e.asleep {
-		e.asleep = false
-		e.Wake()
-	}
+	e.rouse()
 	e.unlock()
 }
 

@@ -23,7 +23,7 @@ func (e *Engine) Discard(class Class, context uint64) {
 func (e *Engine) drop(m *Message) {
 	switch a := m.announcement(); {
 	case a == nil:
-		e.refund(e.peer(m.peer()), len(m.data()))
+		e.refund(e.peer(m.peer()), cost(len(m.data())))
 	case a.id != 0:
 		e.reply(m.peer(), frameDone, a.id, 0)
 	default:

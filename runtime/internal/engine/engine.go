@@ -185,11 +185,18 @@ func (e *Engine) lock() {
 
 // unlock releases the mutex, and hands unfinished sending to the background goroutine.
 func (e *Engine) unlock() {
-	if e.asleep && len(e.backlog) > 0 {
+	if len(e.backlog) > 0 {
+		e.rouse()
+	}
+	e.mu.Unlock()
+}
+
+// rouse wakes the background goroutine if nothing else would.
+func (e *Engine) rouse() {
+	if e.asleep {
 		e.asleep = false
 		e.Wake()
 	}
-	e.mu.Unlock()
 }
 
 type locker struct{ *Engine }

@@ -72,6 +72,15 @@ func (m *matcher) findPosted(k key) *Op {
 	return opAt(m.findSpanning(k, oldest))
 }
 
+// takePosted is findPosted, and unposts the receive.
+func (m *matcher) takePosted(k key) *Op {
+	op := m.findPosted(k)
+	if op != nil {
+		m.unpost(op)
+	}
+	return op
+}
+
 // takeProbe removes and returns a probe that matches a message, or nil.
 func (m *matcher) takeProbe(k key) *Op {
 	for p := exact; m.probes.queues > 0 && p < patterns; p++ {

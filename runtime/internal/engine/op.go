@@ -90,16 +90,17 @@ type Op struct {
 	state      state
 	owner      transport.Attendance // what its owner does meanwhile
 	listed     bool                 // it is in Engine.live
+	resizes    bool                 // it has the second of its claims
+	overdue    bool                 // its context has ended, and its peer has a last chance
+	pieces     bool                 // its data moves in frames even where there are streams
+	busySender bool                 // the sender of its message has others to move
+	mark       int                  // 1 more than its place in a list given to Mark, or 0
+	arrival    uint64               // the order of the message that it has matched
+	id         uint64               // its key in Engine.transfers, or 0
+	peerID     uint64               // the other side's id
+	moved      int                  // the bytes sent or received in frames
+	began      time.Duration        // when its copying did, if a trial is timing that; otherwise 0
 	canceled   error
-	overdue    bool          // its context has ended, and its peer has a last chance
-	pieces     bool          // its data moves in frames even where there are streams
-	busySender bool          // the sender of its message has others to move
-	mark       int           // 1 more than its place in a list given to Mark, or 0
-	arrival    uint64        // the order of the message that it has matched
-	id         uint64        // its key in Engine.transfers, or 0
-	peerID     uint64        // the other side's id
-	moved      int           // the bytes sent or received in frames
-	began      time.Duration // when its copying did, if a trial is timing that; otherwise 0
 	region     transport.Region
 	frame      *frame // what it has in a backlog
 	waiters    []*waiter
@@ -128,12 +129,12 @@ func NewOp() *Op { return idleOps.Get().(*Op) }
 
 // Release releases op's buffer and returns op to the pool. It must not be pending.
 func (op *Op) Release() {
+	op.Buffer.Release()
 	op.clear()
 	idleOps.Put(op)
 }
 
 func (op *Op) clear() {
-	op.Buffer.Release()
 	op.Params = Params{}
 	op.Got = Envelope{}
 	op.Message, op.Value, op.Err = nil, nil, nil
@@ -142,12 +143,18 @@ func (op *Op) clear() {
 // maxSpareOps bounds the operations that an engine keeps for itself. They cost far less than the pool's.
 const maxSpareOps = 256
 
+// SpareOp is [NewOp] for an operation that was given to [Locked.Release]. It returns nil if none is left.
+func (l *Locked) SpareOp() (op *Op) {
+	if n := len(l.spareOps) - 1; n >= 0 {
+		op, l.spareOps = l.spareOps[n], l.spareOps[:n]
+	}
+	return op
+}
+
 // NewOp is the function [NewOp], but faster after [Locked.Release].
 func (e *Engine) NewOp() (op *Op) {
 	if e.mu.TryLock() {
-		if n := len(e.spareOps); n > 0 {
-			op, e.spareOps = e.spareOps[n-1], e.spareOps[:n-1]
-		}
+		op = (*Locked)(e).SpareOp()
 		e.mu.Unlock()
 	}
 	if op == nil {
@@ -158,12 +165,19 @@ func (e *Engine) NewOp() (op *Op) {
 
 // Release is [Op.Release].
 func (l *Locked) Release(op *Op) {
+	op.Buffer.Release()
 	if op.clear(); len(l.spareOps) < maxSpareOps {
 		l.spareOps = append(l.spareOps, op)
 	} else {
 		idleOps.Put(op)
 	}
 }
+
+// Done reports whether op is complete. If so, [Locked.Report] may stand in for a wait.
+func (l *Locked) Done(op *Op) bool { return op.state == done }
+
+// Report reports an operation that is complete.
+func (l *Locked) Report(op *Op) { (*Engine)(l).retire(op) }
 
 // Start starts operations in order. If one fails at once, because its Err is set or its buffer
 // is in use, those after it fail alike.
@@ -242,7 +256,7 @@ func (e *Engine) start(op *Op, owner transport.Attendance, err error) {
 		e.list(op)
 	}
 	if err != nil {
-		e.unclaim(op)
+		e.claims.ReleaseAll(op.claims[:])
 		e.complete(op, err)
 		return
 	}
@@ -256,14 +270,18 @@ func (e *Engine) start(op *Op, owner transport.Attendance, err error) {
 		op.state = running
 		e.reply(op.Peer, frameFlush, e.register(op), 0)
 	default:
-		e.startRecv(op)
+		if op.Message == nil && e.keptCount == 0 {
+			e.post(op)
+		} else {
+			e.startRecv(op)
+		}
 	}
 }
 
 // admit returns the reason why op can't start, or claims its buffer.
 func (e *Engine) admit(op *Op) error {
-	if op.Kind == Send {
-		e.collectCredit(e.peer(op.Peer), len(op.Buffer.Data))
+	if op.Kind == Send && e.lacksCredit(e.peer(op.Peer), len(op.Buffer.Data)) {
+		e.poll() // some may have come back
 	}
 	switch {
 	case op.Err != nil:
@@ -283,15 +301,9 @@ func (e *Engine) admit(op *Op) error {
 		return err
 	}
 	variable := &op.claims[1]
+	op.resizes = true
 	variable.Memory, variable.Write, variable.Call = op.Buffer.Variable(), true, &op.Call
 	return e.claims.Take(variable)
-}
-
-func (e *Engine) unclaim(op *Op) error {
-	if variable := &op.claims[1]; variable.Memory.Span != nil {
-		e.claims.Release(variable)
-	}
-	return e.claims.Release(&op.claims[0])
 }
 
 func (e *Engine) list(op *Op) {
@@ -318,7 +330,11 @@ func (e *Engine) retire(op *Op) {
 	if op.listed, op.newer, op.older = false, nil, nil; e.causal != nil {
 		e.learnFromOp(op)
 	}
-	if err := e.unclaim(op); err != nil && op.Err == nil {
+	if op.resizes {
+		op.resizes = false
+		e.claims.Release(&op.claims[1])
+	}
+	if err := e.claims.Release(&op.claims[0]); err != nil && op.Err == nil {
 		op.Err = err
 	}
 }

@@ -57,9 +57,12 @@ func (e *Engine) Lock() *Locked {
 // Unlock sends what has been posted, as far as there is room, and unlocks the engine.
 // It is not for handlers and sources, whose posts are sent when they return.
 func (l *Locked) Unlock() {
-	e := (*Engine)(l)
-	e.pushIfAny()
-	e.unlock()
+	if e := (*Engine)(l); len(e.accepted) > 0 || len(e.backlog) > 0 {
+		e.push()
+		e.unlock()
+	} else {
+		e.mu.Unlock()
+	}
 }
 
 // Push sends what has been posted now, and not only at Unlock. It is not for handlers and sources.

@@ -15,6 +15,8 @@ const (
 	inProcessSpinTime = 10 * time.Microsecond
 	// burst is the number of polls between two yields when a rank has a core to itself.
 	burst = 512
+	// peeks is how often a shortcut looks for its message, which takes about as long as a burst.
+	peeks = 2 * burst
 	// pollsPerTest bounds the work of a call that doesn't wait.
 	pollsPerTest = 256
 	// slowEvery is how many polls of the fast routes go with one of the slow.

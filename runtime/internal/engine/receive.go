@@ -22,8 +22,11 @@ func (s *sink) Frame(rank int, wire *transport.Header, payload []byte) {
 	if e.foreign {
 		h.site = 0
 	}
-	e.received++
-	if e.err == nil && !e.receive(rank, &h, payload) {
+	switch e.received++; {
+	case e.err != nil:
+	case h.kind == frameMessage:
+		e.arrive(rank, &h, payload, nil)
+	case !e.receive(rank, &h, payload):
 		e.fail(fmt.Errorf("%w: rank %d sent a frame that makes no sense; do all ranks run the same program?",
 			errs.ErrPeerLost, rank))
 	}
@@ -59,12 +62,10 @@ func (e *Engine) receiveControl(rank int, l *listener, piece []byte, last bool) 
 	}
 }
 
-// receive handles a frame, and reports whether it was valid.
+// receive handles any other frame than a whole message, and reports whether it was valid.
 func (e *Engine) receive(rank int, h *header, payload []byte) bool {
 	a, b := h.context, h.word
 	switch h.kind {
-	case frameMessage:
-		e.arrive(rank, h, payload, nil)
 	case frameAnnounce:
 		var a announcement
 		if copy(a.wire(), payload) != announcementSize || a.id == 0 || a.bytes > math.MaxInt {
@@ -130,20 +131,27 @@ func (e *Engine) advance(op *Op, kind frameKind, peerID uint64, payload []byte) 
 
 // arrive gives a message, or its announcement, to a receive or keeps it for one.
 func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
-	got := Envelope{Peer: rank, Rank: int(h.rank), Tag: int(h.tag), Bytes: len(data),
-		Shape: h.shape, Word: h.word, Site: h.site}
-	if a != nil {
-		got.Bytes = int(a.bytes)
-	}
 	e.arrivals++
 	e.stampArrival(rank)
-	ch := channel(h.context)
-	if op := e.findPosted(keyOf(ch, rank, got.Tag)); op != nil && op.Kind == Recv {
-		e.unpost(op)
-		op.Got, op.arrival = got, e.arrivals
+	ch, bytes := channel(h.context), len(data)
+	if a != nil {
+		bytes = int(a.bytes)
+	}
+	var op *Op
+	if k := keyOf(ch, rank, int(h.tag)); e.wildcards == 0 {
+		op = opAt(e.receives.pop(k))
+	} else {
+		op = e.takePosted(k)
+	}
+	if op != nil && op.Kind == Recv {
+		op.arrival = e.arrivals
+		op.Got.read(rank, h, bytes)
 		e.deliver(op, data, a)
-	} else if m := e.newMessage(ch, &got, data, a); op != nil {
-		e.unpost(op)
+		return
+	}
+	var got Envelope
+	got.read(rank, h, bytes)
+	if m := e.newMessage(ch, &got, data, a); op != nil {
 		e.give(op, m)
 	} else {
 		e.store(m)
@@ -152,8 +160,7 @@ func (e *Engine) arrive(rank int, h *header, data []byte, a *announcement) {
 
 // offer is arrive for a message that has arrived before.
 func (e *Engine) offer(m *Message) {
-	if op := e.findPosted(m.key); op != nil {
-		e.unpost(op)
+	if op := e.takePosted(m.key); op != nil {
 		e.give(op, m)
 	} else {
 		e.store(m)
@@ -224,7 +231,12 @@ func (op *Op) fit() error {
 
 // deliver gives op the message that op.Got describes. One that doesn't fit is dropped.
 func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
-	got, err := &op.Got, op.fit()
+	got, err := &op.Got, error(nil)
+	if b := &op.Buffer; op.Class.Traits().Typed && b.Holds(got.Layout(), got.Bytes) {
+		b.Data = b.Data[:got.Bytes]
+	} else {
+		err = op.fit()
+	}
 	if a != nil {
 		e.sendClock(got.Peer) // for a synchronous send
 	}
@@ -233,7 +245,7 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 		if err == nil {
 			copy(op.Buffer.Data, data)
 		}
-		e.refund(e.peer(got.Peer), len(data))
+		e.refund(e.peer(got.Peer), cost(len(data)))
 		e.complete(op, err)
 	case err != nil || got.Bytes == 0:
 		e.answer(op, frameDone, a.id, 0)
@@ -246,12 +258,13 @@ func (e *Engine) deliver(op *Op, data []byte, a *announcement) {
 }
 
 // refund returns a received message's cost to its sender, a sixteenth of the budget at a time.
-func (e *Engine) refund(p *peer, n int) {
-	if p.owed += cost(n); p.owed >= e.budget/16 {
+func (e *Engine) refund(p *peer, cost int) {
+	if p.owed += cost; p.owed >= e.budget>>4 {
 		e.credit(p)
 	}
 }
 
+//go:noinline
 func (e *Engine) credit(p *peer) {
 	e.reply(p.rank, frameCredit, uint64(p.owed), 0)
 	p.owed = 0

@@ -21,13 +21,14 @@ type peer struct {
 	sentTo  bool                         // it has been sent a message or a post
 }
 
-func (e *Engine) peer(rank int) (p *peer) {
-	if p = e.peers[rank]; p == nil {
-		p = e.meet(rank)
+func (e *Engine) peer(rank int) *peer {
+	if p := e.peers[rank]; p != nil {
+		return p
 	}
-	return
+	return e.meet(rank)
 }
 
+//go:noinline
 func (e *Engine) meet(rank int) *peer {
 	e.peers[rank] = &peer{rank: rank, route: e.routeTo(rank)}
 	return e.peers[rank]
@@ -94,10 +95,10 @@ func (e *Engine) answer(op *Op, kind frameKind, a, b uint64) {
 }
 
 // envelope returns the header of a message, valid until the next call.
-func (e *Engine) envelope(ch channel, m *Envelope) *header {
+func (e *Engine) envelope(ch channel, rank, tag int, shape, word uint64, at site.Site) *header {
 	h := &e.scratch
-	h.kind, h.context, h.word, h.shape = frameMessage, uint64(ch), m.Word, m.Shape
-	h.tag, h.rank, h.site = int32(m.Tag), int32(m.Rank), e.Common(m.Site)
+	h.kind, h.context, h.word, h.shape = frameMessage, uint64(ch), word, shape
+	h.tag, h.rank, h.site = int32(tag), int32(rank), e.Common(at)
 	return h
 }
 
@@ -114,11 +115,9 @@ func (e *Engine) affords(p *peer, n int) bool {
 	return n <= p.route.Eager && p.spent+cost(n) <= e.budget
 }
 
-// collectCredit polls if a message of n bytes would exceed the budget at p, which may have been freed.
-func (e *Engine) collectCredit(p *peer, n int) {
-	if n <= p.route.Eager && !e.affords(p, n) {
-		e.poll()
-	}
+// lacksCredit reports whether only the budget at p keeps a message of n bytes from being sent.
+func (e *Engine) lacksCredit(p *peer, n int) bool {
+	return p.spent+cost(n) > e.budget && n <= p.route.Eager
 }
 
 // sendNow sends a whole message at once, or reports false.
@@ -145,7 +144,7 @@ func (e *Engine) startSend(op *Op) {
 	if traits.Typed {
 		shape = uint64(op.Buffer.Layout)
 	}
-	h := e.envelope(op.channel(), &Envelope{Rank: op.Rank, Tag: op.Tag, Shape: shape, Word: op.Word, Site: op.Call.Site})
+	h := e.envelope(op.channel(), op.Rank, op.Tag, shape, op.Word, op.Call.Site)
 	eager := !op.Sync && !(e.strict && traits.Strict) && e.affords(p, len(data))
 	if eager && e.sendNow(p, h, data) {
 		op.state = done

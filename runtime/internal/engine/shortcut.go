@@ -40,7 +40,7 @@ func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, r
 	}
 	if sent = allowed; sent && out != nil {
 		p := e.peer(out.Peer)
-		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(ch, &out.Envelope), out.Data)
+		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(ch, out.Rank, out.Tag, out.Shape, out.Word, out.Site), out.Data)
 	}
 	received = sent && (in == nil || in.Peer != AnySource && e.receiveNow(ch, in))
 	if pins[0] != nil {
@@ -49,7 +49,10 @@ func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, r
 	if pins[1] != nil {
 		pins[1].Unpin()
 	}
-	e.unlock()
+	if len(e.backlog) > 0 {
+		e.rouse()
+	}
+	e.mu.Unlock()
 	return sent, received
 }
 
@@ -81,34 +84,34 @@ func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
 	if p.route.peeker == nil || e.err != nil {
 		return false
 	}
-	h, payload := e.peek(p)
-	if h == nil || h.kind != frameMessage || channel(h.context) != ch || !in.holds(ch, h.shape, len(payload)) ||
+	e.active = true
+	looks := peeks
+	if e.crowded > 0 || e.spinners > 0 || e.inProcess || len(e.backlog) > 0 {
+		looks = 0
+	}
+	wire, payload := p.route.peeker.Peek(p.rank)
+	for ; wire == nil; looks-- {
+		if looks == 0 || e.contended.Load() != 0 {
+			return false
+		}
+		wire, payload = p.route.peeker.Peek(p.rank)
+	}
+	h := (*header)(unsafe.Pointer(wire))
+	if h.kind != frameMessage || channel(h.context) != ch || !in.holds(ch, h.shape, len(payload)) ||
 		ch.traits().Tagged && in.Tag != int(h.tag) && in.Tag != AnyTag ||
 		e.receives.queues > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
 		return false
 	}
 	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.Common(h.site)
-	in.Bytes = copy(in.Data, payload)
+	if in.Bytes = len(payload); in.Bytes > 0 {
+		copy(in.Data, payload)
+	}
 	p.route.peeker.Skip(p.rank)
 	e.received++
-	if e.refund(p, in.Bytes); p.busy {
+	if e.refund(p, cost(in.Bytes)); p.busy {
 		e.push()
 	}
 	return true
-}
-
-// peek waits for p's next frame for as long as spin would go without yielding.
-func (e *Engine) peek(p *peer) (*header, []byte) {
-	e.active = true
-	patient := e.crowded == 0 && e.spinners == 0 && !e.inProcess && len(e.backlog) == 0
-	for looks := 0; ; looks++ {
-		if h, payload := p.route.peeker.Peek(p.rank); h != nil {
-			return (*header)(unsafe.Pointer(h)), payload
-		}
-		if !patient || looks == burst || e.contended.Load() != 0 {
-			return nil, nil
-		}
-	}
 }
 
 func (e *Engine) receiveKept(m *Message, in *Parcel) bool {

@@ -63,7 +63,7 @@ type table struct {
 }
 
 // minHeads is the size at which a table starts, and keptHeads the most that an empty one keeps.
-const minHeads, keptHeads = 128, 4096
+const minHeads, keptHeads = 256, 4096
 
 func (t *table) home(k key) int {
 	const odd = 0x9e3779b97f4a7c15
@@ -122,23 +122,35 @@ func (t *table) grow() {
 	}
 }
 
-func (t *table) remove(e *entry) {
-	p := t.pattern % patterns
-	i, prev, next := t.find(e.key.as(p)), e.links[p].prev, e.links[p].next
-	prev.links[p].next, next.links[p].prev = next, prev
-	e.links[p].prev, e.links[p].next = nil, nil
-	if next == e {
-		t.vacate(i)
-	} else if t.heads[i] == e {
-		t.heads[i] = next
+func (t *table) remove(e *entry) { t.removeAt(t.find(e.key.as(t.pattern)), e) }
+
+// pop removes and returns the oldest entry under k, or nil.
+func (t *table) pop(k key) *entry {
+	if t.queues == 0 {
+		return nil
 	}
+	i := t.find(k)
+	e := t.heads[i]
+	if e != nil {
+		t.removeAt(i, e)
+	}
+	return e
 }
 
-// vacate frees a place, and moves up the queues that would no longer be found.
-func (t *table) vacate(hole int) {
+// removeAt removes e from the queue at a place. If that frees the place, it
+// moves up the queues that would no longer be found.
+func (t *table) removeAt(hole int, e *entry) {
+	p := t.pattern % patterns
+	prev, next := e.links[p].prev, e.links[p].next
+	if e.links[p].prev, e.links[p].next = nil, nil; next != e {
+		if prev.links[p].next, next.links[p].prev = next, prev; t.heads[hole] == e {
+			t.heads[hole] = next
+		}
+		return
+	}
 	mask := len(t.heads) - 1
 	for i := (hole + 1) & mask; t.heads[i] != nil; i = (i + 1) & mask {
-		if home := t.home(t.heads[i].key.as(t.pattern)); (i-home)&mask >= (i-hole)&mask {
+		if home := t.home(t.heads[i].key.as(p)); (i-home)&mask >= (i-hole)&mask {
 			t.heads[hole], hole = t.heads[i], i
 		}
 	}

@@ -38,7 +38,7 @@ func TestKeptMessagesStayWithinTheBudget(t *testing.T) {
 			runtime.ReadMemStats(&before)
 			e.lock()
 			n := 0
-			for ; e.sendNow(e.peer(0), e.envelope(0, &Envelope{Tag: n}), data); n++ {
+			for ; e.sendNow(e.peer(0), e.envelope(0, 0, n, 0, 0, 0), data); n++ {
 			}
 			e.findKept(key{peer: AnySource})
 			e.unlock()

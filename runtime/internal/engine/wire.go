@@ -44,6 +44,11 @@ var _ [transport.HeaderSize]byte = [unsafe.Sizeof(header{})]byte{}
 
 func (h *header) wire() *transport.Header { return (*transport.Header)(unsafe.Pointer(h)) }
 
+// read sets m to describe the message that a peer has sent with a header.
+func (m *Envelope) read(peer int, h *header, bytes int) {
+	m.Peer, m.Rank, m.Tag, m.Bytes, m.Shape, m.Word, m.Site = peer, int(h.rank), int(h.tag), bytes, h.shape, h.word, h.site
+}
+
 func (op *Op) channel() channel { return op.Class.in(op.Context) }
 
 // An announcement stands in for the data of a message that is not sent at once.

@@ -14,7 +14,13 @@ const (
 
 // notify wakes the slot's rank if it has asked for that.
 func (s *slot) notify() {
-	if s.armed.Load() && s.armed.Swap(false) {
+	if s.armed.Load() {
+		s.disarm()
+	}
+}
+
+func (s *slot) disarm() {
+	if s.armed.Swap(false) {
 		s.ringBell()
 	}
 }

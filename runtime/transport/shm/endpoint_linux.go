@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/mpivet/mpivet/runtime/internal/seccomp"
 	"github.com/mpivet/mpivet/runtime/transport"
@@ -225,27 +226,44 @@ func (e *endpoint) Poll(sink transport.Sink) (moved bool) {
 	return moved
 }
 
+// deliver also fetches the start of the next frame, in case that is there already.
 func (p *peer) deliver(sink transport.Sink) {
-	h, payload := p.in.read()
-	p.in.expectMore(len(payload))
-	sink.Frame(p.rank, h, payload)
-	p.skip()
+	r, c := &p.in, p.in.cell()
+	payload, after := r.place(c, c.size())
+	next := unsafe.Pointer(r.cellAt(after.frames))
+	if len(payload) > inlineSize {
+		preread(next, unsafe.Pointer(r.dataAt(after.bytes)))
+	} else {
+		preread(next, next)
+	}
+	sink.Frame(p.rank, &c.header, payload)
+	if r.next = after; r.crossed() {
+		p.release()
+	}
 }
 
-func (p *peer) skip() {
-	if p.in.next = p.in.after; p.in.crossed() && p.in.release() {
+func (p *peer) release() {
+	if p.in.release() {
 		p.slot.notify()
 	}
 }
 
 func (e *endpoint) Peek(rank int) (*transport.Header, []byte) {
 	if p := e.peers[rank-e.lowest]; p != nil && p.polled && p.in.pending() {
-		return p.in.read()
+		c := p.in.cell()
+		payload, after := p.in.place(c, c.size())
+		p.in.after = after
+		return &c.header, payload
 	}
 	return nil, nil
 }
 
-func (e *endpoint) Skip(rank int) { e.peers[rank-e.lowest].skip() }
+func (e *endpoint) Skip(rank int) {
+	p := e.peers[rank-e.lowest]
+	if p.in.next = p.in.after; p.in.crossed() {
+		p.release()
+	}
+}
 
 func (e *endpoint) findSenders() {
 	e.newcomers = e.own.newcomers.Load()

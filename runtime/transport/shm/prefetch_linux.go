@@ -10,7 +10,7 @@ import "unsafe"
 //go:noescape
 func prefetch(p unsafe.Pointer, lines int)
 
-// preread is prefetch for a line that will be read.
+// preread is prefetch for two lines that will be read.
 //
 //go:noescape
-func preread(p unsafe.Pointer)
+func preread(p, q unsafe.Pointer)

@@ -15,8 +15,10 @@ test:
 	JGE  loop
 	RET
 
-// func preread(p unsafe.Pointer)
-TEXT ·preread(SB), NOSPLIT, $0-8
+// func preread(p, q unsafe.Pointer)
+TEXT ·preread(SB), NOSPLIT, $0-16
 	MOVQ       p+0(FP), AX
+	MOVQ       q+8(FP), CX
 	PREFETCHT0 (AX)
+	PREFETCHT0 (CX)
 	RET

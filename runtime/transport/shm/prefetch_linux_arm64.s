@@ -15,8 +15,10 @@ loop:
 done:
 	RET
 
-// func preread(p unsafe.Pointer)
-TEXT ·preread(SB), NOSPLIT, $0-8
+// func preread(p, q unsafe.Pointer)
+TEXT ·preread(SB), NOSPLIT, $0-16
 	MOVD p+0(FP), R0
+	MOVD q+8(FP), R1
 	PRFM (R0), PLDL1KEEP
+	PRFM (R1), PLDL1KEEP
 	RET

@@ -6,4 +6,4 @@ import "unsafe"
 
 func prefetch(unsafe.Pointer, int) {}
 
-func preread(unsafe.Pointer) {}
+func preread(_, _ unsafe.Pointer) {}

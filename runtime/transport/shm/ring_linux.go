@@ -25,6 +25,9 @@ type cell struct {
 	inline [inlineSize]byte
 }
 
+// size returns the length of the payload.
+func (c *cell) size() int { return int(min(c.length, maxPayload)) }
+
 // A ring's progress is what its reader tells its writer.
 type progress struct {
 	consumed  atomic.Uint64 // a position
@@ -63,7 +66,10 @@ func (s ringShape) at(memory []byte) ring {
 	}
 }
 
-func (r *ring) cell() *cell { return &r.cells[int(r.next.frames)&(len(r.cells)-1)] }
+func (r *ring) cell() *cell { return r.cellAt(r.next.frames) }
+
+func (r *ring) cellAt(frames uint32) *cell { return &r.cells[int(frames)&(len(r.cells)-1)] }
+func (r *ring) dataAt(bytes uint32) *byte  { return &r.data[int(bytes)&(len(r.data)-1)] }
 
 // place returns the memory for the next frame's payload of n bytes, and the position after that frame.
 func (r *ring) place(c *cell, n int) ([]byte, position) {
@@ -91,18 +97,27 @@ func (r *ring) refresh() bool {
 	return r.freed != old
 }
 
-// write adds a frame, or reports false if there is no room.
+// write adds a frame, or reports false if there is no room. It then takes
+// the lines that will soon be written out of the reader's cache.
 func (r *ring) write(h *transport.Header, payload []byte) bool {
 	c := r.cell()
 	memory, after := r.place(c, len(payload))
 	if !r.fits(after) && (!r.refresh() || !r.fits(after)) {
 		return false
 	}
-	copy(memory, payload)
-	c.length, c.header = uint16(len(payload)), *h
-	c.stamp.Store(after.frames)
+	if len(payload) > 0 {
+		copy(memory, payload)
+	}
 	r.next = after
-	r.prepare(len(payload))
+	ahead, soon := position{after.frames + cellsAhead, after.bytes + dataAhead}, c
+	if r.fits(ahead) {
+		soon = r.cellAt(ahead.frames - 1)
+	}
+	c.length, c.header = uint16(len(payload)), *h
+	if publish(&c.stamp, after.frames, soon); soon != c && len(payload) > inlineSize {
+		n := min(len(payload)+lineSize-1, dataAhead) &^ (lineSize - 1)
+		prefetch(unsafe.Pointer(r.dataAt(ahead.bytes-uint32(n))), n/lineSize)
+	}
 	return true
 }
 
@@ -112,36 +127,7 @@ const (
 	dataAhead  = 4 << 10
 )
 
-// prepare takes the lines that will soon be written out of the reader's cache, after a frame of n bytes.
-func (r *ring) prepare(n int) {
-	ahead := position{r.next.frames + cellsAhead, r.next.bytes + dataAhead}
-	if !r.fits(ahead) {
-		return
-	}
-	prefetch(unsafe.Pointer(&r.cells[int(ahead.frames-1)&(len(r.cells)-1)]), 1)
-	if n > inlineSize {
-		n = min(n+lineSize-1, dataAhead) &^ (lineSize - 1)
-		start := int(ahead.bytes-uint32(n)) & (len(r.data) - 1)
-		prefetch(unsafe.Pointer(&r.data[start]), n/lineSize)
-	}
-}
-
 func (r *ring) pending() bool { return r.cell().stamp.Load() == r.next.frames+1 }
-
-// read returns the pending frame.
-func (r *ring) read() (h *transport.Header, payload []byte) {
-	c := r.cell()
-	payload, r.after = r.place(c, int(min(c.length, maxPayload)))
-	return &c.header, payload
-}
-
-// expectMore fetches the start of the frame after the one being read, in case that is there already.
-func (r *ring) expectMore(n int) {
-	preread(unsafe.Pointer(&r.cells[int(r.after.frames)&(len(r.cells)-1)]))
-	if n > inlineSize {
-		preread(unsafe.Pointer(&r.data[int(r.after.bytes)&(len(r.data)-1)]))
-	}
-}
 
 // crossed reports whether the reader holds a quarter of the ring. Until then the writer has room for any frame.
 func (r *ring) crossed() bool {

@@ -26,10 +26,11 @@ func TestRingWraps(t *testing.T) {
 			t.Fatalf("an empty ring refused %d bytes", len(payload))
 		}
 		for ; len(queue) > 0 && (random.IntN(3) == 0 || i%500 == 0); queue = queue[1:] {
-			if _, got := reader.read(); !reader.pending() || !bytes.Equal(got, queue[0]) {
+			got, after := reader.place(reader.cell(), reader.cell().size())
+			if !reader.pending() || !bytes.Equal(got, queue[0]) {
 				t.Fatalf("after %d writes a frame is missing or changed", i)
 			}
-			if reader.next = reader.after; reader.crossed() {
+			if reader.next = after; reader.crossed() {
 				reader.release()
 			}
 		}
