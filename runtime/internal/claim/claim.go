@@ -8,6 +8,7 @@ package claim
 import (
 	"fmt"
 	"hash/maphash"
+	"math/bits"
 	"sync"
 
 	"github.com/mpivet/mpivet/runtime/internal/arena"
@@ -24,6 +25,7 @@ type Claim struct {
 
 	held  bool
 	index int // in its set
+	print uint64
 	block *arena.Block
 	sum   uint64 // in strict mode, the hash of the memory when it was claimed for reading
 
@@ -32,6 +34,20 @@ type Claim struct {
 	maxEnd      uintptr // of the subtree
 	serial      uint64
 	left, right *Claim
+}
+
+// fingerprint returns a hash of all that decides which claims c conflicts with.
+func (c *Claim) fingerprint() uint64 {
+	what := uint64(len(c.Memory.Span)) << 2
+	if p := c.Memory.Pattern; p != nil {
+		what = p.ID()<<2 | 2
+	}
+	if c.Write {
+		what |= 1
+	}
+	high, low := bits.Mul64(uint64(runs.Address(c.Memory.Span))^0x9e3779b97f4a7c15, what^0xd6e8feb86659fd93)
+	high, low = bits.Mul64(high, low)
+	return high ^ low
 }
 
 func (c *Claim) role() string {
@@ -49,6 +65,11 @@ type Table struct {
 	index
 	groups []*Group
 	apart  apartCache
+
+	// A program takes the same claims in each of its steps, and claims that were held together once
+	// can be again. So the table remembers such sets, by the sums of their fingerprints.
+	held    uint64
+	granted [512]uint64
 }
 
 // NewTable returns an empty table. If strict, it notices when memory
@@ -116,25 +137,26 @@ func (t *Table) Borrow(memory []byte, write bool) (pinned *arena.Block, ok bool)
 
 // Take grants c, or returns an error that wraps ErrBuffer.
 func (t *Table) Take(c *Claim) error {
-	start, length := runs.Address(c.Memory.Span), uintptr(len(c.Memory.Span))
-	if length == 0 {
+	if len(c.Memory.Span) == 0 {
 		return nil
 	}
-	if !t.writers.empty() && !t.writers.clear(start, length) ||
-		c.Write && !t.readers.empty() && !t.readers.clear(start, length) || len(t.groups) > 0 {
+	c.print = c.fingerprint()
+	held := t.held + c.print
+	if known := &t.granted[held%uint64(len(t.granted))]; *known != held || len(t.groups) > 0 {
 		if other := t.Conflict(c.Memory, c.Write); other != nil {
 			return c.inFlight(other)
 		}
+		*known = held
 	}
 	if arena.Used() {
-		if c.block = arena.Find(start); c.block != nil && !c.block.Pin(t) {
+		if c.block = arena.Find(runs.Address(c.Memory.Span)); c.block != nil && !c.block.Pin(t) {
 			return c.freed()
 		}
 	}
 	if t.strict && !c.Write {
 		c.sum = hash(c.Memory)
 	}
-	c.held = true
+	c.held, t.held = true, held
 	if s := t.setOf(c); !s.list(c) {
 		s.plant(c)
 	}
@@ -144,6 +166,9 @@ func (t *Table) Take(c *Claim) error {
 // TakeAll grants all the claims or none.
 func (t *Table) TakeAll(claims []Claim) error {
 	for i := range claims {
+		if claims[i].Memory.Span == nil {
+			continue
+		}
 		if err := t.Take(&claims[i]); err != nil {
 			t.ReleaseAll(claims)
 			return err
@@ -167,7 +192,7 @@ func (t *Table) Release(c *Claim) (err error) {
 		if c.block != nil {
 			c.block.Unpin()
 		}
-		c.held = false
+		c.held, t.held = false, t.held-c.print
 	}
 	c.Memory = runs.Set{}
 	return err
@@ -176,6 +201,9 @@ func (t *Table) Release(c *Claim) (err error) {
 // ReleaseAll releases claims, and returns the first error.
 func (t *Table) ReleaseAll(claims []Claim) (first error) {
 	for i := range claims {
+		if claims[i].Memory.Span == nil {
+			continue
+		}
 		if err := t.Release(&claims[i]); first == nil {
 			first = err
 		}

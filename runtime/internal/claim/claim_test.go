@@ -85,3 +85,29 @@ func TestStrictModeHashesOnlyAViewsElements(t *testing.T) {
 		}
 	}
 }
+
+// With few kinds of claim the same sets are held again and again, and the table remembers them.
+func TestRememberedSetsAgainstAList(t *testing.T) {
+	table, random, memory := NewTable(nil, false), rand.New(rand.NewPCG(7, 8)), make([]byte, 8)
+	var even, odd, first runs.Builder
+	even.Add(0, 1, 4, 2)
+	odd.Add(1, 1, 3, 2)
+	first.Add(0, 1, 2, 6) // the span of even, and other bytes
+	sets := []runs.Set{even.In(memory), odd.In(memory), first.In(memory),
+		runs.Of(memory[:7]), runs.Of(memory[:2]), runs.Of(memory[2:4]), runs.Of(memory[2:5]), runs.Of(memory[4:])}
+	for range 5000 {
+		var held []*Claim
+		for range 4 {
+			c := &Claim{Memory: sets[random.IntN(len(sets))], Write: random.IntN(2) == 0, Call: new(site.Call)}
+			conflict := conflicts(held, c)
+			if err := table.Take(c); (err != nil) != conflict {
+				t.Fatalf("claiming beside %d others gave %v", len(held), err)
+			} else if !conflict {
+				held = append(held, c)
+			}
+		}
+		for _, c := range held {
+			table.Release(c)
+		}
+	}
+}

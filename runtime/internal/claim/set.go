@@ -6,7 +6,7 @@ import "github.com/mpivet/mpivet/runtime/internal/runs"
 // which is searched faster than a tree is kept in order. The rest form a treap.
 type set struct {
 	n      int
-	spans  [maxListed]span // zero from n on
+	spans  [maxListed]span
 	listed [maxListed]*Claim
 	tree   *Claim
 	serial uint64
@@ -17,16 +17,13 @@ const maxListed = 64
 // A span is the memory from the first to the last byte of a claim.
 type span struct{ last, length uintptr }
 
-// meets reports, in one comparison, whether s overlaps the bytes from start to start+reach.
-// The zero span overlaps none.
-func (s *span) meets(start, reach uintptr) bool { return s.last-start < s.length+reach }
+// meets reports, in one comparison, whether s overlaps some memory that is not empty.
+func (s span) meets(start, length uintptr) bool { return s.last-start < s.length+length-1 }
 
 // clear reports whether memory that is not empty is sure to overlap no claim.
 func (s *set) clear(start, length uintptr) bool {
-	reach := length - 1
-	for i := 0; i < s.n; i += 4 {
-		four := (*[4]span)(s.spans[i&(maxListed-4):])
-		if four[0].meets(start, reach) || four[1].meets(start, reach) || four[2].meets(start, reach) || four[3].meets(start, reach) {
+	for _, span := range s.spans[:s.n] {
+		if span.meets(start, length) {
 			return false
 		}
 	}
@@ -62,7 +59,7 @@ func (s *set) unlist(c *Claim) {
 	s.n--
 	i, last := c.index, s.listed[s.n]
 	last.index, s.listed[i], s.spans[i] = i, last, s.spans[s.n]
-	s.listed[s.n], s.spans[s.n] = nil, span{}
+	s.listed[s.n] = nil
 }
 
 // uproot undoes plant.
@@ -107,7 +104,7 @@ func (c *apartCache) slot(pair [2]uint64) *[2]uint64 {
 // overlapping returns a claim that overlaps q, or nil.
 func (s *set) overlapping(q *query) *Claim {
 	for i, span := range s.spans[:s.n] {
-		if span.meets(q.start, q.end-q.start-1) && q.hits(s.listed[i]) {
+		if span.meets(q.start, q.end-q.start) && q.hits(s.listed[i]) {
 			return s.listed[i]
 		}
 	}
