@@ -4,7 +4,6 @@ package native
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"slices"
 	"sync"
@@ -13,13 +12,9 @@ import (
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
-// Every frame is one MPI message, taken by a single receive from any source. It carries its own
-// source and length, since each ABI lays MPI_Status out differently:
-//
-//	source rank, kind<<24 | length, header, payload
-//
-// A stream's data has a tag of its own and follows a frame that names the stream.
-// MPI keeps the order of both, so the receiver pairs them by order alone.
+// Every frame is one MPI message, taken by a single receive from any source. A stream's data has a tag
+// of its own and follows a frame that names the stream. MPI keeps the order of both, so the receiver
+// pairs them by order alone.
 const (
 	frameTag = iota
 	streamTag
@@ -33,7 +28,6 @@ const (
 )
 
 const (
-	prefixSize = 8 + transport.HeaderSize
 	maxPayload = 16 << 10
 	// window is the number of unfinished sends at which Send refuses a peer's frames.
 	window = 32
@@ -42,8 +36,6 @@ const (
 	// streamPace is the time for each byte of a stream on a slow network.
 	streamPace = 8 * time.Nanosecond
 )
-
-var order = binary.LittleEndian
 
 // An endpoint is a [transport.Streamer] and a [transport.Peeker] over MPI's point-to-point calls.
 type endpoint struct {
@@ -77,6 +69,7 @@ type loss struct {
 // A peer has a queue of transfers for each thing that MPI keeps in order.
 type peer struct {
 	frames, out, in queue
+	sent, received  transport.Header // of the last frames
 	isBusy          bool
 	refused         bool
 }
@@ -102,14 +95,17 @@ func (*endpoint) Limits() transport.Limits {
 }
 
 func (e *endpoint) peer(rank int) *peer {
-	p := e.peers[rank]
-	if p == nil {
-		p = new(peer)
-		if e.peers[rank] = p; e.met != nil {
-			e.met(rank)
-		}
+	if p := e.peers[rank]; p != nil {
+		return p
 	}
-	return p
+	return e.meet(rank)
+}
+
+func (e *endpoint) meet(rank int) *peer {
+	if e.peers[rank] = new(peer); e.met != nil {
+		e.met(rank)
+	}
+	return e.peers[rank]
 }
 
 func (e *endpoint) Send(rank int, h *transport.Header, payload []byte) bool {
@@ -130,11 +126,7 @@ func (e *endpoint) Send(rank int, h *transport.Header, payload []byte) bool {
 
 func (e *endpoint) send(rank int, p *peer, kind int, h *transport.Header, payload []byte) {
 	t := e.newFrame()
-	order.PutUint32(t.buf, uint32(e.rank))
-	order.PutUint32(t.buf[4:], uint32(kind<<24|len(payload)))
-	copy(t.buf[8:], h[:])
-	n := prefixSize + copy(t.buf[prefixSize:], payload)
-	e.enqueue(p, &p.frames, t, e.net.isend(t.buf[:n], rank, frameTag))
+	e.enqueue(p, &p.frames, t, e.net.isend(encode(t.buf, e.rank, kind, h, &p.sent, payload), rank, frameTag))
 }
 
 func (e *endpoint) Expect(_ int, id uint64, dst []byte) {
@@ -232,7 +224,9 @@ func (e *endpoint) advance() (moved bool) {
 		})
 	}
 	if e.receive != nil && e.net.test(e.receive.request) {
-		e.arrived, e.receive = append(e.arrived, e.receive), nil
+		t := e.receive
+		t.decode(&e.peer(t.source()).received)
+		e.arrived, e.receive = append(e.arrived, t), nil
 	}
 	return moved
 }
@@ -263,11 +257,11 @@ func (e *endpoint) reapStreams(q *queue) (reaped bool) {
 var errLost = errors.New("it ended without Finalize")
 
 func (e *endpoint) deliver(sink transport.Sink, t *transfer) {
-	rank, payload := t.source(), t.payload()
+	rank, payload := t.source(), t.payload
 	p := e.peer(rank)
 	switch t.kind() {
 	case kindFrame:
-		sink.Frame(rank, t.header(), payload)
+		sink.Frame(rank, &t.header, payload)
 	case kindStream:
 		id := order.Uint64(payload)
 		if dst, ok := e.expected[id]; ok {
@@ -291,7 +285,7 @@ func (e *endpoint) Peek(rank int) (h *transport.Header, payload []byte) {
 			i = e.firstFrom(rank)
 		}
 		if i >= 0 && e.arrived[i].kind() == kindFrame {
-			h, payload = e.arrived[i].header(), e.arrived[i].payload()
+			h, payload = &e.arrived[i].header, e.arrived[i].payload
 		}
 	}
 	e.mu.Unlock()
@@ -301,9 +295,12 @@ func (e *endpoint) Peek(rank int) (h *transport.Header, payload []byte) {
 func (e *endpoint) Skip(rank int) {
 	e.mu.Lock()
 	i := e.firstFrom(rank)
-	e.peer(rank)
 	e.recycle(e.arrived[i])
-	e.arrived = slices.Delete(e.arrived, i, i+1)
+	if i == len(e.arrived)-1 {
+		e.arrived = e.arrived[:i]
+	} else {
+		e.arrived = slices.Delete(e.arrived, i, i+1)
+	}
 	e.mu.Unlock()
 }
 

@@ -15,6 +15,10 @@ type transfer struct {
 	request request
 	stream  uint64 // the id to report, on a stream's last piece
 	next    *transfer
+
+	// These are set once a frame has arrived.
+	header  transport.Header
+	payload []byte
 }
 
 func pinned(buf []byte) *transfer {
@@ -58,7 +62,7 @@ func (e *endpoint) newFrame() (t *transfer) {
 		t, e.spare = e.spare[n-1], e.spare[:n-1]
 		return t
 	}
-	return pinned(make([]byte, prefixSize+maxPayload))
+	return pinned(make([]byte, maxFrame))
 }
 
 func (e *endpoint) recycle(frame *transfer) {
@@ -68,10 +72,3 @@ func (e *endpoint) recycle(frame *transfer) {
 		frame.pinner.Unpin()
 	}
 }
-
-// These read a frame that has arrived.
-
-func (t *transfer) source() int               { return int(order.Uint32(t.buf)) }
-func (t *transfer) kind() int                 { return int(t.buf[7]) }
-func (t *transfer) header() *transport.Header { return (*transport.Header)(t.buf[8:]) }
-func (t *transfer) payload() []byte           { return t.buf[prefixSize:][:order.Uint32(t.buf[4:])&(1<<24-1)] }
