@@ -29,14 +29,14 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 	reader := p.route.reader
 	n, rest := reader.Divide(op.region, dst)
 	if n < len(dst) || op.busySender {
-		frames, timed := false, false
-		if t := p.trialFor(op); t != nil {
-			frames, timed = t.next()
+		direct, timed := true, false
+		if t, rules := p.trialFor(op); t != nil {
+			direct, timed = t.Next(rules)
 		}
 		if timed {
 			op.began = now()
 		}
-		if frames {
+		if !direct {
 			return false
 		}
 	}
@@ -63,7 +63,8 @@ func (e *Engine) read(op *Op, p *peer, dst []byte) bool {
 // copied completes a receive whose data has come, in frames or directly.
 func (e *Engine) copied(op *Op, frames bool) {
 	if op.began != 0 {
-		e.peer(op.Got.Peer).trialFor(op).record(frames, op.Got.Bytes, now()-op.began)
+		t, _ := e.peer(op.Got.Peer).trialFor(op)
+		t.Record(!frames, op.Got.Bytes, now()-op.began)
 	}
 	e.complete(op, nil)
 }

@@ -41,7 +41,7 @@ func TestLongMessagesWhereCopyingIsRefused(t *testing.T) {
 			}
 			engines := connected(t, 2, c)
 			for _, size := range []int{8<<10 + 1, 32<<10 - 1, 32 << 10, 32<<10 + 1, 1<<20 + 3} {
-				for i := range 2*trialRun + 1 {
+				for i := range 2*idleRules.Run + 1 {
 					transfer(t, engines[0], engines[1], size, i > 0)
 				}
 			}

@@ -178,6 +178,11 @@ func (p *pacing) learnFrom(took time.Duration) {
 	}
 }
 
+// sharesCore reports whether other threads want this core, and for more than a moment.
+func (p *pacing) sharesCore() bool {
+	return p.crowded > 0 && (p.perCore > 1 || p.turnsTaken > 4*crowdedFor || p.longYields != 0)
+}
+
 // arm asks the transports to wake the background goroutine, or reports false if they have work.
 func (e *Engine) arm() bool {
 	for _, r := range e.routes {

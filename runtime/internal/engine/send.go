@@ -11,14 +11,14 @@ import (
 type peer struct {
 	rank    int
 	route   *route
-	spent   int                          // of this rank's budget there
-	owed    int                          // freed of its budget here, and not yet told
-	frames  queue                        // frames for which the transport had no room
-	data    queue                        // long messages that are being sent in frames
-	control []byte                       // the pieces so far of a control message
-	busy    bool                         // it is in Engine.backlog
-	trials  *[2][maxTrialShift + 1]trial // by whether the sender is busy, and by the bit length of a size
-	sentTo  bool                         // it has been sent a message or a post
+	spent   int    // of this rank's budget there
+	owed    int    // freed of its budget here, and not yet told
+	frames  queue  // frames for which the transport had no room
+	data    queue  // long messages that are being sent in frames
+	control []byte // the pieces so far of a control message
+	busy    bool   // it is in Engine.backlog
+	trials  *trials
+	sentTo  bool // it has been sent a message or a post
 }
 
 func (e *Engine) peer(rank int) *peer {
@@ -162,7 +162,7 @@ func (e *Engine) startSend(op *Op) {
 			f.announcement.pieces = 1
 		}
 		if p.route.reader != nil && len(data) > 0 {
-			if e.crowded > 0 {
+			if e.sharesCore() {
 				op.owner = transport.Absent
 			}
 			f.announcement.region, f.announcement.sender = p.route.reader.Expose(data, op.owner), uint32(op.owner)

@@ -27,32 +27,38 @@ func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, r
 	if !e.mu.TryLock() {
 		return false, false
 	}
-	var pins [2]*arena.Block
-	ch, traits := class.in(context), class.Traits()
-	allowed := e.err == nil && !e.strict
-	if traits.Claimed && !e.claims.Idle() {
-		if allowed && out != nil {
-			pins[0], allowed = e.claims.Borrow(out.Data, false)
-		}
-		if allowed && in != nil {
-			pins[1], allowed = e.claims.Borrow(in.Data, true)
-		}
-	}
-	if sent = allowed; sent && out != nil {
-		p := e.peer(out.Peer)
-		sent = p.route.peeker != nil && e.sendNow(p, e.envelope(ch, out.Rank, out.Tag, out.Shape, out.Word, out.Site), out.Data)
-	}
-	received = sent && (in == nil || in.Peer != AnySource && e.receiveNow(ch, in))
-	if pins[0] != nil {
-		pins[0].Unpin()
-	}
-	if pins[1] != nil {
-		pins[1].Unpin()
+	switch ch := class.in(context); {
+	case e.err != nil || e.strict:
+	case ch.traits().Claimed && !e.claims.Idle():
+		sent, received = e.moveBorrowed(ch, out, in)
+	default:
+		sent, received = e.move(ch, out, in)
 	}
 	if len(e.backlog) > 0 {
 		e.rouse()
 	}
 	e.mu.Unlock()
+	return sent, received
+}
+
+// moveBorrowed is move if no claim stands in the way.
+func (e *Engine) moveBorrowed(ch channel, out, in *Parcel) (sent, received bool) {
+	var pins [2]*arena.Block
+	allowed := true
+	if out != nil {
+		pins[0], allowed = e.claims.Borrow(out.Data, false)
+	}
+	if allowed && in != nil {
+		pins[1], allowed = e.claims.Borrow(in.Data, true)
+	}
+	if allowed {
+		sent, received = e.move(ch, out, in)
+	}
+	for _, pin := range pins {
+		if pin != nil {
+			pin.Unpin()
+		}
+	}
 	return sent, received
 }
 
@@ -71,47 +77,58 @@ func (p *Parcel) holds(ch channel, shape uint64, n int) bool {
 	return n <= len(p.Data) && (shape == p.Shape || !ch.traits().Typed)
 }
 
-func (e *Engine) receiveNow(ch channel, in *Parcel) bool {
-	if e.live != nil {
+func (e *Engine) move(ch channel, out, in *Parcel) (sent, received bool) {
+	if out != nil {
+		p := e.peer(out.Peer)
+		if p.route.peeker == nil || !e.sendNow(p, e.envelope(ch, out.Rank, out.Tag, out.Shape, out.Word, out.Site), out.Data) {
+			return false, false
+		}
+	}
+	if in == nil || in.Peer == AnySource {
+		return true, in == nil
+	}
+	if op := e.live; op != nil && (op.Kind != Task || op.older != nil) {
 		e.progress(false) // peeking serves no other operation
 	}
 	if e.keptCount > 0 {
 		if m := e.findKept(keyOf(ch, in.Peer, in.Tag)); m != nil {
-			return e.receiveKept(m, in)
+			return true, e.receiveKept(m, in)
 		}
 	}
 	p := e.peer(in.Peer)
-	if p.route.peeker == nil || e.err != nil {
-		return false
+	peeker := p.route.peeker
+	if peeker == nil || e.err != nil {
+		return true, false
 	}
 	e.active = true
-	looks := peeks
-	if e.crowded > 0 || e.spinners > 0 || e.inProcess || len(e.backlog) > 0 {
-		looks = 0
-	}
-	wire, payload := p.route.peeker.Peek(p.rank)
-	for ; wire == nil; looks-- {
-		if looks == 0 || e.contended.Load() != 0 {
-			return false
+	wire, payload := peeker.Peek(p.rank)
+	for looks := 0; wire == nil; looks++ {
+		if looks == peeks || !e.mayPeekOn() {
+			return true, false
 		}
-		wire, payload = p.route.peeker.Peek(p.rank)
+		wire, payload = peeker.Peek(p.rank)
 	}
 	h := (*header)(unsafe.Pointer(wire))
 	if h.kind != frameMessage || channel(h.context) != ch || !in.holds(ch, h.shape, len(payload)) ||
 		ch.traits().Tagged && in.Tag != int(h.tag) && in.Tag != AnyTag ||
 		e.receives.queues > 0 && e.findPosted(keyOf(ch, p.rank, int(h.tag))) != nil {
-		return false
+		return true, false
 	}
 	in.Rank, in.Tag, in.Shape, in.Word, in.Site = int(h.rank), int(h.tag), h.shape, h.word, e.Common(h.site)
 	if in.Bytes = len(payload); in.Bytes > 0 {
 		copy(in.Data, payload)
 	}
-	p.route.peeker.Skip(p.rank)
+	peeker.Skip(p.rank)
 	e.received++
 	if e.refund(p, cost(in.Bytes)); p.busy {
 		e.push()
 	}
-	return true
+	return true, true
+}
+
+// mayPeekOn reports whether nothing else needs the core or the mutex.
+func (e *Engine) mayPeekOn() bool {
+	return e.crowded == 0 && e.spinners == 0 && !e.inProcess && len(e.backlog) == 0 && e.contended.Load() == 0
 }
 
 func (e *Engine) receiveKept(m *Message, in *Parcel) bool {

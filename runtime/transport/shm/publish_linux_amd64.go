@@ -1,11 +1,14 @@
 package shm
 
-import "sync/atomic"
+import "github.com/mpivet/mpivet/runtime/transport"
 
-// publish is stamp.Store(n), and a prefetch of a cell that will soon be written.
+var _ [40]byte = transport.Header{} // as the assembly assumes
+
+// publish sets c's header and then its stamp, and prefetches a cell that will soon be written.
 //
-// It uses a plain store and then a fence. Go's atomic store waits for the stores before it, and
-// in that time a reader that polls takes the line away again.
+// It copies the header in small words, since a load that spans two recent stores waits for both.
+// The stamp gets a plain store and then a fence. Go's atomic store waits for the stores before it,
+// and in that time a reader that polls takes the line away again.
 //
 //go:noescape
-func publish(stamp *atomic.Uint32, n uint32, soon *cell)
+func publish(c *cell, h *transport.Header, stamp uint32, soon *cell)

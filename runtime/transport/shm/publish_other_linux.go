@@ -3,11 +3,13 @@
 package shm
 
 import (
-	"sync/atomic"
 	"unsafe"
+
+	"github.com/mpivet/mpivet/runtime/transport"
 )
 
-func publish(stamp *atomic.Uint32, n uint32, soon *cell) {
-	stamp.Store(n)
+func publish(c *cell, h *transport.Header, stamp uint32, soon *cell) {
+	c.header = *h
+	c.stamp.Store(stamp)
 	prefetch(unsafe.Pointer(soon), 1)
 }

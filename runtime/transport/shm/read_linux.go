@@ -97,16 +97,19 @@ func (e *endpoint) Revoke() bool {
 	return !slices.ContainsFunc(e.senders, func(p *peer) bool { return p.in.copying.Load() && !p.gone() })
 }
 
+// maxAtOnce bounds the time for which a copy keeps Go's scheduler waiting. Telling the scheduler of
+// the system call would have it wake threads, which take the core from a rank.
+const maxAtOnce = 1 << 20
+
 // copyAcross has the kernel copy between memory and a region of p's.
 func (e *endpoint) copyAcross(call uintptr, p *peer, region transport.Region, memory []byte) bool {
 	if region[regionAddress] == 0 || e.denied || p.gone() {
 		return false
 	}
-	// One call moves less than 2 GiB.
 	for address := uintptr(region[regionAddress]); len(memory) > 0; {
-		local, remote := unix.Iovec{Base: &memory[0]}, unix.RemoteIovec{Base: address, Len: len(memory)}
-		local.SetLen(len(memory))
-		n, _, errno := unix.Syscall6(call, uintptr(p.slot.lifeline.Process),
+		local, remote := unix.Iovec{Base: &memory[0]}, unix.RemoteIovec{Base: address, Len: min(len(memory), maxAtOnce)}
+		local.SetLen(remote.Len)
+		n, _, errno := unix.RawSyscall6(call, uintptr(p.slot.lifeline.Process),
 			uintptr(unsafe.Pointer(&local)), 1, uintptr(unsafe.Pointer(&remote)), 1, 0)
 		if errno != 0 {
 			e.denied = errno != unix.EFAULT // memory that was revoked may be gone

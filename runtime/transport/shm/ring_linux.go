@@ -1,6 +1,7 @@
 package shm
 
 import (
+	"github.com/mpivet/mpivet/runtime/internal/trial"
 	"sync/atomic"
 	"unsafe"
 
@@ -13,6 +14,8 @@ const (
 	cellSize   = 2 * lineSize
 	inlineSize = cellSize - 8 - transport.HeaderSize
 	maxPayload = 8 << 10
+	// longPayload is the least that is written by [ring.copyLong].
+	longPayload = 4 << 10
 )
 
 // A cell holds a frame's header, and its payload if that is short.
@@ -46,11 +49,12 @@ func unpack(w uint64) position  { return position{uint32(w >> 32), uint32(w)} }
 // apart from the cells, so that old data can never be mistaken for a stamp.
 type ring struct {
 	*progress
-	cells []cell // both lengths are powers of two
-	data  []byte
-	next  position
-	after position // of the frame that the reader is looking at
-	freed position // consumed, as this end last wrote or read it
+	cells  []cell // both lengths are powers of two
+	data   []byte
+	next   position
+	after  position    // of the frame that the reader is looking at
+	freed  position    // consumed, as this end last wrote or read it
+	bypass trial.Trial // of writing round the caches
 }
 
 // A ringShape gives the lengths of a ring's parts.
@@ -105,7 +109,9 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 	if !r.fits(after) && (!r.refresh() || !r.fits(after)) {
 		return false
 	}
-	if len(payload) > 0 {
+	if len(payload) >= longPayload {
+		r.copyLong(memory, payload)
+	} else if len(payload) > 0 {
 		copy(memory, payload)
 	}
 	r.next = after
@@ -113,9 +119,9 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 	if r.fits(ahead) {
 		soon = r.cellAt(ahead.frames - 1)
 	}
-	c.length, c.header = uint16(len(payload)), *h
-	if publish(&c.stamp, after.frames, soon); soon != c && len(payload) > inlineSize {
-		n := min(len(payload)+lineSize-1, dataAhead) &^ (lineSize - 1)
+	c.length = uint16(len(payload))
+	if publish(c, h, after.frames, soon); soon != c && inlineSize < len(payload) && len(payload) < longPayload {
+		n := (len(payload) + lineSize - 1) &^ (lineSize - 1)
 		prefetch(unsafe.Pointer(r.dataAt(ahead.bytes-uint32(n))), n/lineSize)
 	}
 	return true
