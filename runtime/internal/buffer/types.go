@@ -24,20 +24,22 @@ const (
 
 // typeInfo is all that a Buffer needs to know about the type of an argument.
 type typeInfo struct {
-	key       unsafe.Pointer // the type word of an interface that holds the type
-	shape     shape
-	pointer   bool // the argument points to the shape
-	resizable bool
-	flatSlice bool // the argument is a []T
-	uneven    bool // the argument points to an mpi.Uneven, or a Proxy
-	proxy     bool
-	stride    int // the bytes in a fixed value, or in one item of a slice
-	layout    layout.ID
-	sendErr   error
-	recvErr   error
-	name      reflect.Type // the argument's type
-	target    reflect.Type // the same without the pointer
-	element   reflect.Type
+	key              unsafe.Pointer // the type word of an interface that holds the type
+	shape            shape
+	pointer          bool // the argument points to the shape
+	resizable        bool
+	plain, plainRecv bool // as for [Plain]
+	flatSlice        bool // the argument is a []T
+	uneven           bool // the argument points to an mpi.Uneven, or a Proxy
+	proxy            bool
+	stride           int // the bytes in a fixed value, or in one item of a slice
+	layout           layout.ID
+	sendErr          error
+	recvErr          error
+	name             reflect.Type // the argument's type
+	target           reflect.Type // the same without the pointer
+	element          reflect.Type
+	kind             reflect.Kind // of the element, if there is one
 }
 
 const recentBits = 8
@@ -73,7 +75,8 @@ func lookupSlow(typ unsafe.Pointer) *typeInfo {
 		return t.(*typeInfo)
 	}
 	t := classify(reflect.TypeOf(*(*any)(unsafe.Pointer(&words{typ: typ}))))
-	t.key = typ
+	t.key, t.plain = typ, t.sendErr == nil && t.shape < marshaler
+	t.plainRecv = t.plain && t.recvErr == nil && !t.resizable
 	known.Store(typ, t)
 	return t
 }
@@ -142,6 +145,7 @@ func (t *typeInfo) setElements(s shape, item reflect.Type) error {
 	id, err := layout.Of(item)
 	if err == nil {
 		t.shape, t.layout, t.stride, t.element = s, id, int(item.Size()), layout.Element(item)
+		t.kind = t.element.Kind()
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func (g *Group) prime(c *Call) bool {
 	g.priming = true
 	g.dispatch(c)
 	g.priming = false
-	return g.primed
+	return g.shake.running
 }
 
 // Launch implements [engine.Deferred].

@@ -21,15 +21,15 @@ type Group struct {
 	ordered    bool // the steps combine ranks in rank order
 
 	// The rest belongs to the goroutine that runs a call.
-	ops             [2]engine.Op // a send and a receive
-	parcels         [2]engine.Parcel
-	current         *Call
-	mine, theirs    []byte
-	workspace       *workspace
-	offsets         []int
-	streak          streak
-	priming, primed bool  // the call is only to send its first message; it has
-	failure         error // ends the call, and stays
+	ops       [2]engine.Op // a send and a receive
+	parcels   [2]engine.Parcel
+	current   *Call
+	shake     shake
+	workspace *workspace
+	offsets   []int
+	streak    streak
+	priming   bool  // the call is only to send its first message
+	failure   error // ends the call, and stays
 }
 
 // A place is where a group runs. All its ranks must describe the same one.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/runtime/internal/buffer"
+	"github.com/mpivet/mpivet/runtime/internal/engine"
+	"github.com/mpivet/mpivet/runtime/internal/op"
 )
 
 const (
@@ -83,66 +85,131 @@ const (
 	mergeConcat              // in rank order
 )
 
+// A shake is a handshake that has begun. It may be left wherever it would have to wait, and taken up again.
+type shake struct {
+	running bool
+	step    int
+	stage   stage
+	// out holds the header and the payloads merged so far, and in is for a peer's.
+	out, in engine.Parcel
+}
+
+// A stage is how far a step has come.
+type stage uint8
+
+const (
+	unsent stage = iota
+	sent
+	heard
+)
+
 // handshake fails on every rank unless all have made the same faultless call.
 // It returns the length that they agree on, which is unknown if none knew it,
 // and their payloads merged, which are valid until the next handshake.
 func (g *Group) handshake(c *Call, payload []byte, how merge) (length int, merged []byte, err error) {
-	if g.mine == nil {
-		g.mine, g.theirs = buffer.Aligned(inlineMax), buffer.Aligned(inlineMax)
-	}
-	h, mine := header{tagData, c.hash(), c.length}, g.mine[:0]
-	if len(payload) > 0 {
-		mine = append(mine, payload...)
-	}
-	if c.fault != nil {
-		h.tag = tagDisagree
+	s := &g.shake
+	if !s.running {
+		if g.beginShake(c.hash(), c.length, payload); c.fault != nil {
+			s.out.Tag = tagDisagree
+		}
+	} else if c.fault != nil && !c.Nonblocking {
+		c.fault, c.misfit = nil, c.fault // too late to tell the others
 	}
 	if g.priming {
-		g.exchange(mine, g.steps[0].dest, h, nil, none)
+		s.out.Peer = g.members.JobRank(g.steps[0].dest)
+		if s.running, _ = g.engine.Shortcut(engine.Collective, g.context, &s.out, nil); s.running {
+			s.stage = sent
+		}
 		return 0, nil, errPrimed
 	}
-	for _, s := range g.steps {
-		if g.primed {
-			s.dest, g.primed = none, false
-		}
-		n, theirs := g.exchange(mine, s.dest, h, g.theirs, s.source)
-		switch {
-		case g.failure != nil:
-			return 0, nil, g.failure
-		case s.source == none:
-		case s.final:
-			h, mine = theirs, append(mine[:0], g.theirs[:n]...)
-		case !h.merge(theirs):
-			h.tag = tagDisagree
-		case n > 0:
-			mine = c.merge(mine, g.theirs[:n], how, s.source < g.all.me)
-		}
+	for g.failure == nil && !g.shakeOn(c.kernel, how) {
+		g.awaitStep()
 	}
-	if h.tag != tagData {
+	switch s.running = false; {
+	case g.failure != nil:
+		return 0, nil, g.failure
+	case s.out.Tag != tagData:
 		return g.disagree(c, payload, how)
 	}
-	return h.length, mine, nil
+	return int(s.out.Shape), s.out.Data, nil
 }
 
-// merge adds to h what theirs knows, and reports whether they agree.
-func (h *header) merge(theirs header) bool {
-	if h.length == unknown {
-		h.length = theirs.length
+func (g *Group) beginShake(hash uint64, length int, payload []byte) {
+	s := &g.shake
+	if s.in.Data == nil {
+		s.out.Data, s.in.Data = buffer.Aligned(inlineMax), buffer.Aligned(inlineMax)
 	}
-	return h.tag == tagData && theirs.tag == tagData && h.hash == theirs.hash &&
-		(h.length == theirs.length || theirs.length == unknown)
+	s.running, s.step, s.stage = true, 0, unsent
+	s.out.Tag, s.out.Word, s.out.Shape, s.out.Data = tagData, hash, uint64(length), s.out.Data[:0]
+	if len(payload) > 0 {
+		s.out.Data = append(s.out.Data, payload...)
+	}
 }
 
-func (c *Call) merge(mine, theirs []byte, how merge, theirsFirst bool) []byte {
-	switch {
-	case how == mergeReduce && theirsFirst:
-		c.kernel(mine, theirs, mine)
-	case how == mergeReduce:
-		c.kernel(mine, mine, theirs)
-	case theirsFirst:
-		return slices.Insert(mine, 0, theirs...)
-	default:
-		return append(mine, theirs...)
+// shakeOn takes the steps that need no wait, and reports whether that was all of them.
+func (g *Group) shakeOn(kernel op.Kernel, how merge) bool {
+	for s := &g.shake; s.step < len(g.steps); s.step, s.stage = s.step+1, unsent {
+		step := &g.steps[s.step]
+		if s.stage != heard {
+			out, in := s.parcels(step, g.members)
+			if isSent, isHeard := g.engine.Shortcut(engine.Collective, g.context, out, in); !isHeard {
+				if isSent {
+					s.stage = sent
+				}
+				return false
+			}
+		}
+		switch mine, theirs := &s.out, &s.in; {
+		case step.source == none:
+		case theirs.Tag >= tagCanceled:
+			s.stage = heard
+			return false
+		case step.final:
+			mine.Tag, mine.Word, mine.Shape = theirs.Tag, theirs.Word, theirs.Shape
+			mine.Data = append(mine.Data[:0], theirs.Data[:theirs.Bytes]...)
+		case !agree(mine, theirs):
+			mine.Tag = tagDisagree
+		case theirs.Bytes == 0:
+		case how == mergeReduce && step.source < g.all.me:
+			kernel(mine.Data, theirs.Data[:theirs.Bytes], mine.Data)
+		case how == mergeReduce:
+			kernel(mine.Data, mine.Data, theirs.Data[:theirs.Bytes])
+		case step.source < g.all.me:
+			mine.Data = slices.Insert(mine.Data, 0, theirs.Data[:theirs.Bytes]...)
+		default:
+			mine.Data = append(mine.Data, theirs.Data[:theirs.Bytes]...)
+		}
 	}
-	return mine
+	return true
+}
+
+// parcels returns what is left to send and to receive in a step. Either may be nil.
+func (s *shake) parcels(step *step, members Members) (out, in *engine.Parcel) {
+	if step.dest != none && s.stage == unsent {
+		out, s.out.Peer = &s.out, members.JobRank(step.dest)
+	}
+	if step.source != none {
+		in, s.in.Peer = &s.in, members.JobRank(step.source)
+	}
+	return out, in
+}
+
+// awaitStep deals with what has stopped shakeOn.
+func (g *Group) awaitStep() {
+	s := &g.shake
+	if s.stage == heard {
+		g.interrupted(s.in.Tag)
+	} else if err := g.await(s.parcels(&g.steps[s.step], g.members)); err != nil {
+		g.fail(err)
+	}
+	s.stage = heard
+}
+
+// agree adds to mine what theirs knows of the length, and reports whether their headers agree.
+func agree(mine, theirs *engine.Parcel) bool {
+	if int(mine.Shape) == unknown {
+		mine.Shape = theirs.Shape
+	}
+	return mine.Tag == tagData && theirs.Tag == tagData && mine.Word == theirs.Word &&
+		(mine.Shape == theirs.Shape || int(theirs.Shape) == unknown)
 }

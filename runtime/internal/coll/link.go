@@ -68,9 +68,7 @@ func (g *Group) exchange(out []byte, dest int, h header, in []byte, source int) 
 		recv.Peer, recv.Data = g.members.JobRank(source), in
 	}
 	var err error
-	if sent, received := g.engine.Shortcut(engine.Collective, g.context, send, recv); g.priming {
-		g.primed = sent
-	} else if !sent {
+	if sent, received := g.engine.Shortcut(engine.Collective, g.context, send, recv); !sent {
 		err = g.await(send, recv)
 	} else if !received {
 		err = g.await(nil, recv)

@@ -40,7 +40,7 @@ func (g *Group) Do(ctx context.Context, s *Signature, args *Args) error {
 	if !g.enter() {
 		return g.denial()
 	}
-	if !g.working.Load() && g.streak.count >= streakMin && (ctx == nil || ctx.Err() == nil) && g.hasten(s, args) {
+	if !g.working.Load() && (ctx == nil || ctx.Err() == nil) && g.shortcut(s, args) {
 		g.leave()
 		return nil
 	}

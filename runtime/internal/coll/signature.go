@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mpivet/mpivet/runtime/internal/layout"
 	"github.com/mpivet/mpivet/runtime/internal/op"
 	"github.com/mpivet/mpivet/runtime/internal/site"
 )
@@ -71,22 +72,26 @@ func mixString(h uint64, s string) uint64 {
 
 // hash sums up everything that ranks must agree on, except the length.
 func (c *Call) hash() uint64 {
-	word := uint64(c.Root)<<16 | uint64(c.Kind)<<1
-	if c.Nonblocking {
+	if c.untyped {
+		return c.hashFor(0)
+	}
+	return c.hashFor(c.layout)
+}
+
+func (s *Signature) hashFor(elements layout.ID) uint64 {
+	word := uint64(s.Root)<<16 | uint64(s.Kind)<<1
+	if s.Nonblocking {
 		word |= 1
 	}
-	h := mix(1, word)
-	if !c.untyped {
-		h = mix(h, uint64(c.layout))
+	h := mix(mix(1, word), uint64(elements))
+	if s.Op != nil {
+		h = mix(h, s.Op.Hash())
 	}
-	if c.Op != nil {
-		h = mix(h, c.Op.Hash())
+	if s.Internal {
+		h = mixString(h, s.Origin.Name)
 	}
-	if c.Internal {
-		h = mixString(h, c.Origin.Name)
-	}
-	if c.Origin.Wrapper.Exists() || c.Tag != "" {
-		h = mixString(mix(h, c.Origin.Wrapper.Hash()), c.Tag)
+	if s.Origin.Wrapper.Exists() || s.Tag != "" {
+		h = mixString(mix(h, s.Origin.Wrapper.Hash()), s.Tag)
 	}
 	return h
 }

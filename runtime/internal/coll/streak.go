@@ -72,9 +72,9 @@ func (g *Group) followStreak(c *Call) (followed bool, err error) {
 			}
 			n, h = got.Bytes, headerOf(got)
 		} else {
-			n, h = g.exchange(nil, none, h, g.theirs, s.parent)
+			n, h = g.exchange(nil, none, h, g.shake.in.Data, s.parent)
 		}
-		data = g.theirs[:n]
+		data = g.shake.in.Data[:n]
 	} else if same && c.fault == nil || passed > 0 {
 		c.Origin.Locate()
 		h, data = header{tag: tagAhead, hash: uint64(g.engine.Common(c.Origin.Site))}, c.send.Data
@@ -102,7 +102,7 @@ func (g *Group) followStreak(c *Call) (followed bool, err error) {
 func (g *Group) hasten(sig *Signature, args *Args) bool {
 	s := &g.streak
 	if m := s.model; sig.Kind != Bcast || sig.Root != m.Root || sig.Origin.Wrapper != m.Origin.Wrapper ||
-		sig.Tag != m.Tag || sig.Internal || sig.Fault != nil || args.Bound != nil {
+		sig.Tag != m.Tag || sig.Internal {
 		return false
 	}
 	data, id := buffer.Plain(args.Recv, true)
@@ -115,11 +115,11 @@ func (g *Group) hasten(sig *Signature, args *Args) bool {
 		sig.Origin.Locate()
 		out.Word = uint64(g.engine.Common(sig.Origin.Site))
 	} else {
-		in.Peer, in.Data = g.members.JobRank(s.parent), g.theirs
+		in.Peer, in.Data = g.members.JobRank(s.parent), g.shake.in.Data
 		if _, s.heard = g.engine.Shortcut(engine.Collective, g.context, nil, in); !s.heard || in.Tag != tagAhead {
 			return false
 		}
-		out.Word, out.Data = in.Word, g.theirs[:in.Bytes]
+		out.Word, out.Data = in.Word, g.shake.in.Data[:in.Bytes]
 	}
 	for _, child := range s.children {
 		out.Peer = g.members.JobRank(child)

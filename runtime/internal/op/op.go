@@ -114,6 +114,14 @@ func (o *Op) Bind(elem reflect.Type, id layout.ID) (kernel Kernel, unit int, err
 	return kernel, max(unit, 1), nil
 }
 
+// Builtin returns what Bind would for a built-in operation on numbers or bools of a kind, and otherwise nil.
+func (o *Op) Builtin(kind reflect.Kind) Kernel {
+	if o == nil || o.located || int(kind) >= len(o.kernels) {
+		return nil
+	}
+	return o.kernels[kind]
+}
+
 // kindOf returns the index in o.kernels for an element.
 func (o *Op) kindOf(elem reflect.Type, id layout.ID) reflect.Kind {
 	if o.located {
