@@ -33,7 +33,7 @@ type Env struct {
 	recorder    *trace.Recorder
 	hooks       *hooks.Hooks
 	resources   resources
-	requests    []Request // unused ones; guarded by the engine's lock
+	stock       stock
 	finalized   atomic.Pointer[site.Call]
 }
 

@@ -155,7 +155,7 @@ func (call *Call) post(kind engine.Kind, buf any, peer, tag int, sync bool) *Req
 	// Keeping buf also keeps its target off the stack, where the engine can't reach it.
 	op.Sync, op.Value = sync, buf
 	l.Start(op)
-	r := c.env.newRequest(op)
+	r := c.env.newRequest(l, op)
 	l.Unlock()
 	call.Leave(nil)
 	return r

@@ -1,101 +1,12 @@
 package comm
 
-import (
-	"sync"
-
-	"github.com/mpivet/mpivet/runtime/internal/engine"
-	"github.com/mpivet/mpivet/runtime/internal/hooks"
-	"github.com/mpivet/mpivet/runtime/internal/site"
-)
-
-// Work is what a request stands for, when that is more than one message. The request waits
-// for one operation of the kind Task or Await, whose Note describes the work to reports.
-type Work interface {
-	// Finish runs once, in the call that completes the request, with the operation's error.
-	// It returns the request's.
-	Finish(err error) error
-}
-
-// A Receiver is work that receives messages.
-type Receiver interface {
-	Work
-	// Received lists them for the hooks, just before a Finish with no error.
-	Received() []hooks.Message
-}
-
-// Finish finishes the work whose operation the engine has reported.
-func (call *Call) Finish(op *engine.Op, w Work) error {
-	if h := call.hooks; h != nil && h.Receive != nil && op.Err == nil {
-		if r, ok := w.(Receiver); ok {
-			for _, m := range r.Received() {
-				h.Receive(call.span, op.Call, m)
-			}
-		}
-	}
-	return w.Finish(op.Err)
-}
-
-// A Request is mpi.Request. Programs make millions, so it is small, and the common ones
-// are completed without letting go of the engine's lock, which guards it.
-type Request struct {
-	env *Env // nil if the communicator was
-
-	op       *engine.Op // released when the request is reported and has no users
-	users    int32      // the calls that are using op
-	reported bool
-	// The status.
-	source, tag int32
-	count       int
-
-	// Any other request is completed under mu instead, since that may run the user's code.
-	// Writing reported or rest then takes both locks.
-	mu   sync.Mutex
-	rest *rest
-}
-
-// The rest of a request is what few have.
-type rest struct {
-	origin site.Call
-	then   func(Status, error) error
-	err    error
-}
-
-// orphans stands in for the engine's lock for the requests that have no rank.
-var orphans sync.Mutex
-
-// lock returns e's engine, locked, or nil if e is.
-func (e *Env) lock() *engine.Locked {
-	if e == nil {
-		orphans.Lock()
-		return nil
-	}
-	return e.engine.Lock()
-}
-
-func unlock(l *engine.Locked) {
-	if l == nil {
-		orphans.Unlock()
-	} else {
-		l.Unlock()
-	}
-}
-
-// newRequest needs the engine's lock. Requests are allocated together, which costs far less than
-// one by one. They can't be pooled, since a program may wait on a finished one again.
-func (e *Env) newRequest(op *engine.Op) *Request {
-	if len(e.requests) == 0 {
-		e.requests = make([]Request, 32)
-	}
-	r := &e.requests[0]
-	r.env, r.op, e.requests = e, op, e.requests[1:]
-	return r
-}
+import "github.com/mpivet/mpivet/runtime/internal/engine"
 
 // Started ends a call that has started op, and returns the request that now owns it.
 func (call *Call) Started(op *engine.Op, w Work) *Request {
 	op.Value = w
 	l := call.comm.env.lock()
-	r := call.comm.env.newRequest(op)
+	r := call.comm.env.newRequest(l, op)
 	l.Unlock()
 	call.Leave(nil)
 	return r
@@ -114,13 +25,13 @@ func (call *Call) StartedIn(ring *RequestRing, op *engine.Op, w Work) *Request {
 	e, r := call.comm.env, &ring.requests[ring.turns%uint(len(ring.requests))]
 	ring.turns++
 	l := e.lock()
-	switch {
+	switch p := r.progress(); {
 	case r.env == nil:
-		r.env, r.op = e, op
-	case r.users == 0:
-		r.op, r.reported, r.rest = op, false, nil
+		r.env, r.state = e, e.stock.lend(op)
+	case p == nil || p.users == 0:
+		r.state = e.stock.lend(op)
 	default:
-		r = e.newRequest(op)
+		r = e.newRequest(l, op)
 	}
 	l.Unlock()
 	call.Leave(nil)
@@ -129,172 +40,146 @@ func (call *Call) StartedIn(ring *RequestRing, op *engine.Op, w Work) *Request {
 
 // Failed ends a call with a request that has ended with err or, if that is nil, had ProcNull as its peer.
 func (call *Call) Failed(err error) *Request {
-	if err == nil || call.comm.IsNil() {
-		r := &Request{rest: &rest{origin: call.Origin(), err: err}}
-		if r.setStatus(unstarted(err)); !call.comm.IsNil() {
-			r.env = call.comm.env
-		}
-		call.Leave(nil)
-		return r
+	origin, c := call.Origin(), call.comm
+	if err != nil && !c.IsNil() {
+		// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
+		op := engine.NewOp()
+		op.Kind, op.Call, op.Err = engine.Task, origin, err
+		c.env.engine.Start(op)
+		return call.Started(op, nil)
 	}
-	// The engine holds it so that a deadlock, or Finalize, can tell of an error that nobody has seen.
-	op := engine.NewOp()
-	op.Kind, op.Call, op.Err = engine.Task, call.Origin(), err
-	call.comm.env.engine.Start(op)
-	return call.Started(op, nil)
-}
-
-func (r *Request) status() Status { return Status{int(r.source), int(r.tag), r.count} }
-
-func (r *Request) setStatus(s Status) {
-	r.source, r.tag, r.count = int32(s.Source), int32(s.Tag), s.Count
+	var r *Request
+	if c.IsNil() {
+		r = &Request{state: &newProgress().state}
+	} else {
+		l := c.env.lock()
+		r = c.env.newRequest(l, nil)
+		l.Unlock()
+	}
+	p := r.progress()
+	p.origin, p.err = origin, err
+	p.setStatus(unstarted(err))
+	call.Leave(nil)
+	return r
 }
 
 // Then is mpi.Request.Then.
 func (r *Request) Then(f func(Status, error) error) *Request {
 	if r == nil {
 		r = (*Comm)(nil).RefuseRequest("Then", nil)
-		r.setStatus(emptyStatus)
+		r.state.setStatus(emptyStatus)
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	l := r.env.lock()
-	if r.users++; r.rest == nil {
-		r.rest = new(rest)
+	p := r.progress()
+	if p == nil {
+		p = newProgress()
+		p.setStatus(r.status())
+		r.state, p.reported = &p.state, true
 	}
-	reported := r.reported
+	p.users++
 	unlock(l)
-	defer r.leaveLocking()
-	switch first := r.rest.then; {
-	case reported:
-		r.rest.err = f(r.status(), r.rest.err)
+	p.mu.Lock()
+	defer func() {
+		p.mu.Unlock()
+		l := r.env.lock()
+		r.leave(l)
+		unlock(l)
+	}()
+	switch first := p.then; {
+	case p.reported:
+		p.err = f(p.status(), p.err)
 	case first != nil:
-		r.rest.then = func(status Status, err error) error { return f(status, first(status, err)) }
+		p.then = func(status Status, err error) error { return f(status, first(status, err)) }
 	default:
-		r.rest.then = f
+		p.then = f
 	}
 	return r
 }
 
-// leave ends a use of r.
-func (r *Request) leave(l *engine.Locked) {
-	if r.users--; r.users == 0 && r.reported && r.op != nil {
-		l.Release(r.op)
-		r.op = nil
-	}
-}
-
-func (r *Request) leaveLocking() {
-	l := r.env.lock()
-	r.leave(l)
-	unlock(l)
-}
-
-// pending returns the operation that r has yet to wait for, or nil.
-func (r *Request) pending() *engine.Op {
-	if r.reported {
-		return nil
-	}
-	return r.op
-}
-
-// settle is finish, with the lock held, for a message that has succeeded. The caller is not
-// among its users. If it reports false, it has done nothing but report the operation.
+// settle completes a request without letting go of the lock, if it is a message that has succeeded.
+// If it reports false, it has at most had the engine report the operation.
 func (r *Request) settle(l *engine.Locked) bool {
-	op := r.op
-	if r.reported || r.rest != nil || r.users > 0 {
-		return r.reported && r.rest == nil
+	p := r.progress()
+	if p == nil {
+		return true
 	}
-	if op.Kind > engine.Recv || !l.Done(op) || op.Buffer.Marshaled() || r.env.hooks != nil {
+	if p.users > 0 || p.reported || p.then != nil || p.err != nil || r.env == nil {
 		return false
 	}
-	if l.Report(op); op.Err != nil {
-		return false
-	}
-	if op.Kind == engine.Recv {
-		op.Buffer.Unguard()
-		op.Buffer.Deliver(op.Value)
-		r.setStatus(statusOf(&op.Got))
+	status := emptyStatus
+	if op := p.op; op == nil {
+		status = p.status()
 	} else {
-		r.setStatus(emptyStatus)
+		if op.Kind > engine.Recv || !l.Done(op) || op.Buffer.Marshaled() || r.env.hooks != nil {
+			return false
+		}
+		if l.Report(op); op.Err != nil {
+			return false
+		}
+		if op.Kind == engine.Recv {
+			op.Buffer.Unguard()
+			op.Buffer.Deliver(op.Value)
+			status = statusOf(&op.Got)
+		}
+		l.Release(op)
 	}
-	r.op, r.reported = nil, true
-	l.Release(op)
+	r.env.stock.succeed(r, p, status)
 	return true
 }
 
-// settleUsed is settle for a caller that is among r's users. If it reports true, that use has ended.
-func (r *Request) settleUsed(l *engine.Locked) bool {
-	if r.reported && r.rest == nil {
-		r.leave(l)
-		return true
+// complete completes r once the engine has reported its operation, and releases the lock.
+// It returns r's result, and whether this call was the first to do so.
+func (r *Request) complete(l *engine.Locked, call *Call) (status Status, first bool, err error) {
+	if first = !r.reported(); r.settle(l) {
+		status = r.status()
+		unlock(l)
+		return status, first, nil
 	}
-	if r.users--; r.settle(l) {
-		return true
-	}
-	r.users++
-	return false
-}
-
-// finish ends a use of r after the engine has reported its operation. It completes r, and returns
-// its result and whether this call was the first to do so.
-func (r *Request) finish(call *Call) (status Status, first bool, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if status, first = r.status(), !r.reported; r.rest != nil {
-		err = r.rest.err
-	}
+	p := r.progress()
+	p.users++
+	unlock(l)
+	p.mu.Lock()
+	status, first, err = p.status(), !p.reported, p.err
 	// The user's code may panic, and the request is complete all the same.
 	defer func() {
 		l := r.env.lock()
-		if r.reported = true; first {
-			r.setStatus(status)
-		}
-		if err != nil && r.rest == nil {
-			r.rest = new(rest)
-		}
-		if r.rest != nil {
-			r.rest.err, r.rest.then = err, nil
-		}
+		p.setStatus(status)
+		p.reported, p.err, p.then = true, err, nil
+		p.mu.Unlock()
 		r.leave(l)
 		unlock(l)
 	}()
 	if !first {
 		return status, false, err
 	}
-	if op := r.op; op != nil {
-		status, err = emptyStatus, op.Err
-		if op.Kind == engine.Recv {
-			status, err = call.finishRecv(op, op.Value)
-		} else if w, ok := op.Value.(Work); ok && op.Kind != engine.Send {
-			if h := call.hooks; h != nil && h.Complete != nil {
-				h.Complete(call.span, op.Call)
-			}
-			err = call.Finish(op, w)
-		} else {
-			call.met(op.Peer, op)
-		}
+	origin := &p.origin
+	if op := p.op; op != nil {
+		origin, status, err = &op.Call, emptyStatus, op.Err // in case of a panic
+		status, err = call.finish(op)
 	}
-	if r.rest != nil && r.rest.then != nil {
-		err = r.rest.then(status, err)
+	if p.then != nil {
+		err = p.then(status, err)
 	}
-	if err != nil && r.op != nil {
-		err = r.env.World().Fail(r.op.Call, err)
-	} else if err != nil {
-		err = r.env.World().Fail(r.rest.origin, err)
+	if err != nil {
+		err = r.env.World().Fail(*origin, err)
 	}
 	return status, true, err
 }
 
-// complete is settle or else finish. It releases the lock.
-func (r *Request) complete(l *engine.Locked, call *Call) (_ Status, first bool, _ error) {
-	if first = !r.reported; r.settleUsed(l) {
-		status := r.status()
-		unlock(l)
-		return status, first, nil
+// finish does what is left of a request's operation.
+func (call *Call) finish(op *engine.Op) (Status, error) {
+	if op.Kind == engine.Recv {
+		return call.finishRecv(op, op.Value)
 	}
-	unlock(l)
-	return r.finish(call)
+	w, ok := op.Value.(Work)
+	if !ok || op.Kind == engine.Send {
+		call.met(op.Peer, op)
+		return emptyStatus, op.Err
+	}
+	if h := call.hooks; h != nil && h.Complete != nil {
+		h.Complete(call.span, op.Call)
+	}
+	return emptyStatus, call.Finish(op, w)
 }
 
 // Wait is mpi.Request.Wait.
@@ -310,8 +195,10 @@ func (r *Request) Wait() (Status, error) {
 
 func (r *Request) wait(call *Call) (Status, error) {
 	l := r.env.lock()
-	if r.users++; r.pending() != nil {
-		l.Wait(&call.origin, r.op)
+	if op := r.pending(); op != nil {
+		r.progress().users++
+		l.Wait(&call.origin, op)
+		r.leave(l)
 	}
 	status, _, err := r.complete(l, call)
 	return status, err
@@ -324,10 +211,13 @@ func (r *Request) Test() (Status, bool, error) {
 	}
 	call := r.env.World().Enter("Test")
 	l := r.env.lock()
-	if r.users++; r.pending() != nil && !l.Test(&call.origin, r.op) {
-		r.leave(l)
-		unlock(l)
-		return emptyStatus, false, call.Leave(nil)
+	if op := r.pending(); op != nil {
+		r.progress().users++
+		done := l.Test(&call.origin, op)
+		if r.leave(l); !done {
+			unlock(l)
+			return emptyStatus, false, call.Leave(nil)
+		}
 	}
 	status, _, err := r.complete(l, &call)
 	return status, true, call.Leave(err)

@@ -33,13 +33,11 @@ func WaitAll(reqs []*Request) error {
 	e := rankOf(reqs)
 	call.Enter(e.World(), "WaitAll")
 	var failures []error
-	for _, r := range e.settleAll(&call, reqs, make([]*Request, 0, few)) {
-		var err error
-		if r.env == e {
-			_, _, err = r.finish(&call)
-		} else {
-			_, err = r.wait(&call)
+	for _, r := range reqs[e.settleAll(&call, reqs):] {
+		if r == nil {
+			continue
 		}
+		_, err := r.wait(&call)
 		// When a job fails, all requests do, and a few say enough.
 		if err != nil && len(failures) < few && !slices.ContainsFunc(failures, alike(err)) {
 			failures = append(failures, err)
@@ -54,33 +52,33 @@ func WaitAll(reqs []*Request) error {
 	return call.Leave(errors.Join(failures...))
 }
 
-// settleAll waits for the requests that are e's. It appends to left those
-// that have yet to be finished, and those of other ranks.
-func (e *Env) settleAll(call *Call, reqs, left []*Request) []*Request {
-	ops := make([]*engine.Op, 0, few)
+// settleAll waits for the requests that are e's, and settles those that it can. It returns
+// the index of the first that is left, or len(reqs).
+func (e *Env) settleAll(call *Call, reqs []*Request) (left int) {
+	ops, used := make([]*engine.Op, 0, few), make([]int32, 0, few)
+	left = len(reqs)
 	l := e.lock()
 	// What is complete already is dealt with while the rest is on its way.
-	for _, r := range reqs {
-		if r == nil || r.env == e && r.settle(l) {
-			continue
-		}
-		if left = append(left, r); r.env == e {
-			if r.users++; r.pending() != nil {
-				ops = append(ops, r.op)
-			}
+	for i, r := range reqs {
+		switch {
+		case r == nil || r.env == e && r.settle(l):
+		case r.env == e && r.pending() != nil:
+			r.progress().users++
+			ops, used = append(ops, r.pending()), append(used, int32(i))
+		default:
+			left = min(left, i)
 		}
 	}
 	if len(ops) > 0 {
 		l.Wait(&call.origin, ops...)
 	}
-	unsettled := left[:0]
-	for _, r := range left {
-		if r.env != e || !r.settleUsed(l) {
-			unsettled = append(unsettled, r)
+	for _, i := range used {
+		if reqs[i].leave(l); !reqs[i].settle(l) {
+			left = min(left, int(i))
 		}
 	}
 	unlock(l)
-	return unsettled
+	return left
 }
 
 func alike(err error) func(error) bool {
@@ -104,7 +102,6 @@ func WaitAny(reqs []*Request) (int, Status, error) {
 			l = r.env.lock()
 		}
 		// Another goroutine may complete the same request first.
-		r.users++
 		if status, first, err := r.complete(l, &call); first {
 			return index, status, call.Leave(err)
 		}
@@ -136,7 +133,7 @@ const scanTime = 20 * time.Nanosecond
 
 // isDone reports whether r is e's and can be completed now. If so, it must be.
 func (e *Env) isDone(l *engine.Locked, r *Request) bool {
-	return r != nil && r.env == e && !r.reported && (r.op == nil || l.TestAny(r.op) == 0)
+	return r != nil && r.env == e && !r.reported() && (r.pending() == nil || l.TestAny(r.pending()) == 0)
 }
 
 // pickMarked is pick for a request that is still where it was when its operation was marked.
@@ -166,11 +163,11 @@ func (e *Env) scan(l *engine.Locked, call *Call, reqs []*Request) (int, error) {
 			if !r.orphanReported() {
 				return i, nil
 			}
-		case r.reported:
-		case r.op == nil:
+		case r.reported():
+		case r.pending() == nil:
 			return i, nil
 		default:
-			ops, places = append(ops, r.op), append(places, i)
+			ops, places = append(ops, r.pending()), append(places, i)
 		}
 	}
 	if len(ops) == 0 {
@@ -180,7 +177,7 @@ func (e *Env) scan(l *engine.Locked, call *Call, reqs []*Request) (int, error) {
 		l.Mark(ops, places)
 	}
 	for _, i := range places {
-		reqs[i].users++
+		reqs[i].progress().users++
 	}
 	index := places[l.WaitAny(&call.origin, ops...)]
 	for _, i := range places {
@@ -193,5 +190,5 @@ func (e *Env) scan(l *engine.Locked, call *Call, reqs []*Request) (int, error) {
 func (r *Request) orphanReported() bool {
 	orphans.Lock()
 	defer orphans.Unlock()
-	return r.reported
+	return r.reported()
 }
