@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/mpivet/mpivet/runtime/internal/trial"
+	"golang.org/x/sys/cpu"
 )
 
 // The margin is for the reader, which then has to go to memory.
@@ -18,12 +19,16 @@ func (r *ring) copyLong(memory, payload []byte) {
 	if timed {
 		start = time.Now()
 	}
-	whole := 0
 	if bypass {
-		whole = len(payload) &^ (lineSize - 1)
+		whole := len(payload) &^ (lineSize - 1)
 		writeThrough(&memory[0], &payload[0], whole)
+		copy(memory[whole:], payload[whole:])
+	} else if cpu.X86.HasERMS {
+		overwrite(&memory[0], &payload[0], len(payload))
+	} else {
+		copy(memory, payload)
 	}
-	if copy(memory[whole:], payload[whole:]); timed {
+	if timed {
 		new(atomic.Uint32).Add(1) // waits for the stores
 		r.bypass.Record(bypass, len(payload), time.Since(start))
 	}
@@ -33,3 +38,9 @@ func (r *ring) copyLong(memory, payload []byte) {
 //
 //go:noescape
 func writeThrough(dst, src *byte, n int)
+
+// overwrite copies n bytes with the string instruction, which takes whole lines from another core
+// without fetching what they held. Go's copy uses it only on Intel's processors.
+//
+//go:noescape
+func overwrite(dst, src *byte, n int)
