@@ -1,6 +1,8 @@
 package shm
 
 import (
+	"sync/atomic"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -34,8 +36,28 @@ func (s *slot) ringBell() {
 func (e *endpoint) answerBell() {
 	defer e.listener.Done()
 	for heard := uint32(0); !e.closing.Load(); {
-		unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(&e.own.bell)), futexWait, uintptr(heard), 0, 0, 0)
+		sleepOn(&e.own.bell, heard)
 		heard = e.own.bell.Load()
 		e.wake()
 	}
 }
+
+// sleepOn sleeps if a futex has a value, and first hands this goroutine's processor on. An ordinary
+// system call would keep it until Go's monitor notices, which takes up to 20 ms. With GOMAXPROCS=1
+// the goroutine that the bell has just woken would wait that long.
+//
+//go:nosplit
+//go:norace
+func sleepOn(futex *atomic.Uint32, value uint32) {
+	entersyscallblock()
+	syscall.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(futex)), futexWait, uintptr(value), 0, 0, 0)
+	exitsyscall()
+}
+
+// The Go runtime keeps these functions for packages outside it. The stack must not grow between them.
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
