@@ -65,7 +65,7 @@ type Engine struct {
 
 	matcher
 	readyQueue
-	hurried   map[uint64]bool  // the orders of overdue operations
+	overdue   map[uint64]bool  // by order, the operations whose peers have a last chance
 	orphans   map[*Message]*Op // the transfers of messages that a receive has given back
 	claims    *claim.Table
 	handlers  map[channel]Handler
@@ -129,7 +129,7 @@ func New(cfg Config) *Engine {
 		failed:    make(chan struct{}),
 		peers:     make([]*peer, job.Size()),
 		handlers:  map[channel]Handler{},
-		hurried:   map[uint64]bool{},
+		overdue:   map[uint64]bool{},
 		orphans:   map[*Message]*Op{},
 		transfers: map[uint64]*Op{},
 		matcher:   matcher{announced: map[messageID]*Message{}, aside: map[*Message]struct{}{}},

@@ -91,7 +91,6 @@ type Op struct {
 	owner      transport.Attendance // what its owner does meanwhile
 	listed     bool                 // it is in Engine.live
 	resizes    bool                 // it has the second of its claims
-	overdue    bool                 // its context has ended, and its peer has a last chance
 	pieces     bool                 // its data moves in frames even where there are streams
 	busySender bool                 // the sender of its message has others to move
 	mark       int                  // 1 more than its place in a list given to Mark, or 0
@@ -251,7 +250,7 @@ func (e *Engine) startAll(ops []*Op, owner transport.Attendance) {
 func (e *Engine) start(op *Op, owner transport.Attendance, err error) {
 	e.lastID++
 	op.order, op.owner, op.canceled, op.moved, op.began = e.lastID, owner, nil, 0, 0
-	op.overdue, op.peerID = false, 0
+	op.peerID = 0
 	if !op.Detached {
 		e.list(op)
 	}
@@ -344,8 +343,8 @@ func (e *Engine) complete(op *Op, err error) {
 		delete(e.transfers, op.id)
 		op.id = 0
 	}
-	if op.overdue {
-		delete(e.hurried, op.order)
+	if len(e.overdue) > 0 {
+		delete(e.overdue, op.order)
 	}
 	if op.state, op.Err = done, err; len(e.loops) > 0 {
 		e.endLoop(op)

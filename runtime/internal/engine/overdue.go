@@ -14,14 +14,12 @@ const answerTime = 100 * time.Millisecond
 // hurry gives op's peer a last chance, after op's context has ended with err.
 func (e *Engine) hurry(op *Op, err error) {
 	order, state, moved := op.order, op.state, op.moved
-	op.overdue, e.hurried[order] = true, true
+	e.overdue[order] = true
 	time.AfterFunc(answerTime, func() {
 		e.lock()
 		defer e.unlock()
 		switch e.poll(); {
-		case !e.hurried[order]: // it has completed, and op may serve another call by now
-		case op.order != order || op.state == done:
-			delete(e.hurried, order)
+		case !e.overdue[order]: // it has completed, and op may serve another call by now
 		case op.state != state || op.moved != moved || !e.letGo(op):
 			e.hurry(op, err)
 		case op.Kind == Send:

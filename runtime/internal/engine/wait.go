@@ -84,7 +84,7 @@ func firstDone(ops []*Op) int {
 func (e *Engine) followContext(op *Op) {
 	if op.Ctx != nil {
 		if err := op.Ctx.Err(); err != nil {
-			if e.cancel(op, err); op.state >= announced && !op.overdue {
+			if e.cancel(op, err); op.state >= announced && !e.overdue[op.order] {
 				e.hurry(op, err)
 			}
 		}
