@@ -10,6 +10,9 @@ import (
 
 // A Cart is a communicator whose ranks form a grid. They count in row-major order:
 // the last coordinate changes fastest.
+//
+// The Cart that comes with an error is empty rather than nil, so that the methods that it
+// inherits fail as those of a nil communicator do, and a deferred Free is harmless.
 type Cart struct {
 	*Comm
 	dims     []int
@@ -25,26 +28,28 @@ func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
 	}
 	call := c.enter("Cart")
 	if err := c.checkGrid(dims, periodic); err != nil {
-		return nil, call.Exit(err)
+		return new(Cart), call.Exit(err)
 	}
 	made, err := call.Dup(fmt.Sprintf("%v, %v", dims, periodic))
 	if err := call.Exit(err); err != nil {
-		return nil, err
+		return new(Cart), err
 	}
 	return &Cart{(*Comm)(made), slices.Clone(dims), slices.Clone(periodic)}, nil
 }
 
+func (c *Cart) isEmpty() bool { return c == nil || c.internal().IsNil() }
+
 // mustExist is for the methods that have no error to return.
 func (c *Cart) mustExist(method string) {
-	if c == nil {
-		panic("mpi: " + method + " of a nil *Cart; Cart and Sub return nil with an error")
+	if c.isEmpty() {
+		panic("mpi: " + method + " of a nil or empty *Cart; Cart and Sub return an empty one with an error")
 	}
 }
 
-// usable returns the error of a method of a nil grid.
+// usable returns the error of a method of a nil or empty grid.
 func (c *Cart) usable(method string) error {
-	if c == nil || c.internal().IsNil() {
-		return (*comm.Comm)(nil).Refuse(method, fmt.Errorf("%w: the *Cart is nil, as Cart and Sub return it with an error", ErrArgument))
+	if c.isEmpty() {
+		return (*comm.Comm)(nil).Refuse(method, fmt.Errorf("%w: the *Cart is nil or empty; Cart and Sub return an empty one with an error", ErrArgument))
 	}
 	return nil
 }
@@ -127,10 +132,10 @@ func (c *Cart) Shift(dim, by int) (source, dest int, err error) {
 // It is collective. In two dimensions, Sub(false, true) gives each rank its row.
 func (c *Cart) Sub(keep ...bool) (*Cart, error) {
 	if err := c.usable("Sub"); err != nil {
-		return nil, err
+		return new(Cart), err
 	}
 	if len(keep) != len(c.dims) {
-		return nil, c.internal().Refuse("Sub", fmt.Errorf("%w: keep has %d entries for %d dimensions", ErrArgument, len(keep), len(c.dims)))
+		return new(Cart), c.internal().Refuse("Sub", fmt.Errorf("%w: keep has %d entries for %d dimensions", ErrArgument, len(keep), len(c.dims)))
 	}
 	sub, corner := new(Cart), c.Coords()
 	for i, kept := range keep {
@@ -141,7 +146,7 @@ func (c *Cart) Sub(keep ...bool) (*Cart, error) {
 	call := c.enter("Sub")
 	made, err := call.Split(fmt.Sprint(keep), c.rankAt(corner), 0)
 	if err := call.Exit(err); err != nil {
-		return nil, err
+		return new(Cart), err
 	}
 	sub.Comm = (*Comm)(made)
 	return sub, nil

@@ -89,10 +89,28 @@ func TestIssendWaitsForItsReceive(t *testing.T) {
 func TestNilCart(t *testing.T) {
 	var g *mpi.Cart
 	for name, call := range map[string]func(){"Coords": func() { g.Coords() }, "Dims": func() { g.Dims() }, "Periodic": func() { g.Periodic() }} {
-		matches(t, testkit.PanicOf(call), name+` of a nil \*Cart`)
+		matches(t, testkit.PanicOf(call), name+` of a nil or empty \*Cart`)
 	}
 	_, _, shift := g.Shift(0, 1)
 	for _, err := range []error{errOf(g.CoordsOf(0)), errOf(g.RankAt()), errOf(g.Sub()), shift} {
 		is(t, err, mpi.ErrArgument, "a method of a nil grid")
 	}
+}
+
+func TestFailedCart(t *testing.T) {
+	mpitest.Run(t, 2, func(c *mpi.Comm) error {
+		g, err := c.Cart([]int{3}, nil)
+		is(t, err, mpi.ErrArgument, "a grid that is too large")
+		row, err := g.Sub(true)
+		is(t, err, mpi.ErrArgument, "a part of that grid")
+		for _, g := range []*mpi.Cart{g, row} {
+			for _, err := range []error{g.Barrier(), g.Send(1, 0, 0), errOf(g.Irecv(new(int), 0, 0).Wait()), errOf(g.Dup())} {
+				is(t, err, mpi.ErrArgument, "an inherited method")
+			}
+			matches(t, testkit.PanicOf(func() { g.Coords() }), `Coords of a nil or empty \*Cart`)
+			matches(t, testkit.PanicOf(func() { g.Rank() }), `Rank of a nil communicator`)
+			ok(t, g.Free())
+		}
+		return nil
+	})
 }
