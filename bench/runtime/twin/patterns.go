@@ -75,23 +75,27 @@ func newHalo(world *mpi.Comm, n int) *halo {
 	return h
 }
 
-// copy packs or unpacks by hand, as the C program does.
+// copy packs or unpacks by hand, with the C program's three loops.
 func (h *halo) copy(packed []float64, start, size *[3]int, unpack bool) {
-	grid, edge, n := h.grid, h.edge, size[2]
 	for i := range size[0] {
-		at := ((start[0]+i)*edge+start[1])*edge + start[2]
-		for range size[1] {
-			switch {
-			case n == 1 && unpack:
-				grid[at] = packed[0]
-			case n == 1:
-				packed[0] = grid[at]
-			case unpack:
-				copy(grid[at:at+n], packed)
-			default:
-				copy(packed, grid[at:at+n])
-			}
-			packed, at = packed[n:], at+edge
+		cells, rows := h.grid[((start[0]+i)*h.edge+start[1])*h.edge+start[2]:], packed[i*size[1]*size[2]:]
+		if unpack {
+			copyRows(cells, h.edge, rows, size[2], size[1], size[2])
+		} else {
+			copyRows(rows, size[2], cells, h.edge, size[1], size[2])
+		}
+	}
+}
+
+// copyRows copies rows of n cells, which start a stride apart. Inlined, its counters would not fit in registers.
+//
+//go:noinline
+func copyRows(dst []float64, dstStride int, src []float64, srcStride, rows, n int) {
+	for to, from := 0, 0; rows > 0; to, from, rows = to+dstStride, from+srcStride, rows-1 {
+		if n == 1 {
+			dst[to] = src[from]
+		} else {
+			copy(dst[to:to+n], src[from:])
 		}
 	}
 }
