@@ -106,7 +106,7 @@ func (g *Group) hasten(sig *Signature, args *Args) bool {
 		return false
 	}
 	data, id := buffer.Plain(args.Recv, true)
-	if id != s.model.layout || len(data) != s.length || !g.engine.Unclaimed() {
+	if id != s.model.layout || len(data) != s.length {
 		return false
 	}
 	var out engine.Parcel
@@ -116,14 +116,14 @@ func (g *Group) hasten(sig *Signature, args *Args) bool {
 		out.Word = uint64(g.engine.Common(sig.Origin.Site))
 	} else {
 		in.Peer, in.Data = g.members.JobRank(s.parent), g.shake.in.Data
-		if _, s.heard = g.engine.Shortcut(engine.Collective, g.context, nil, in); !s.heard || in.Tag != tagAhead {
+		if _, s.heard = g.engine.ShortcutIfUnclaimed(engine.Collective, g.context, nil, in); !s.heard || in.Tag != tagAhead {
 			return false
 		}
 		out.Word, out.Data = in.Word, g.shake.in.Data[:in.Bytes]
 	}
 	for _, child := range s.children {
 		out.Peer = g.members.JobRank(child)
-		if sent, _ := g.engine.Shortcut(engine.Collective, g.context, &out, nil); !sent {
+		if sent, _ := g.engine.ShortcutIfUnclaimed(engine.Collective, g.context, &out, nil); !sent {
 			return false
 		}
 		s.passed++

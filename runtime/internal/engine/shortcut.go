@@ -24,11 +24,20 @@ type Parcel struct {
 // The mutex is held throughout, so that no other call can tell that the buffers were not claimed
 // or the receive not posted. That saves most of the cost of a short message.
 func (e *Engine) Shortcut(class Class, context uint64, out, in *Parcel) (sent, received bool) {
+	return e.shortcut(class.in(context), out, in, false)
+}
+
+// ShortcutIfUnclaimed is Shortcut, but does nothing unless [Engine.Unclaimed] holds.
+func (e *Engine) ShortcutIfUnclaimed(class Class, context uint64, out, in *Parcel) (sent, received bool) {
+	return e.shortcut(class.in(context), out, in, true)
+}
+
+func (e *Engine) shortcut(ch channel, out, in *Parcel, ifUnclaimed bool) (sent, received bool) {
 	if !e.mu.TryLock() {
 		return false, false
 	}
-	switch ch := class.in(context); {
-	case e.err != nil || e.strict:
+	switch {
+	case e.err != nil || e.strict || ifUnclaimed && !e.claims.Idle():
 	case ch.traits().Claimed && !e.claims.Idle():
 		sent, received = e.moveBorrowed(ch, out, in)
 	default:
