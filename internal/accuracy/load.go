@@ -99,6 +99,8 @@ func typeCheck(pkg *packages.Package) {
 		}
 	}
 	config := types.Config{Importer: importer(pkg.Imports), Sizes: pkg.TypesSizes, Error: fail}
+	// The checks follow the code of neither the standard library nor the runtime.
+	config.IgnoreFuncBodies = pkg.Module == nil || strings.Contains(pkg.PkgPath, "/mpivet/runtime/")
 	if pkg.Module != nil && pkg.Module.GoVersion != "" {
 		config.GoVersion = "go" + pkg.Module.GoVersion
 	}
