@@ -125,12 +125,12 @@ func (c *check) convincing(a, b side) bool {
 		x, y = y, x
 	}
 	switch {
-	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky):
+	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
 		return false
 	case x.Kind == value.KindUnknown && x.Is(value.Decoded) != y.Is(value.Decoded):
 		return false // one may be what the other was encoded from
 	case x.Kind != value.KindUnknown:
-		if x.Why == nil && y.Why == nil && x.Is(value.Settings) && y.Is(value.Settings) && x.Marks&value.Settings != y.Marks&value.Settings {
+		if x.Why == nil && y.Why == nil && x.Is(value.Settings&^y.Marks) && y.Is(value.Settings&^x.Marks) {
 			return false // replay has taken one setting for two
 		}
 		// Skipped trips may have evened the count out, as when ranks take turns.
@@ -139,7 +139,7 @@ func (c *check) convincing(a, b side) bool {
 		}
 	case x.Why == nil && y.Why == nil && (y.Kind == value.KindUnknown || value.IsSummary(x) && !isAboutInput(x)):
 		return false // they differ only in how replay came by them
-	case a.turn.IsBranch && !c.job.Replay.CanDiffer(x, y), c.repeats(a.turn) && (a.catchesUp() || b.catchesUp()):
+	case a.turn.IsBranch && !c.job.Replay.CanDiffer(x, y), c.repeats(a.turn) && (c.catchesUp(a) || c.catchesUp(b)):
 		return false
 	}
 	// Each side has its own loop of the same collective, and replay has guessed how long one is.
@@ -157,7 +157,7 @@ func (c *check) convincing(a, b side) bool {
 		return true
 	}
 	// One guess is possible if it is about the world outside, or is part of the condition that parts the ranks.
-	isNested := !h.Vague && (first != nil && a.leadsAloneTo(h.At, b) || second != nil && b.leadsAloneTo(h.At, a))
+	isNested := (!h.Vague || h.Why != nil) && (first != nil && a.leadsAloneTo(h.At, b) || second != nil && b.leadsAloneTo(h.At, a))
 	if x.Kind != value.KindUnknown && (h.Outside || isNested) && a.guessesOnlyAt(h.Site) && b.guessesOnlyAt(h.Site) {
 		return true
 	}
@@ -167,10 +167,11 @@ func (c *check) convincing(a, b side) bool {
 }
 
 // catchesUp reports whether the side goes on to another loop of its own length, which may make up for the first.
-func (s side) catchesUp() bool {
+func (c *check) catchesUp(s side) bool {
 	at := s.turn.At
 	return slices.ContainsFunc(s.later, func(u interp.Turn) bool {
-		return u.IsBranch && u.Cond.Kind == value.KindUnknown && u.Cond.Why != nil && u.At.Func.DecidesTrips(u.At.Block) && u.At.Loop() != at.Loop()
+		return u.IsBranch && u.Cond.Kind == value.KindUnknown && u.Cond.Why != nil && c.repeats(u) && u.At.Loop() != at.Loop() &&
+			!u.At.Func.ComparesFloats(&u.At.Func.Blocks[u.At.Block])
 	})
 }
 

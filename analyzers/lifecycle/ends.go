@@ -62,6 +62,9 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 		if why == nil || why.What != model.LeftOut || !t.Certain() || r.Expected() {
 			return
 		}
+		if !t.Whole && why.At.Entry() != r.At.Entry() {
+			return // the method may be meant for the ranks that its constructor has given one
+		}
 		f.Keys = []*code.Place{why.At}
 		f.Message = fmt.Sprintf("%s is called on a communicator that is nil on the ranks that passed Undefined to Split; "+
 			"test it for nil first", r.Call.Name)

@@ -103,6 +103,7 @@ type Loop struct {
 	Numeric                    bool // computes with floats and builds no structure
 	Structural                 bool // makes structs, slices or closures, as set-up code does
 	Builds                     bool // has an instruction that does
+	Yields                     bool // sets a register, not of floats, that is used after it
 	Counter                    *Counter
 }
 
@@ -117,6 +118,8 @@ type Counter struct {
 	Down        bool
 	Lead        int64
 	Test        token.Token
+	Fatal       bool  // the program fails if the loop gets as far as its bound
+	Most        int64 // the bound, if it counts up to one that the source fixes
 }
 
 // Carried is a register and the block that sets it.

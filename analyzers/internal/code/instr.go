@@ -77,6 +77,7 @@ const (
 	ErrorExpected      // the code takes the call's error apart, as a test of errors does
 	Uniform            // under //mpivet:uniform
 	ResultDropped      // a Call whose first result of several is discarded
+	OnFloats           // a Store, copy or clear of nothing but floats
 	HasDefault         // a TypeSwitch
 )
 

@@ -26,6 +26,14 @@ func (p *Place) Visible() *Place {
 	return p
 }
 
+// Entry returns the outermost function that leads to p.
+func (p *Place) Entry() *Func {
+	for p.Caller != nil && p.Caller.Caller != nil {
+		p = p.Caller
+	}
+	return p.Func
+}
+
 // Deferred reports whether p runs under a defer statement.
 func (p *Place) Deferred() bool { return p != nil && (p.IsDefer || p.Caller.Deferred()) }
 

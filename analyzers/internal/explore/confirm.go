@@ -35,6 +35,12 @@ func (x *exploration) confirm(p interp.Plan, j *model.Job) {
 
 // otherSettings returns the plans that might clear a fault of the run.
 func otherSettings(p interp.Plan, r *interp.Run, f finding.Fault) (plans []interp.Plan) {
+	p.Values = maps.Collect(maps.All(p.Values))
+	for _, s := range r.Settings {
+		if s.Shared && p.Scale == interp.Uneven { // the program means to work with any value
+			p.Values[s.Key] = s.Val.N
+		}
+	}
 	scaled := func(scale interp.Scale) {
 		if other := p; p.Scale != scale || p.Lean {
 			other.Scale, other.Lean = scale, false

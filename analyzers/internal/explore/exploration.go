@@ -62,9 +62,9 @@ func (x *exploration) explore(until int) (wholly bool) {
 		if x.queue = slices.DeleteFunc(x.queue, x.exhausted); len(x.queue) == 0 {
 			return true
 		}
-		c := x.cheapest()
+		c, price := x.cheapest()
 		// A program whose runs are long gets more steps, for as long as it has promising plans.
-		extended := x.entry.Main && x.price(c) <= promising && x.spent-start < min(programRuns*x.longest, extraSteps)
+		extended := x.entry.Main && price <= promising && x.spent-start < min(programRuns*x.longest, extraSteps)
 		if runs == maxRuns || x.spent >= until && !extended {
 			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
 			return false

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -61,41 +62,48 @@ const promising = 3
 
 // price says how unlikely a candidate is to show something new.
 func (x *exploration) price(c candidate) int {
+	const unlikely = promising + 1
 	if c.Key == 0 {
 		if c.parent.Size > finding.LikelySize && x.needs != 0 && x.longest > stepsPerRank {
-			return promising + 1
+			return unlikely
 		}
 		return 1
 	}
-	price := 2*x.tried[c.setup()] + min(x.tried[c.Site], 2) + len(c.parent.Choices)
-	switch {
-	case x.tried[c.Site] > 0 && !x.chosen && x.longest > stepsPerRank:
-		price += promising + 1 // with no settings to share out, another size seldom pays for a long run
-	case c.Covered != nil && !*c.Covered && x.tried[c.Site] == 0:
+	tries := x.tried[c.Site]
+	price := 2*x.tried[c.setup()] + min(tries, 2) + len(c.parent.Choices)
+	switch isNew := c.Leads.IsNew(); {
+	case tries > 0 && !x.chosen && x.longest > stepsPerRank:
+		price += unlikely // with no settings to share out, another size seldom pays for a long run
+	case x.tried[c.sized()] > 0 && (c.parent.Scale != interp.Small || c.parent.Size > usualSizes[0]), tries > 0 && c.Key == interp.VagueData:
+		price += unlikely
+	case isNew && tries == 0:
 	case c.Parts:
 		price++
-	case c.Covered == nil && c.IsFlag && !c.Odd, c.Covered != nil && !*c.Covered:
-		price += 2
-	case c.TurnsOff && x.tried[c.Site] == 0:
+	case isNew, !c.Leads.IsKnown() && c.IsFlag && !c.Odd, c.TurnsOff && tries == 0:
 		price += 2
 	default:
-		price += promising + 1
+		price += unlikely
 	}
 	return price
 }
 
-// cheapest returns the candidate that is likeliest to show something new.
-func (x *exploration) cheapest() candidate {
+// cheapest returns the candidate that is likeliest to show something new, with its price.
+// At one price, the first on which two ranks part goes first.
+func (x *exploration) cheapest() (candidate, int) {
 	x.spent += len(x.queue)
-	best, least := 0, x.price(x.queue[0])
+	best, least := 0, math.MaxInt
 	for i, c := range x.queue {
-		if n := x.price(c); n < least || n == least && c.Parts && c.parent.Size == usualSizes[0] && !x.queue[best].Parts && x.queue[best].Key != 0 {
+		n := 2 * x.price(c)
+		if c.Key != 0 && (!c.Parts || c.parent.Size != usualSizes[0]) {
+			n++
+		}
+		if n < least {
 			best, least = i, n
 		}
 	}
 	c := x.queue[best]
 	x.queue = slices.Delete(x.queue, best, best+1)
-	return c
+	return c, least / 2
 }
 
 // take returns the candidate's plan, and counts its choice as tried.
@@ -103,6 +111,7 @@ func (x *exploration) take(c candidate) interp.Plan {
 	p := c.parent
 	if c.Key != 0 {
 		x.tried[c.Site]++
+		x.tried[c.sized()]++
 		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
 		p.Latest = c.Key
@@ -118,3 +127,6 @@ func (c candidate) id() uint64 { return c.parent.ID + ident.Mix(c.Key, uint64(c.
 func (c candidate) setup() uint64 {
 	return ident.Mix(c.Site, ident.Mix(uint64(c.parent.Size), uint64(c.parent.Scale)))
 }
+
+// sized names the candidate's site together with its size.
+func (c candidate) sized() uint64 { return ident.Mix(c.Site, uint64(c.parent.Size)) }

@@ -88,7 +88,11 @@ func alternatives(settings []*interp.Setting, o *interp.Objection, size int64) i
 		usual := []int64{size, 2, 1, 4 * size, 8, 0}
 		lists := make([][]int64, len(settings))
 		for i, s := range settings {
-			for _, n := range slices.Concat(usual[:2], near, s.Hints, usual[2:]) {
+			candidates := slices.Concat(usual[:2], near, s.Hints, usual[2:])
+			if slices.Contains(o.Hints[:], s.Val.N) {
+				candidates = slices.Concat(near, candidates)
+			}
+			for _, n := range candidates {
 				if n != s.Val.N && n >= 0 && !slices.Contains(lists[i], n) {
 					lists[i] = append(lists[i], n)
 				}

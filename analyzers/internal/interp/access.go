@@ -18,6 +18,9 @@ var (
 // Access tells the host of a use of memory that it watches.
 func (t *Thread) Access(r value.Region, u Use) {
 	if o := r.Object(); o != nil && o.Watchers > 0 {
+		if t.sweep != nil && t.sweep.strict {
+			t.failSweep() // it can't tell which elements
+		}
 		t.Host.Accessed(t, r, u)
 	}
 }

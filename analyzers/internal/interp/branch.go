@@ -30,7 +30,7 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	}
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
-	q.leadsTo = &f.Func.Covered[other]
+	q.leadsTo = f.goal(other)
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
 	if t.Took(succ, cond); cond.Why != nil {
 		f.side.extend(f, cond.Why)
@@ -54,7 +54,7 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
 		q.Prefer = fails[1]
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
-		stay := l.Trips < t.tripsToGuess(l)
+		stay := l.Trips < t.tripsToGuess(l) && !t.lastChance(block)
 		q.Prefer, q.Loop = l.Contains(block.Succs[0].To) == stay, true
 		if id := cond.Hash(); !stay && l.stayedOn == id {
 			// The condition must change somewhere that replay can't see.
@@ -99,6 +99,11 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 				return succ, cond
 			}
 			succ = 1 - succ // real settings give results that pass the program's test
+		} else if cond.Why == nil && t.chosen && f.Func.ComparesFloats(block) && t.lastChance(block) && f.loop().Contains(block.Succs[succ].To) {
+			succ = 1 - succ
+		}
+		if f.Func.Blocks[block.Succs[succ].To].Fate > f.Func.Blocks[block.Succs[1-succ].To].Fate {
+			t.complain(cond)
 		}
 		t.Took(succ, cond)
 		if cond.Why != nil {
@@ -115,6 +120,17 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		t.Object(cond)
 	}
 	return int(value.Bool(doomed[0]).N), cond
+}
+
+// lastChance reports whether the block's branch can leave a loop that is about to fail for having gone on too long.
+func (t *Thread) lastChance(block *code.Block) bool {
+	f := t.Frame
+	l := f.loop()
+	if l == nil || l.Counter == nil || !l.Counter.Fatal || l.Contains(block.Succs[0].To) == l.Contains(block.Succs[1].To) {
+		return false
+	}
+	left, counted := t.remaining(l, jump{args: t.getAll(f.Func.Blocks[l.Header].Phis)})
+	return counted && left <= 1
 }
 
 // followGuess notes that the current branch follows from an earlier doubtful guess.

@@ -9,6 +9,9 @@ import (
 )
 
 func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
+	if t.sweep != nil && in.Name != "len" {
+		t.noteBuiltin(in, args)
+	}
 	switch in.Name {
 	case "len":
 		return t.length(args[0], in)

@@ -167,7 +167,7 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 	parent, outer := t.Frame, t.active[c.Func]
 	f := &Frame{
 		Func: c.Func, Parent: parent, caller: t.Here(), typeArgs: c.TypeArgs,
-		Key: parent.Moment(), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
+		Key: parent.Moment(), stack: ident.Mix(parent.stack, parent.Site()), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
 		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
 	}
 	f.side, f.guessed = parent.side.below(), parent.guessed.below()
@@ -191,7 +191,9 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 	copy(f.regs[copy(f.regs[:c.Func.Params], c.Args):], bindings)
 	t.Steps += 4 + len(f.regs)/16
 	t.Frame, t.active[c.Func] = f, f
-	if t.execute(); t.Halt == Panicking {
+	if t.sweep != nil {
+		t.sweepCall()
+	} else if t.execute(); t.Halt == Panicking {
 		t.unwind()
 	}
 	f.leaveLoops(-1)

@@ -142,14 +142,23 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		if r, ok := x.P.(*value.Ref); ok && r.Via != nil && in.Num == code.Int64 && y.Kind == value.KindInt && r.Obj.Length.N > 3 {
 			t.built++
 		}
-		t.Store(x, y)
+		if t.sweep != nil && in.Flags&code.OnFloats == 0 {
+			t.sweepStore(x, y)
+		} else {
+			t.Store(x, y)
+		}
 	case code.Binary:
 		if in.Num.IsInt() {
 			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown {
 				t.noteThreshold(in, y)
 			}
-		} else if in.Num.IsFloat() && (x.Why != nil || y.Why != nil) && in.Tok.Precedence() == token.EQL.Precedence() {
-			t.noteDataTest(x, y)
+		} else if in.Num.IsFloat() {
+			if t.flops++; (x.Why != nil || y.Why != nil) && in.Tok.Precedence() == token.EQL.Precedence() {
+				t.noteDataTest(x, y)
+			}
+			if (x.Marks|y.Marks)&value.Murky == value.Mixed && (x.IsOwn() || y.IsOwn()) {
+				x.Marks, y.Marks = x.Marks&^value.Mixed, y.Marks&^value.Mixed
+			}
 		}
 		if (x.Marks|y.Marks)&(value.Counting|value.FromSetting|value.FromRank) != 0 {
 			t.noteOperands(in, x, y)
@@ -184,7 +193,10 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.ArrayOf:
 		return t.arrayOf(t.Slice(x))
 	case code.MakeSlice:
-		return t.NewSlice(t.Frame.Moment(), value.Value{}, t.pin(x), t.pin(y)).Value()
+		if x = t.pin(x); x.Is(value.Settings) {
+			t.noteLength(x)
+		}
+		return t.NewSlice(t.Frame.Moment(), value.Value{}, x, t.pin(y)).Value()
 	case code.MakeChan:
 		return value.Handle(t.Frame.Moment(), &channel{capacity: t.pin(x)})
 	case code.MakeClosure:
@@ -200,9 +212,11 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.MapLookup:
 		return commaOk(in)(t.lookup(x, y))
 	case code.MapUpdate:
+		t.failSweep()
 		t.built += int(value.Bool(y.IsConstant()).N)
 		t.update(x, y, t.get(in.Args[2]))
 	case code.Range:
+		t.failSweep()
 		return t.startRange(in, x)
 	case code.Next:
 		return t.next(x)

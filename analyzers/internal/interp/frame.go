@@ -20,6 +20,7 @@ type Frame struct {
 	// Key names the call by the calls and loop trips that led to it, so that
 	// ranks that got here the same way have the same key.
 	Key       uint64
+	stack     uint64 // names the calls alone
 	depth     int
 	hops      int     // from package to package, since the entry
 	recursion int     // how many of the calls around this one are of the same function

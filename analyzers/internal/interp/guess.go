@@ -13,9 +13,10 @@ type Question struct {
 	Assumed bool // the other answer fails the job, or is an error
 	Final   bool // the other answer is not worth a run
 	Loop    bool
+	onValue bool   // it is about which case of a merged value holds
 	guard   bool   // the answer that is not preferred returns at once
 	sort    uint64 // tells apart the questions of one instruction
-	leadsTo *bool  // whether some run has been where the other answer leads
+	leadsTo Goal   // under the other answer
 	agreed  bool   // a collective gave all ranks the condition
 }
 
@@ -98,19 +99,23 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		_, opens := t.fallible[e.X.Hash()]
 		answer = answer || opens // with the file, there is more to see
 	}
+	if cond.Why != nil && cond.Why.Order != nil && !cond.Why.Ordering() {
+		cond.Why = nil
+	}
 	c := belief.ClaimOf(cond)
 	turnsOn := c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated
 	if turnsOn {
 		t.Shrunk, answer = true, answer != t.Bare
 	}
-	if cond.Is(value.Murky) || cond.Why != nil && !q.Assumed {
-		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Covered: q.leadsTo}, q.sort+onAllRanks)
+	alike := cond.Is(value.Murky) || cond.IsTeams() // it may be the same on all processes
+	if alike || cond.Why != nil && !q.Assumed {
+		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Leads: q.leadsTo}, q.sort+onAllRanks)
 	}
 	if cond.Why != nil {
 		q.sort += onOneRank
 	}
-	if !cond.Is(value.Murky) {
-		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Covered: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
+	if !alike {
+		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
 	}
 	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && c.About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
@@ -144,7 +149,7 @@ func (t *Thread) Assume(cond value.Value, answer bool) bool {
 func (t *Thread) Settle(v value.Value) value.Value {
 	for e := v.Expr(token.IF); e != nil; e = v.Expr(token.IF) {
 		arm := e.Z
-		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput())}) {
+		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput()), onValue: true}) {
 			arm = e.Y
 		}
 		v = arm.Because(v.Why)

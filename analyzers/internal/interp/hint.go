@@ -19,6 +19,10 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 			t.assign(y, divisor)
 		}
 	}
+	if (in.Tok == token.QUO || in.Tok == token.REM) && y.Is(value.FromRank) && !y.Is(value.Settings) && x.Is(value.Settings) {
+		t.assign(x, problem)
+		t.noteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank))
+	}
 	if in.Tok == token.REM && x.Is(value.Counting) && y.Kind == value.KindInt {
 		t.addLandmark(y.N)
 	}
@@ -48,6 +52,9 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if y.Marks&value.Contagious != 0 || len(block.Succs) == 2 && t.Frame.Func.EntersLoop(block) {
 		return
 	}
+	if x.Is(value.Settings) && x.Why != nil && x.Kind == value.KindInt && y.Kind == value.KindInt && uint64(y.N) <= 2 && x.N >= max(y.N, 1) {
+		t.hintFewer(x, max(y.N, 1), t.otherWay(in, x0, y0))
+	}
 	if x.Is(value.FromSetting) {
 		t.hintSetting(x, y, t.otherWay(in, x0, y0))
 	}
@@ -60,19 +67,15 @@ func (t *Thread) isSize(v value.Value) bool {
 	return v.Kind == value.KindInt && v.N == int64(t.Size) && v.Why == nil && v.Marks&(value.FromRank|value.Settings) == value.FromRank
 }
 
-// otherWay returns whether some run has been where the comparison would lead with the other result.
-// It returns nil if the comparison is not the condition of a branch.
-func (t *Thread) otherWay(in *code.Instr, x, y value.Value) *bool {
+// otherWay returns where the comparison would lead with the other result, if it is the condition of a branch.
+func (t *Thread) otherWay(in *code.Instr, x, y value.Value) Goal {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
 	if block.Cond != in.Dst {
-		return nil
+		return Goal{}
 	}
 	to := block.Succs[value.Binary(in.Tok, in.Num, x, y).N].To
-	if f.Func.Blocks[to].Fate != code.GoesOn {
-		return &f.Func.Covered[f.block]
-	}
-	return &f.Func.Covered[to]
+	return Goal{f.Func, to, min(to+1, int32(len(f.Func.Blocks)-1))}
 }
 
 // noteDataTest offers a run with vague data, if a test of a process's own floats has a known result.
@@ -114,7 +117,7 @@ func (t *Thread) testsForZero(in *code.Instr) bool {
 
 // Draws reports whether the run gives a number for what a seeded generator yields, and offers one that does not.
 func (t *Thread) Draws() bool {
-	if !t.Whole || t.vague || t.reading() {
+	if !t.Whole || t.vague || t.sweep != nil || t.reading() {
 		return false
 	}
 	t.Offer(Option{Key: VagueData, Choice: 1, Site: VagueData, Parts: true})

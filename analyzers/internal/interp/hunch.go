@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"go/token"
 	"math/bits"
 	"slices"
@@ -21,6 +22,8 @@ type Hunch struct {
 	Vague   bool          // it is about a summary
 	guard   bool          // the other way returns at once
 	agreed  bool          // it is about the result of a collective
+	team    bool          // of only some processes
+	onValue bool          // it has picked a case of a merged value, and no way through the code
 	Empty   bool          // it is about whether an integer is zero
 	Murky   bool
 	Loop    bool // it decided whether a loop goes on
@@ -39,7 +42,10 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	h := &Hunch{
 		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
 		Murky: about.Is(value.Murky), Loop: q.Loop, agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
-		Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess),
+		onValue: q.onValue, Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess),
+	}
+	if about.IsTeams() {
+		h.Why, h.agreed, h.team = nil, true, true
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
 	t.allHunches = append(t.allHunches, h)
@@ -124,7 +130,7 @@ func (r *Run) PairedBut(ignored func(*code.Place) bool) bool {
 		if h.Murky || !r.Whole && !h.Loop && !h.guard {
 			return true // a library's argument may be what tells the ranks apart
 		}
-		if bits.OnesCount64(h.Fact.Ranks) > 1 {
+		if bits.OnesCount64(h.Fact.Ranks) > 1 || h.team || h.onValue {
 			return false
 		}
 		loner |= h.Fact.Ranks
@@ -144,7 +150,7 @@ func (r *Run) PairedBut(ignored func(*code.Place) bool) bool {
 // Differ reports whether two ranks' values can be taken to be different.
 func (r *Run) Differ(x, y value.Value) bool {
 	switch {
-	case x.Hash() == y.Hash() || x.Is(value.Murky) || y.Is(value.Murky):
+	case x.Hash() == y.Hash() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
 		return false
 	case x.Kind != value.KindUnknown && y.Kind != value.KindUnknown:
 		return true
@@ -158,7 +164,25 @@ func (r *Run) Differ(x, y value.Value) bool {
 // OnlyEmptiness reports whether all that keeps messages from being paired is that
 // processes have guessed whether something of their own is empty.
 func (r *Run) OnlyEmptiness() bool {
-	isOwn := func(h *Hunch) bool { return h.Why != nil && bits.OnesCount64(h.Fact.Ranks) == 1 }
-	return r.Whole && slices.ContainsFunc(r.allHunches, isOwn) &&
-		!slices.ContainsFunc(r.allHunches, func(h *Hunch) bool { return h.Murky || isOwn(h) && (!h.Empty || h.Loop) })
+	return r.Whole && slices.ContainsFunc(r.allHunches, (*Hunch).isOwn) &&
+		!slices.ContainsFunc(r.allHunches, func(h *Hunch) bool { return h.Murky || h.isOwn() && (!h.Empty || h.Loop) })
+}
+
+// OneLeftEarly reports whether all that keeps messages from being paired is one test that no peer has a test to
+// go with: of whether something of a process's own is empty, in no loop, or of its own floats, to end a loop.
+func (r *Run) OneLeftEarly() bool {
+	var site uint64
+	return r.Whole && !slices.ContainsFunc(r.allHunches, func(h *Hunch) bool {
+		if !h.isOwn() {
+			return h.Murky
+		}
+		site = cmp.Or(site, h.Site)
+		fn, block := h.At.Func, &h.At.Func.Blocks[h.At.Block]
+		return h.Murky || h.Site != site || !(h.Empty && !h.Loop && block.Loop == 0 || h.Loop && fn.ComparesFloats(block))
+	}) && site != 0
+}
+
+// isOwn reports whether one process alone has made the hunch, and has gone its way by it.
+func (h *Hunch) isOwn() bool {
+	return h.Why != nil && !h.onValue && bits.OnesCount64(h.Fact.Ranks) == 1
 }

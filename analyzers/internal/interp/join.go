@@ -22,6 +22,8 @@ func (t *Thread) Join(a, b, cond value.Value, exact bool) value.Value {
 		return t.joinParts(a, b, cond, exact)
 	case value.Same(a, b):
 		return a
+	case t.sweep != nil && (a.MayRefer() || b.MayRefer()) && t.failSweep():
+		return a
 	}
 	if e := cond.Expr(token.LSS); e != nil && e.Float && exact {
 		switch { // if a < b { a = b }, in any of its spellings
@@ -34,6 +36,9 @@ func (t *Thread) Join(a, b, cond value.Value, exact bool) value.Value {
 		return t.Join(b, a, e.X, true)
 	}
 	exact = exact && a.Arms()+b.Arms() <= value.MaxArms
+	if !exact && (isList(a) || isList(b)) {
+		a, b = t.anyCase(a), t.anyCase(b)
+	}
 	if (a.Kind == value.KindSlice || b.Kind == value.KindSlice) && a.Arms()+b.Arms() == 2 {
 		// Lists of pointers stay apart: a merged one would lose what they point to.
 		if x, y := t.Slice(a), t.Slice(b); !exact || !t.HoldsRefs(x) && !t.HoldsRefs(y) {
@@ -44,6 +49,20 @@ func (t *Thread) Join(a, b, cond value.Value, exact bool) value.Value {
 		return value.Choice(cond, a, b)
 	}
 	return t.summarize(a, b, cond)
+}
+
+// isList reports whether v, or a case of it, is a slice.
+func isList(v value.Value) bool {
+	e := v.Expr(token.IF)
+	return v.Kind == value.KindSlice || e != nil && (isList(e.Y) || isList(e.Z))
+}
+
+// anyCase returns a value that stands for each case of a choice.
+func (t *Thread) anyCase(v value.Value) value.Value {
+	if e := v.Expr(token.IF); e != nil {
+		return t.blur(e.Y, e.Z, e.X)
+	}
+	return v
 }
 
 func (t *Thread) summarize(a, b, by value.Value) value.Value {
@@ -77,6 +96,9 @@ func (t *Thread) summarize(a, b, by value.Value) value.Value {
 				v = v.From(lost)
 			}
 		}
+	}
+	if !a.MayRefer() && !b.MayRefer() {
+		return v.Outweighed(a, b)
 	}
 	return v
 }

@@ -14,11 +14,12 @@ type loopState struct {
 	key, site uint64
 	value.Traversal
 	// What the thread had done when the loop began.
-	steps, effects, collectives, built int
-	markedAt                           int // the step at which its counter was first marked
+	steps, effects, collectives, built, flops int
+	markedAt                                  int // the step at which its counter was first marked
 
 	mayHaveEnded bool        // a speculation has taken an exit whose condition is unknown
 	passes       int         // made over it with summary values; 0 if it runs concretely
+	cases        int         // of a table, each of which needs a pass
 	before       []write     // memory at the start of the current pass
 	serial       int         // of the last object made before that pass
 	count        value.Value // what decides how often a summarized loop runs
@@ -44,7 +45,7 @@ func (t *Thread) startLoop(loop *code.Loop) {
 	f := t.Frame
 	f.loops = append(f.loops, &loopState{
 		Loop: loop, key: f.Moment(), site: ^f.Site(),
-		steps: t.Steps - t.othersSteps, effects: t.Effects, collectives: t.Meetings, built: t.built,
+		steps: t.Steps - t.othersSteps, effects: t.Effects, collectives: t.Meetings, built: t.built, flops: t.flops,
 	})
 }
 
@@ -81,12 +82,32 @@ func (f *Frame) summarizing() bool {
 	return slices.ContainsFunc(f.loops, func(l *loopState) bool { return l.passes > 0 })
 }
 
+// openLoop returns the innermost loop of unknown length that a speculation is in, or nil.
+func (t *Thread) openLoop() *loopState {
+	for f := t.Frame; f != nil && t.Speculating > 0; f = f.Parent {
+		for _, l := range slices.Backward(f.loops) {
+			if l.mayHaveEnded && (l.Counter == nil || l.passes > 0 || l.Counter.Bound >= 0 && f.regs[l.Counter.Bound].Is(value.Natural)) {
+				return l
+			}
+		}
+	}
+	return nil
+}
+
 // repeat handles a back edge outside a speculation. It returns the jump to take,
 // which either starts a trip or is where a summary of the loop came out.
 func (t *Thread) repeat(j jump) (next jump, isTrip bool) {
 	t.Frame.leaveLoops(j.to)
 	l := t.Frame.loop()
 	quiet := t.Effects == l.effects && (t.Speculating > 0 || !t.loud[l.site])
+	if quiet && t.sweepPays(l, j) {
+		j.args = slices.Clone(j.args)
+		if out, _ := t.trySweep(l, j, true, false); t.Halt != Running {
+			return j, false
+		} else if len(out) == 1 {
+			return out[0], false
+		}
+	}
 	if quiet && t.tooLong(l, j) {
 		j.args = slices.Clone(j.args)
 		again := j
@@ -149,7 +170,7 @@ func (t *Thread) tooLong(l *loopState, j jump) bool {
 		if limit = structuralLoopSteps; counted && t.cost(l, left) > limit/2 {
 			t.shrink(t.pin(t.get(l.Counter.Bound)))
 		}
-	case l.Numeric:
+	case l.Numeric, t.flops != l.flops && !l.Structural:
 		limit = numericLoopSteps
 	case l.Structural && !l.mayHaveEnded:
 		limit = structuralLoopSteps
@@ -162,7 +183,6 @@ func (t *Thread) tooLong(l *loopState, j jump) bool {
 // the paths that left the loop during that pass then stand for all trips.
 func (s *speculation) repeat(j jump) bool {
 	t, f := s.t, s.t.Frame
-	f.leaveLoops(j.to)
 	l := f.loop()
 	if l.passes == 0 && !t.tooLong(l, j) {
 		l.Trips++
@@ -180,7 +200,7 @@ func (s *speculation) repeat(j jump) bool {
 	for i, phi := range f.Func.Blocks[j.to].Phis {
 		j.args[i] = t.blur(f.regs[phi], j.args[i], l.count)
 	}
-	if l.passes++; !t.generalized || l.passes > maxPasses {
+	if l.passes++; (!t.generalized || l.passes > maxPasses+l.cases) && l.Trips > l.cases {
 		return false
 	}
 	l.before, l.serial = s.written(), t.serial

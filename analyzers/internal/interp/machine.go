@@ -15,6 +15,7 @@ type Machine struct {
 	functions map[*code.Func]*Function
 	targets   map[string]*Target
 	loud      map[uint64]bool // branches and loops that can't be merged
+	unswept   map[uint64]bool // loops, with their callers, that a sweep can't stand for
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
 	caps      map[uint64]int64 // on settings that have made a loop too long
@@ -37,7 +38,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
-		roles: map[uint64]role{}, caps: map[uint64]int64{},
+		unswept: map[uint64]bool{}, roles: map[uint64]role{}, caps: map[uint64]int64{},
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m

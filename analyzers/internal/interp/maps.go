@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -49,6 +48,11 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 		key = t.Settle(key)
 	}
 	i, sure := find(a, key)
+	if l := t.openLoop(); !sure && l != nil && key.HasInput() && value.AnyPart(held, value.Value.Refers) {
+		// A parser's table of variables or of setters: each line may name any, so passes take them in turn.
+		l.cases = max(l.cases, len(a.Keys))
+		return a.Elems[l.Trips%len(a.Keys)], value.Derive(value.SaltFound, key).With(value.Input)
+	}
 	if !sure && isTable(held) && (!key.Is(value.Summary) || key.Is(value.Input)) {
 		i, sure = t.pick(key, a.Keys, a.Elems), true
 	}
@@ -59,10 +63,6 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 		return value.Value{Why: key.Why}, value.Value{Why: key.Why}
 	case held.Kind == value.KindUnknown:
 		v = value.Derive(value.SaltPart, held, key).With(held.Marks & value.Input)
-	case key.Is(value.Input) && !slices.ContainsFunc(a.Elems, func(e value.Value) bool { return e.Kind != value.KindRef }):
-		// A parser's table of variables: a store may go to any of them.
-		v = value.Derive(value.SaltPart, held, key).With(value.Input)
-		v.P = &value.Expr{Op: token.CASE, X: value.Tuple(a.Elems...)}
 	default:
 		v = value.Vary(t.AnyElement(held), key)
 	}
@@ -156,9 +156,9 @@ func (t *Thread) pick(key value.Value, keys, elems []value.Value) int {
 		}
 	}
 	for i, k := range keys {
-		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: new(bool)}
+		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: Goal{t.base, 0, 1}}
 		if fn, ok := elems[i].P.(*Closure); ok && t.Resolve(fn.Target).Func != nil {
-			q.leadsTo = &fn.Func.Covered[0]
+			q.leadsTo.fn = fn.Func
 		}
 		if t.Decide(value.Equal(k, key), q) {
 			return i

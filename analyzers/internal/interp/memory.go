@@ -122,7 +122,11 @@ func (t *Thread) Peek(r *value.Ref) value.Value {
 	if r.Parent == nil {
 		return r.Obj.Val
 	}
-	return t.element(t.Peek(r.Parent), r.Index)
+	all := t.Peek(r.Parent)
+	if s := r.Via; s != nil && r.Index.Kind != value.KindInt {
+		all = t.shownBy(s, all)
+	}
+	return t.element(all, r.Index)
 }
 
 func (t *Thread) element(v, index value.Value) value.Value {
@@ -144,26 +148,46 @@ func (t *Thread) element(v, index value.Value) value.Value {
 
 // AnyElement returns a value that stands for each element of an array or a map.
 func (t *Thread) AnyElement(v value.Value) value.Value {
-	all := v.Rest()
-	if v.Kind == value.KindString {
+	switch a, _ := v.P.(*value.Aggregate); {
+	case v.Kind == value.KindString:
 		return value.Derive(value.SaltPart, v)
+	case a == nil || len(a.Elems) == 0:
+		return v.Rest()
+	default:
+		return t.blur(a.Rest, t.anyOf(v.Shared().P.(*value.Aggregate), 0, len(a.Elems)).Because(v.Why), value.Value{})
 	}
-	for i := range v.Parts() {
-		// Most lists hold plain numbers, each of which only adds to the summary.
-		if e := v.Part(i); all.Is(value.Summary) && all.P == nil && e.P == nil && e.Kind <= value.KindUnknown && !e.Is(value.Input) && !all.Is(value.Input|value.NonNil) {
-			all = all.From(e)
+}
+
+// anyOf returns a value that stands for each of n elements of an aggregate that no longer changes.
+func (t *Thread) anyOf(a *value.Aggregate, from, n int) value.Value {
+	if known := a.Any; known != nil && known.From == from && known.Count == n {
+		return known.Val
+	}
+	all, refers := a.Elems[from], false
+	for _, e := range a.Elems[from : from+n] {
+		if all.Is(value.Summary) && isPlain(all) && isPlain(e) {
 			all.N = int64(ident.Mix(uint64(all.N), e.Hash()))
-			all.Marks &= value.Contagious | value.Summary
+			all = all.From(e)
 		} else {
-			all = t.blur(all, e, value.Value{})
+			all, refers = t.blur(all, e, value.Value{}), refers || value.AnyPart(e, value.Value.Refers)
 		}
 	}
-	t.Steps += v.Parts()
+	if t.Steps += n / 2; !refers && t.Halt == Running {
+		a.Any = &value.Blend{From: from, Count: n, Val: all.Shared()}
+	}
 	return all
+}
+
+// isPlain reports whether v is a number that would only add to the identity of a summary.
+func isPlain(v value.Value) bool {
+	return v.Kind <= value.KindUnknown && v.Arms() == 1 && !v.Is(value.Input|value.NonNil)
 }
 
 // Poke stores v at r, without the checks of an access by the program.
 func (t *Thread) Poke(r *value.Ref, v value.Value) {
+	if t.sweep != nil {
+		v = t.weaken(r, v)
+	}
 	var buf [6]*value.Ref
 	path := buf[:0]
 	for step := r; step.Parent != nil; step = step.Parent {
@@ -213,13 +237,6 @@ func (t *Thread) Load(p value.Value) value.Value {
 
 // Store writes through the pointer p as the program does.
 func (t *Thread) Store(p, v value.Value) {
-	if e := p.Expr(token.CASE); e != nil {
-		for _, one := range e.X.PartList() {
-			r := t.Pointer(one)
-			t.Poke(r, t.blur(t.Peek(r), v, p))
-		}
-		return
-	}
 	r := t.Pointer(p)
 	t.Access(value.Region{At: r}, Writing)
 	r.Obj.Unordered = nil
@@ -255,7 +272,7 @@ func (t *Thread) Content(s *value.Slice) value.Value {
 func (t *Thread) Fill(s *value.Slice, content value.Value) {
 	n := int(s.Length.N)
 	switch {
-	case s.Whole():
+	case s.Whole() && t.sweep == nil:
 		t.set(s.Array.Obj, content.Shared())
 	case s.Offset.Kind == value.KindInt && s.Length.Kind == value.KindInt && (n <= MaxCopied || n <= content.Parts()):
 		for i := range n {
@@ -294,4 +311,13 @@ func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
 		}
 	}
 	return v
+}
+
+// shownBy returns an array in which an unknown index of the slice s can find no more than s shows of all.
+func (t *Thread) shownBy(s *value.Slice, all value.Value) value.Value {
+	from, n := s.Offset.N, s.Length.N
+	if s.Offset.Kind != value.KindInt || s.Length.Kind != value.KindInt || from < 0 || n < 1 || from+n > int64(all.Parts()) || isTable(all) {
+		return all
+	}
+	return value.UniformArray(t.anyOf(all.Shared().P.(*value.Aggregate), int(from), int(n)).Because(all.Why))
 }

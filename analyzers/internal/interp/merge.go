@@ -43,6 +43,11 @@ func (g *guard) and(cond value.Value, vague, byIf bool) *guard {
 	return &guard{g, cond, g.depth + 1, vague || g.vague, byIf || g.byIf}
 }
 
+// under reports whether g adds to another guard, or is it.
+func (g *guard) under(ancestor *guard) bool {
+	return g == ancestor || g != nil && g.parent.under(ancestor)
+}
+
 // below returns the conditions from g up to, but without, its ancestor.
 func (g *guard) below(ancestor *guard) value.Value {
 	cond := value.Bool(true)
@@ -128,6 +133,9 @@ func (s *speculation) run() jump {
 		p := s.pending[0]
 		s.pending = s.pending[1:]
 		s.resume(p)
+		for p.guard != nil && p.guard.vague && !t.Frame.summarizing() && !slices.ContainsFunc(s.pending, func(q *path) bool { return q.guard.under(p.guard.parent) }) {
+			p.guard = p.guard.parent // all ways through a summarized loop have met
+		}
 		if len(s.pending) == 0 && !t.Frame.summarizing() {
 			return p.jump
 		}
@@ -154,7 +162,8 @@ func (s *speculation) follow(p *path) {
 				s.regs = slices.Clone(f.regs)
 				t.Steps += len(f.regs) / 16
 			}
-			if !s.repeat(j) {
+			f.leaveLoops(j.to)
+			if s.sweep(j, p.guard) || !s.repeat(j) {
 				return
 			}
 		}

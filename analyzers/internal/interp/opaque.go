@@ -51,7 +51,7 @@ func (t *Thread) CallOpaque(c *Invocation, args []value.Value, salt uint64) valu
 	sum := t.Digest(salt, args...).Decode()
 	sum.Marks &^= value.Input
 	if sum.Why != nil && slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind > value.KindUnknown || v.Is(value.Murky) }) {
-		sum.Marks |= value.Murky
+		sum.Marks |= value.Mixed
 	}
 	if t.Scramble(sum, args...) {
 		t.GoBlind()
@@ -83,7 +83,7 @@ func (t *Thread) Scramble(by value.Value, args ...value.Value) (holdsResource bo
 			if v.Refers() {
 				return v
 			}
-			return value.Derive(value.SaltBlur, v, by).With(value.Murky | value.Summary)
+			return value.Derive(value.SaltBlur, v, by).With(value.Mixed | value.Summary)
 		}))
 	}
 	return holdsResource
@@ -97,7 +97,7 @@ func (t *Thread) UnknownResults(c *Invocation, sum value.Value, mixed bool) valu
 		if letter == code.ResultOther || letter == code.ResultRequest {
 			v = value.Derive(t.Frame.Moment(), v).With(v.Marks & value.Input) // two calls give two objects
 			if mixed && v.Why != nil {
-				v.Marks |= value.Murky
+				v.Marks |= value.Mixed
 			}
 		}
 		return v
@@ -126,7 +126,7 @@ func (t *Thread) SummarizeCalls(v, by value.Value) bool {
 		params[i] = value.Derive(uint64(i), by).With(by.Marks & value.Input)
 	}
 	if by.Why != nil {
-		by.Marks |= value.Murky // the function may use only the uniform parts
+		by.Marks |= value.Mixed // the function may use only the uniform parts
 	}
 	start, underIf := t.checkpoint(), t.UnderIf
 	t.Speculating, t.UnderIf = t.Speculating+1, true

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 )
 
@@ -29,8 +30,35 @@ type Option struct {
 	TurnsOff  bool // it leaves out something optional
 	// Parts says that processes go different ways under it.
 	Parts bool
-	// Covered, if set, says whether some run has entered the block that it leads to.
-	Covered *bool
+	Leads Goal
+}
+
+// A Goal is the blocks that an option may lead to. It is zero if they are not known.
+type Goal struct {
+	fn       *Function
+	from, to int32
+}
+
+// IsKnown reports whether g says where an option leads.
+func (g Goal) IsKnown() bool { return g.fn != nil }
+
+// IsNew reports whether g holds a block that no run has entered, and on which the job may go on.
+func (g Goal) IsNew() bool {
+	for i := g.from; i < g.to; i++ {
+		if !g.fn.Covered[i] && g.fn.Blocks[i].Fate == code.GoesOn {
+			return true
+		}
+	}
+	return false
+}
+
+// goal returns the blocks that the branch of the current block decides about, as far as they start at a successor.
+func (f *Frame) goal(to int32) Goal {
+	const horizon = 32
+	if last := int32(len(f.Func.Blocks) - 1); to == last {
+		return Goal{fn: f.Func}
+	}
+	return Goal{f.Func, to, min(max(to+1, f.Func.Blocks[f.block].Join), to+horizon)}
 }
 
 // Deviates reports whether the plan takes the other way at the choice with the key.

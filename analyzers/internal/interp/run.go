@@ -25,6 +25,7 @@ type Run struct {
 	over      bool
 	Again     bool // it must start over
 	Aborted   bool // a process has ended the job
+	GaveUp    bool // it has hit a limit
 	Hung      bool // it is known to hang, whatever follows
 	Blind     bool // code that replay can't see may have communicated
 	IdlePolls int
@@ -32,6 +33,7 @@ type Run struct {
 	Loose string
 	// Objection is why the job failed, if other settings might help.
 	Objection *Objection
+	complaint *Objection // the last that has not ended the job at once
 
 	rulings    []ruling
 	allHunches []*Hunch      // since the processes were last in step

@@ -36,9 +36,12 @@ type role uint8
 
 const (
 	plain  role = iota + 1
+	count       // of the trips of a loop that communicates
+	extent      // a length is computed from it
 	period      // something is due when a count is a multiple of it
 	divisor
-	teamSize // it divides the rank or the size
+	problem  // it is shared out among the processes
+	teamSize // it divides the rank or the size, or picks a team
 	rows     // times columns, it is compared with the size
 	columns
 	label // it must differ from the others
@@ -52,7 +55,9 @@ type Setting struct {
 	// Chosen says that replay has picked the value, and that it is no default.
 	Chosen bool
 	// Hints are the constants that the program has compared it with.
-	Hints   []int64
+	Hints []int64
+	// Shared says that the program deals out the remainder when it divides the setting among the processes.
+	Shared  bool
 	moment  uint64 // of its first use, if it is decoded from a message
 	users   uint64 // processes
 	aliases []uint64
@@ -71,22 +76,33 @@ func (r *Run) Chosen() bool { return r.chosen }
 
 // Object ends the path, which fails the job because of the values.
 func (t *Thread) Object(about ...value.Value) {
-	var marks value.Marks
-	for _, v := range about {
-		marks |= v.Marks
-	}
 	if t.Halt == Running && t.Speculating == 0 && t.Objection == nil && t.chosen {
-		t.Objection = &Objection{Site: t.Frame.Site(), Hints: t.lastCompared}
-		// A test such as isPowerOfTwo(n) gives a result that bears no trace of n.
-		const recently = 500
-		traceless := marks&(value.Settings|value.FromRank) == 0
-		for _, s := range slices.Backward(t.Settings) {
-			if s.Chosen && (traceless && t.Steps-s.used < recently || s.Val.Is(marks&value.Settings)) {
-				t.Objection.Settings = append(t.Objection.Settings, s)
-			}
+		if t.Objection = t.objection(about...); t.complaint != nil && !value.Derive(0, about...).Is(value.Settings) {
+			t.Objection = t.complaint
 		}
 	}
 	t.Die()
+}
+
+// complain notes a test of settings that has made the program return an error. The job may fail over it later.
+func (t *Thread) complain(cond value.Value) {
+	if t.Speculating == 0 && t.chosen && cond.Is(value.Settings) {
+		t.complaint = t.objection(cond)
+	}
+}
+
+func (t *Thread) objection(about ...value.Value) *Objection {
+	marks := value.Derive(0, about...).Marks
+	o := &Objection{Site: t.Frame.Site(), Hints: t.lastCompared}
+	// A test such as isPowerOfTwo(n) gives a result that bears no trace of n.
+	const recently = 500
+	traceless := marks&(value.Settings|value.FromRank) == 0
+	for _, s := range slices.Backward(t.Settings) {
+		if s.Chosen && (traceless && t.Steps-s.used < recently || s.Val.Is(marks&value.Settings)) {
+			o.Settings = append(o.Settings, s)
+		}
+	}
+	return o
 }
 
 func (r *Run) setting(key uint64) *Setting {
@@ -136,6 +152,8 @@ func (r *Run) scaled(key uint64) int64 {
 		return sides[role-rows]
 	case role == period && r.Scale != Roomy && r.Scale != Uneven:
 		return 1
+	case role == count && r.Scale != Roomy:
+		return 2 + value.Bool(r.Scale == Uneven || !r.Lean && size == 2).N
 	case role == teamSize, role == period, role == divisor && (r.Scale == Small || r.Scale == AsWritten):
 		return 2
 	case r.Scale == Roomy:
@@ -158,7 +176,7 @@ func (t *Thread) pin(v value.Value) value.Value {
 const maxSettings = 48
 
 func (t *Thread) pinUnknown(v value.Value) value.Value {
-	if e := v.Expr(token.IF); e != nil && e.X.Why == nil && isAboutInput(e.X) && !t.reading() {
+	if e := v.Expr(token.IF); e != nil && (e.X.Why == nil || !e.X.Why.Outside && !e.X.Is(value.FromRank)) && isAboutInput(e.X) && !t.reading() {
 		hasDefault := e.Y.HasInput() != e.Z.HasInput()
 		if t.Shrunk = t.Shrunk || hasDefault; hasDefault && t.Scale == AsWritten {
 			t.Decide(e.X, Question{Prefer: e.Z.HasInput()})
@@ -236,14 +254,40 @@ func (t *Thread) reading() bool {
 // assign notes the role of the setting that v is, if it is one, and starts over if that changes its value.
 func (t *Thread) assign(v value.Value, r role) {
 	for _, s := range t.Settings {
-		if (s.Chosen || r == period && t.Whole && t.Scale == Small && !t.fixes(s.Key)) && s.Val.N == v.N && v.Marks&value.Settings == s.Val.Marks&value.Settings && t.roles[s.Key] < r {
+		if (s.Chosen || r <= period && t.Whole && t.Scale == Small && !t.fixes(s.Key)) && s.Val.N == v.N && v.Marks&value.Settings == s.Val.Marks&value.Settings && t.roles[s.Key] < r {
 			before, _ := t.preferred(s.Key)
 			t.roles[s.Key] = r
 			now, _ := t.preferred(s.Key)
 			// A label must change at once. The rest can wait for the next run, which saves a run for each.
-			if t.Stale = t.Stale || now != before || !s.Chosen && now < v.N; now != before && r == label {
+			if t.Stale = t.Stale || now != before && r != count || !s.Chosen && now < v.N && r == period; now != before && r == label {
 				t.restart()
 			}
+		}
+	}
+}
+
+// noteLength notes that the settings behind a list's length are more than counts.
+func (t *Thread) noteLength(n value.Value) {
+	for _, s := range t.Settings {
+		if s.Val.Is(n.Marks&value.Settings) && t.roles[s.Key] < extent {
+			t.Stale = t.Stale || t.roles[s.Key] == count
+			t.roles[s.Key] = extent
+		}
+	}
+}
+
+// noteShares notes whether the program, as it divides v among the processes, sees to the remainder.
+func (t *Thread) noteShares(v value.Value, unequal bool) {
+	for _, s := range t.Settings {
+		s.Shared = s.Shared || unequal && s.Val.Is(v.Marks&value.Settings)
+	}
+}
+
+// UseAsColor notes that v says which team a process is in.
+func (t *Thread) UseAsColor(v value.Value) {
+	for _, s := range t.Settings {
+		if v.Marks&value.Settings == s.Val.Marks&value.Settings && v.Is(value.FromRank) {
+			t.assign(s.Val, teamSize)
 		}
 	}
 }
@@ -267,7 +311,7 @@ func (t *Thread) FlagValue(kind string, key uint64, deflt value.Value) value.Val
 	v, isInt := deflt, strings.Contains(kind, "nt")
 	_, deviates := t.Choices[key]
 	n, ok := t.preferred(key)
-	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && (deflt.N > large || t.Lean || t.caps[key] != 0 || t.roles[key] == period) && n < deflt.N
+	shrinks := ok && t.Scale != AsWritten && !deviates && isInt && (deflt.N > large || t.Lean || t.caps[key] != 0 || t.roles[key] == period || t.roles[key] == count) && n < deflt.N
 	switch {
 	case deviates && kind == "Float64":
 		v = value.Value{Kind: value.KindFloat, N: n}
@@ -313,9 +357,9 @@ func (t *Thread) noteGrid(product value.Value) {
 }
 
 // hintSetting offers values on both sides of a constant that a setting is compared with.
-func (t *Thread) hintSetting(x, constant value.Value, covered *bool) {
+func (t *Thread) hintSetting(x, constant value.Value, leads Goal) {
 	for _, s := range t.Settings {
-		expected, odd := Option{Covered: covered}, Option{Covered: covered, Odd: true}
+		expected, odd := Option{Leads: leads}, Option{Leads: leads, Odd: true}
 		switch n := constant.N; {
 		case !s.Val.Is(x.Marks&value.Settings) || !value.Same(s.Val, x):
 		case x.Kind == value.KindFloat || constant.Kind == value.KindFloat:
@@ -334,6 +378,15 @@ func (t *Thread) hintSetting(x, constant value.Value, covered *bool) {
 			if x.N >= n && n > 1 {
 				t.offerValue(s, value.Int(n-1), odd)
 			}
+		}
+	}
+}
+
+// hintFewer offers settings under which some processes have fewer than n items, which the program tests its share for.
+func (t *Thread) hintFewer(share value.Value, n int64, leads Goal) {
+	for _, s := range t.Settings {
+		if fewer := n*int64(t.Size) - 1; leads.IsNew() && s.Val.Is(share.Marks&value.Settings) && s.Val.N > fewer {
+			t.offerValue(s, value.Int(fewer), Option{Leads: leads, Parts: true, Odd: true})
 		}
 	}
 }

@@ -50,6 +50,7 @@ type cutInProgress struct {
 const (
 	sharedLoopSteps = 10_000  // a loop that all ranks run may take this long uncut
 	loneLoopSteps   = 100_000 // cutting any other loses the pairing of messages
+	costlyTrip      = 500     // a setting that says how many of these there are is kept small
 	lastTrips       = 3       // run after the last cut
 	maxLandmarks    = 3
 	maxCuts         = maxLandmarks + 3
@@ -58,6 +59,9 @@ const (
 func (t *Thread) shorten(l *loopState, j jump) {
 	if c := l.Counter; c != nil {
 		j.args[c.Phi].Marks |= value.Counting
+		if bound := t.pin(t.get(c.Bound)); l.Trips == 1 && bound.Is(value.Settings) && t.Effects != l.effects && t.cost(l, 0) > costlyTrip {
+			t.assign(bound, count)
+		}
 	}
 	l.markedAt = cmp.Or(l.markedAt, t.Steps)
 	shared := t.sharedLoop(l)

@@ -26,7 +26,8 @@ type Thread struct {
 	Born    int           // the step at which it was started
 	Spawn   *code.Place   // its go statement
 
-	panicked    bool // and not yet recovered
+	panicked    bool   // and not yet recovered
+	sweep       *sweep // under way, or nil
 	Speculating int
 	UnderIf     bool // the path of a speculation depends on more than how often loops run
 	Probing     bool // it is trying the last trip of a loop
@@ -35,6 +36,7 @@ type Thread struct {
 	Effects     int  // communication and synchronization so far
 	Meetings    int  // calls that all processes must make
 	built       int  // times that it has put a known integer in a list or a map
+	flops       int  // operations on floats
 	joining     int  // lists, one inside another
 	indexedAt   int  // the last step at which a loop's counter was an index
 	turnedAt    int  // and at which a branch depended on the process
@@ -92,6 +94,7 @@ func (t *Thread) restart() {
 
 func (t *Thread) giveUp(reason string) {
 	t.LimitHit(t.Here(), reason)
+	t.GaveUp = true
 	t.EndRun()
 }
 

@@ -12,7 +12,7 @@ func (t *Thread) deferCall(in *code.Instr, args []value.Value) {
 	if owner, ok := t.get(code.Operand(in.N)).P.(*Frame); ok {
 		f = owner
 	}
-	if (f.forked || f != t.Frame) && !t.Effect() {
+	if (f.forked || f != t.Frame || t.sweep != nil) && !t.Effect() {
 		return
 	}
 	f.defers = append(f.defers, deferred{in, f.block, f.index, args})

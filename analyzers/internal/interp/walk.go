@@ -143,7 +143,7 @@ func (t *Thread) LoseTrack(v value.Value) (replacement value.Value) {
 			r.Lose()
 		}
 		if v.Refers() && v.Kind != value.KindIface {
-			replacement.Marks |= value.Murky
+			replacement.Marks |= value.Mixed
 		}
 	}}
 	w.walk(v)

@@ -69,7 +69,7 @@ func (l *lowerer) function(src *ir.Function) *code.Func {
 	if !layOut(fn, b.exit) {
 		return nil
 	}
-	describeLoops(fn)
+	b.describeLoops()
 	return fn
 }
 

@@ -41,7 +41,7 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 		}
 	case *ir.Store:
 		in = b.op(code.Store, s.Addr, s.Val)
-		in.Num = numOf(s.Val.Type())
+		in.Num, in.Flags = numOf(s.Val.Type()), flagIf(isFloats(s.Val.Type()), code.OnFloats)
 	case *ir.BinOp:
 		in = b.op(code.Binary, s.X, s.Y)
 		in.Tok, in.Num = s.Op, numOf(s.X.Type())
@@ -120,7 +120,7 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 		}
 	case *ir.Call:
 		in = b.call(&s.Call)
-		in.Flags = b.errorFlags(s) | b.dropFlag(s)
+		in.Flags |= b.errorFlags(s) | b.dropFlag(s)
 	case *ir.Go:
 		in = b.call(&s.Call)
 		in.Flags = code.Spawned
@@ -194,9 +194,9 @@ func (b *body) call(c *ir.CallCommon) code.Instr {
 		if len(c.Args) > 0 {
 			in.Num, in.N = numOf(c.Args[0].Type()), arrayLen(c.Args[0].Type())
 		}
-		if in.Name == "append" {
+		if in.Name == "append" || in.Name == "copy" || in.Name == "clear" {
 			if list, ok := c.Args[0].Type().Underlying().(*types.Slice); ok {
-				in.Num = numOf(list.Elem())
+				in.Num, in.Flags = numOf(list.Elem()), flagIf(isFloats(list.Elem()), code.OnFloats)
 			}
 		}
 		return in

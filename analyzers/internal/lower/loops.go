@@ -8,17 +8,24 @@ import (
 
 // defs says where each register of a function is set.
 type defs struct {
-	fn    *code.Func
-	block []int32
-	instr []*code.Instr // nil for a parameter or a phi
+	fn     *code.Func
+	block  []int32
+	instr  []*code.Instr // nil for a parameter or a phi
+	floats []bool
 }
 
 // describeLoops fills in fn.Carried, and what each loop does and counts.
-func describeLoops(fn *code.Func) {
+func (b *body) describeLoops() {
+	fn := b.fn
 	if len(fn.Loops) == 1 {
 		return
 	}
-	d := defs{fn, make([]int32, fn.Regs), make([]*code.Instr, fn.Regs)}
+	d := defs{fn, make([]int32, fn.Regs), make([]*code.Instr, fn.Regs), make([]bool, fn.Regs)}
+	for v, op := range b.ops {
+		if op >= 0 {
+			d.floats[op] = isFloats(v.Type())
+		}
+	}
 	for i := range fn.Blocks {
 		block := &fn.Blocks[i]
 		for _, phi := range block.Phis {
@@ -41,6 +48,7 @@ func (d defs) findCarried() {
 	carried := make([]bool, d.fn.Regs)
 	for i := range d.fn.Blocks {
 		use := func(ops ...code.Operand) {
+			d.noteYields(ops, int32(i))
 			for _, op := range ops {
 				if op >= 0 && !carried[op] && !d.fn.Loops[d.fn.Blocks[d.block[op]].Loop].Contains(int32(i)) {
 					carried[op] = true
@@ -55,6 +63,19 @@ func (d defs) findCarried() {
 		for _, e := range block.Succs {
 			use(block.Cond)
 			use(e.Args...)
+			d.noteYields(e.Args, e.To)
+		}
+	}
+}
+
+// noteYields marks the loops that set the operands, and that the block which uses them lies beyond.
+func (d defs) noteYields(ops []code.Operand, user int32) {
+	for _, op := range ops {
+		if op < 0 || d.floats[op] || d.fn.Blocks[user].Fate != code.GoesOn {
+			continue
+		}
+		for l := &d.fn.Loops[d.fn.Blocks[d.block[op]].Loop]; !l.Contains(user); l = &d.fn.Loops[l.Parent] {
+			l.Yields = true
 		}
 	}
 }
@@ -104,6 +125,12 @@ func (d defs) counter(loop *code.Loop) *code.Counter {
 				continue
 			}
 			c.Bound, c.Test = test.Args[1], test.Tok
+			c.Fatal = d.fn.Blocks[block.Succs[1].To].Fate > block.Fate
+			if c.Most = 0; !c.Down && c.Bound < 0 {
+				c.Most = d.fn.Consts[^c.Bound].Int
+			} else if bound := d.def(c.Bound); !c.Down && bound != nil && bound.Name == "len" {
+				c.Most = max(0, bound.N)
+			}
 			switch {
 			case !d.steady(c.Bound, loop):
 			case test.Args[0] == phi && block == header, test.Args[0] == next && block.Succs[0].To == loop.Header:

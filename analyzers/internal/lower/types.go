@@ -158,6 +158,22 @@ func numOf(t types.Type) code.Num {
 	return code.Other
 }
 
+// isFloats reports whether a value of type t holds nothing but floats or complex numbers.
+func isFloats(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return isFloats(u.Elem())
+	case *types.Struct:
+		for f := range u.Fields() {
+			if !isFloats(f.Type()) {
+				return false
+			}
+		}
+		return true
+	}
+	return numOf(t).IsFloat() || numOf(t) == code.Complex
+}
+
 // arrayLen returns the length of the array that t is or points to, or -1.
 func arrayLen(t types.Type) int64 {
 	if ptr, ok := t.Underlying().(*types.Pointer); ok {

@@ -14,9 +14,9 @@ type callSite struct {
 
 // account notes that replay has reached a call. If it could not check the call, lacks says why.
 func (j *Job) account(at *code.Place, lacks string) {
-	if j.unsettled = j.unsettled || lacks != ""; lacks == "" {
-		j.checked[at.Site] = true
-	}
+	j.unsettled = j.unsettled || lacks != ""
+	always, reached := j.checked[at.Site]
+	j.checked[at.Site] = lacks == "" && (always || !reached)
 	j.reach(at, lacks)
 }
 

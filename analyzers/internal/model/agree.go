@@ -50,7 +50,11 @@ func Disagreement(a, b *Entry) string {
 	}
 	m, mKnown := a.BlockLength()
 	n, nKnown := b.BlockLength()
-	if mKnown && nKnown && m != n && !x.Uneven || x.Kind == calls.Bcast && (a.starves(b) || b.starves(a)) {
+	differ := mKnown && nKnown && m != n
+	if p, q := a.Block(), b.Block(); x.Has(calls.Op) && !x.Typed && p.per > 0 && p.per == q.per && p.Length.Why != nil && q.Length.Why != nil {
+		differ = differ || a.Thread.Differ(p.Length, q.Length)
+	}
+	if differ && !x.Uneven || x.Kind == calls.Bcast && (a.starves(b) || b.starves(a)) {
 		return OnLength
 	}
 	return ""

@@ -26,8 +26,9 @@ type Buffer struct {
 	Idle  bool // this rank's part in the call does not use it
 	// MayIdle says that the call may leave it alone, as on a root that replay does not know.
 	MayIdle  bool
-	indirect bool // a typed call sends what it points to
-	inPlace  bool // it is mpi.InPlace
+	indirect bool    // a typed call sends what it points to
+	inPlace  bool    // it is mpi.InPlace
+	reused   *Buffer // the array of a slice that a receive resizes, or nil
 }
 
 // Data is a message on its way.
@@ -84,7 +85,11 @@ func (t Thread) buffer(c *RuntimeCall, role calls.Role) *Buffer {
 	default:
 		b.At = t.Pointer(b.val)
 	}
-	t.measure(b)
+	if t.measure(b); b.Shape == code.ShapeResizable && role == calls.Recv && c.Call.Nonblocking {
+		if s, ok := t.Peek(b.At).P.(*value.Slice); ok && s.Offset.IsZero() {
+			b.reused = &Buffer{Buffer: b.Buffer, Region: value.Region{Span: s}}
+		}
+	}
 	return b
 }
 

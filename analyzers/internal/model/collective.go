@@ -93,7 +93,7 @@ func (t Thread) newEntry(o *Operation) *Entry {
 		e.setAsideBuffers()
 	}
 	e.Label, e.color, e.order = t.Settle(o.Arg(calls.Label)), t.Number(o.Arg(calls.Color)), t.Number(o.Arg(calls.Order))
-	if e.color.Kind == value.KindInt && e.color.N < 0 && e.color.N != calls.Undefined {
+	if t.UseAsColor(e.color); e.color.Kind == value.KindInt && e.color.N < 0 && e.color.N != calls.Undefined {
 		t.refuse(Refusal{Operation: o, Reason: BadColor, Value: e.color})
 	}
 	t.resolveInPlace(e)

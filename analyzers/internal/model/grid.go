@@ -34,7 +34,7 @@ func (t Thread) bools(v value.Value) ([]int, bool) {
 	var bits []int
 	for _, e := range elems {
 		if ok = ok && (e.Kind == value.KindInt || e.Why == nil && !e.Is(value.Murky)); ok {
-			bits = append(bits, int(value.Bool(t.Decide(e, interp.Question{Prefer: true})).N))
+			bits = append(bits, int(value.Bool(t.Decide(e, interp.Question{Prefer: !t.Bare})).N))
 		}
 	}
 	return bits, ok

@@ -44,7 +44,7 @@ type Job struct {
 	Doubtful    []finding.Fault
 	topics      map[*code.Func][]topic // of the messages of each function and its callees
 	ways        map[receiveWay]bool
-	checked     map[uint64]bool // calls, by site
+	checked     map[uint64]bool // whether it has checked a call each time, by site
 	held        []provisional
 	unsettled   bool // some call has not been checked, or has not been matched
 	adrift      bool // replay has let go of a message that nothing had matched

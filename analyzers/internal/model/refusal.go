@@ -45,6 +45,7 @@ const (
 	WrongCountSum // got in the counts, want in the buffer
 	WrongOwnCount // got in the counts, want in the buffer
 
+	SwappedCounts // the counts to send add up to the length to receive
 	Closed        // by the event end, a Free or a Finalize
 	NilComm       // value
 	FreedTwice    // first at the event end

@@ -74,7 +74,7 @@ func (j *Job) mayBeOneSided(p provisional) bool {
 // Clears reports whether the job has checked the calls of a fault that another has shown, and has ended without it.
 func (j *Job) Clears(f finding.Fault) bool {
 	r := j.Replay
-	return !r.Aborted && j.Mismatch == nil && r.FollowedPlan() &&
+	return !r.Aborted && !r.GaveUp && j.Mismatch == nil && r.FollowedPlan() &&
 		!slices.ContainsFunc(j.Doubtful, func(other finding.Fault) bool { return other.Check == f.Check }) &&
 		slices.ContainsFunc(f.Keys, func(at *code.Place) bool { return j.checked[at.Site] })
 }

@@ -70,7 +70,7 @@ func (q *Request) Borrowed(yield func(b *Buffer, receives bool) bool) {
 				return
 			}
 		}
-	} else if q.Recv == nil || q.Recv.Idle || yield(q.Recv, true) {
+	} else if q.Recv == nil || q.Recv.Idle || yield(q.Recv, true) && (q.Recv.reused == nil || yield(q.Recv.reused, true)) {
 		if q.Send != nil && !q.Send.Idle {
 			yield(q.Send, false)
 		}

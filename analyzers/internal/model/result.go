@@ -56,16 +56,13 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 	var why *value.Origin
 	if len(e.Comm.Members) < t.Size {
-		why = &value.Origin{What: "the result of " + e.Call.Name + " on a communicator from Split, which only its ranks share", At: e.At}
+		why = &value.Origin{What: "the result of " + e.Call.Name + " on a communicator from Split, which only its ranks share", At: e.At, Team: true}
 	}
 	return func(v value.Value) value.Value {
 		if v.Is(value.Murky) {
 			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
 		v.Why, v.Marks = why, v.Marks&^(value.Counting|value.Guessed)|value.Agreed
-		if why != nil && v.Kind == value.KindUnknown {
-			v.Marks |= value.Murky // another team may get the same
-		}
 		return v
 	}
 }

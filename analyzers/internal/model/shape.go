@@ -73,6 +73,8 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 		t.misfit(o, WrongCountSum, total.N, whole)
 	} else if mine.Kind == value.KindInt && ownKnown && mine.N != own && o.Call.Kind != calls.Alltoall {
 		t.misfit(o, WrongOwnCount, mine.N, own)
+	} else if role == calls.SendCounts && o.Call.Kind == calls.Alltoall && !o.aliased && value.Same(total, o.Recv.Length) && t.Differ(total, b.Length) && total.Is(value.Travelled) {
+		t.misfit(o, SwappedCounts, 0, 0)
 	}
 }
 

@@ -23,6 +23,8 @@ func searchModel(name string) interp.Model {
 		}
 	case "sort.SearchInts", "sort.SearchFloat64s", "slices.BinarySearch", "slices.BinarySearchFunc":
 		return listed(binarySearch)
+	case "slices.CompactFunc":
+		return listed(compactFunc)
 	case "slices.Compact":
 		return listed(compact)
 	case "slices.Equal":
@@ -87,4 +89,16 @@ func compact(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.
 		return c.Args[0]
 	}
 	return rewrite(t, c.Args[0], slices.CompactFunc(elems, value.Same))
+}
+
+func compactFunc(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
+	if len(elems) == 0 {
+		return c.Args[0]
+	}
+	return filter(t, c.Args[0], elems, func(i int) value.Value {
+		if i == 0 {
+			return value.Bool(false)
+		}
+		return t.Callback(c.Args[1], string(code.ResultBool), elems[i], elems[i-1])
+	})
 }

@@ -111,20 +111,37 @@ func search(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.V
 
 func deleteFunc(t *interp.Thread, c *interp.Invocation) value.Value {
 	drops := func(e value.Value) value.Value { return t.Callback(c.Args[1], string(code.ResultBool), e) }
-	elems, known := t.Elements(c.Args[0])
+	if elems, known := t.Elements(c.Args[0]); known {
+		return filter(t, c.Args[0], elems, func(i int) value.Value { return drops(elems[i]) })
+	}
+	s := t.Slice(c.Args[0])
+	return thinOut(t, s, drops(t.AnyElement(t.Content(s))))
+}
+
+// filter drops elements of a list. Where it can't tell which, a list of pointers keeps them, and so what they lead to.
+func filter(t *interp.Thread, list value.Value, elems []value.Value, drops func(i int) value.Value) value.Value {
 	var kept []value.Value
-	for _, e := range elems {
-		drop := drops(e)
-		if known = known && drop.Kind == value.KindInt; drop.IsZero() {
+	var doubt value.Value
+	for i, e := range elems {
+		drop := drops(i)
+		if drop.Kind != value.KindInt {
+			doubt = value.Derive(value.SaltLen, doubt, drop)
+		}
+		if drop.Kind != value.KindInt || drop.N == 0 {
 			kept = append(kept, e)
 		}
 	}
-	if known {
-		return rewrite(t, c.Args[0], kept)
+	if s := t.Slice(list); !doubt.IsZero() && !t.HoldsRefs(s) {
+		return thinOut(t, s, doubt)
 	}
-	s := t.Slice(c.Args[0])
+	out := t.Slice(rewrite(t, list, kept))
+	out.Length = out.Length.From(doubt)
+	return out.Value()
+}
+
+// thinOut returns some of the elements of a slice.
+func thinOut(t *interp.Thread, s *value.Slice, by value.Value) value.Value {
 	t.Access(value.Region{Span: s}, interp.Writing)
-	each := t.AnyElement(t.Content(s))
-	n := value.Derive(value.SaltLen, s.Length, drops(each)).With(value.Natural)
-	return t.NewSlice(t.Frame.Moment(), value.UniformArray(each), n, n).Value()
+	n := value.Derive(value.SaltLen, s.Length, by).With(value.Natural)
+	return t.NewSlice(t.Frame.Moment(), value.UniformArray(t.AnyElement(t.Content(s))), n, n).Value()
 }

@@ -29,7 +29,7 @@ func sortModel(name string) interp.Model {
 	case "sort.Sort", "sort.Stable":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
 			if v := c.Args[0].Unboxed(); v.Kind == value.KindSlice {
-				return sortSlice(t, v, func([]value.Value, int, int) value.Value { return value.Unknown(value.SaltPart) })
+				return sortSlice(t, v, nil)
 			}
 			return t.CallOpaque(c, c.Args, value.SaltPart)
 		}
@@ -55,13 +55,13 @@ func byFunc(t *interp.Thread, compare value.Value) order {
 }
 
 // sortSlice puts a slice in order. If it can't tell the order, each field of an element
-// comes to stand for that field of all, so that uniform fields stay uniform.
+// comes to stand for that field of all, so that uniform fields stay uniform. The order may be nil.
 func sortSlice(t *interp.Thread, list value.Value, first order) value.Value {
 	s := t.Slice(list)
 	t.Access(value.Region{Span: s}, interp.Writing)
 	s.Array.Obj.Unordered = nil
 	elems, known := t.Elements(list)
-	known = known && len(elems) <= interp.MaxCopied
+	known = known && len(elems) <= interp.MaxCopied && (first != nil || len(elems) < 2)
 	indices := make([]int, len(elems))
 	for i := range indices {
 		indices[i] = i
@@ -83,6 +83,7 @@ func sortSlice(t *interp.Thread, list value.Value, first order) value.Value {
 		t.Fill(s, value.Array(sorted...))
 	case !t.HoldsRefs(s):
 		t.Fill(s, value.UniformArray(t.AnyElement(t.Content(s))))
+	case first != nil: // it goes by data, which may be in order already
 	default:
 		t.Loosen("replay does not know the order of a sorted list, which may hold peers or requests")
 	}

@@ -56,6 +56,8 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	inputs := c.Args
 	if strings.HasPrefix(name, "Unmarshal") && !isMethod || name == "Decode" && isMethod {
 		inputs = inputs[:1] // what the target held does not count
+	} else if c.Pkg == "fmt" && strings.Contains(name, "scan") {
+		inputs = inputs[:len(inputs)-1]
 	}
 	sum := t.Digest(ident.Text(c.Name), inputs...).Decode()
 	if t.Owes() {
@@ -73,7 +75,7 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 		sum = value.Derive(value.SaltPart, t.Differing(what), sum)
 		sum.Marks &^= value.Decoded | value.Travelled
 	} else if sum.Why != nil && c.Pkg == "reflect" || sum.Why != nil && slices.ContainsFunc(inputs, func(v value.Value) bool { return isMixed(t, v, 0) }) {
-		sum.Marks |= value.Murky
+		sum.Marks |= value.Mixed
 	}
 	if t.DeclaredUniform() && sum.Why != nil {
 		sum = value.Unknown(t.Frame.Site())

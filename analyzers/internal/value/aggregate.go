@@ -15,6 +15,13 @@ type Aggregate struct {
 	IsArray bool
 	Keys    []Value // of a map, beside elems
 	Epoch   int     // 0 once it is shared
+	Any     *Blend  // the last that was made of it since
+}
+
+// A Blend is a value that stands for each of some elements.
+type Blend struct {
+	From, Count int
+	Val         Value
 }
 
 // MaxElems is how many elements of an array or entries of a map are kept apart.

@@ -282,8 +282,12 @@ func Extreme(x, y Value, greater bool) Value {
 
 // Refers reports whether a case of a choice may lead to memory.
 func (e *Expr) Refers() bool {
-	leads := func(v Value) bool { return v.Refers() || v.Expr(token.IF) != nil && v.Expr(token.IF).Refers() }
-	return AnyPart(e.Y, leads) || AnyPart(e.Z, leads)
+	return AnyPart(e.Y, Value.MayRefer) || AnyPart(e.Z, Value.MayRefer)
+}
+
+// MayRefer reports whether v, or a case of it, leads to memory.
+func (v Value) MayRefer() bool {
+	return v.Refers() || v.Expr(token.IF) != nil && v.Expr(token.IF).Refers()
 }
 
 // IsSummary reports whether a condition is about a value that replay has stopped following.

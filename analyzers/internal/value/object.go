@@ -48,6 +48,9 @@ func (r *Ref) Hash() uint64 {
 	return ident.Mix(r.Parent.Hash(), r.Index.Hash())
 }
 
+// InList reports whether r is an element of an array, or lies in one.
+func (r *Ref) InList() bool { return r.IsElem || r.Parent != nil && r.Parent.InList() }
+
 func (r *Ref) Value() Value { return Value{Kind: KindRef, P: r} }
 
 func (r *Ref) Field(i int) *Ref { return &Ref{Obj: r.Obj, Parent: r, Index: Int(int64(i))} }

@@ -31,7 +31,8 @@ const (
 	FromSetting
 	Counting  // computed from the counter of a loop that may be shortened
 	Guessed   // set on a way that a doubtful guess chose
-	Murky     // ranks may or may not agree on it, whatever its identity says
+	Mixed     // computed from something that differs between ranks only in part, by code that replay has not followed
+	untold    // computed from something that replay knows nothing of
 	Agreed    // computed from a collective's result
 	Travelled // computed from what came in any message
 	Decoded   // computed from that by code that replay can't see
@@ -46,6 +47,8 @@ const (
 	isLeast
 	isGreatest
 
+	// Murky says that ranks may or may not agree on a value, whatever its identity says.
+	Murky = Mixed | untold
 	// Settings are the marks of the settings that a value is computed from. Several may share one.
 	Settings Marks = 0xffff << 16
 
@@ -69,6 +72,8 @@ type Origin struct {
 	Source any        // what a model knows of it, such as the receive that gave the value
 	// Outside says that it is beyond the program, like a file or a clock.
 	Outside bool
+	// Team says that the value is what some ranks have agreed on. Others may well have the same.
+	Team bool
 }
 
 // A Traversal is how far one execution of a loop has come.
@@ -163,7 +168,7 @@ func (v Value) From(source Value) Value {
 
 // Because adds a reason for v to differ between ranks, and keeps the more telling one.
 func (v Value) Because(why *Origin) Value {
-	if why != nil && (v.Why == nil || why.Ordering() || v.Why.Order != nil && !v.Why.Ordering()) {
+	if why != nil && (v.Why == nil || why.Ordering() || v.Why.Order != nil && !v.Why.Ordering() || v.Why.Team && !why.Team) {
 		v.Why = why
 	}
 	return v
@@ -175,6 +180,26 @@ func (v Value) With(m Marks) Value {
 }
 
 func (v Value) Is(m Marks) bool { return v.Marks&m != 0 }
+
+// IsOwn reports whether v is sure to be computed from what only this rank has.
+func (v Value) IsOwn() bool {
+	return v.Why != nil && !v.Why.Team && v.Why.Order == nil && !v.Is(Murky) && !v.IsZero()
+}
+
+// Outweighed returns v, which is computed from the operands, as a rank's own if one of them is.
+// What replay has failed to follow is not going to cancel a rank's own data.
+func (v Value) Outweighed(x, y Value) Value {
+	if v.Marks&Murky == Mixed && (x.IsOwn() || y.IsOwn()) {
+		v.Marks &^= Mixed
+	}
+	return v
+}
+
+// IsTeams reports whether v is an unknown that differs, if at all, only from one team of ranks to another.
+func (v Value) IsTeams() bool { return v.Kind == KindUnknown && v.Why != nil && v.Why.Team }
+
+// MayAgree reports whether two ranks' unknowns may be equal, since one is the result of a team.
+func MayAgree(x, y Value) bool { return x.Kind == y.Kind && (x.IsTeams() || y.IsTeams()) }
 
 func (v Value) IsZero() bool { return v.Kind == KindInt && v.N == 0 }
 
