@@ -31,10 +31,12 @@ func TestLayers(t *testing.T) {
 	for pkg, allowed := range map[string]string{
 		"value":   "ident code",
 		"belief":  "ident code value",
-		"interp":  "ident code value belief",
+		"memory":  "ident code value",
+		"plan":    "ident code value belief",
+		"interp":  "ident code value belief memory plan",
 		"finding": "ident code",
-		"stdlib":  "ident code value interp calls",
-		"model":   "ident code value belief interp calls finding",
+		"stdlib":  "ident code value memory interp calls",
+		"model":   "ident code value belief memory plan interp calls finding",
 	} {
 		for _, path := range imports(t, filepath.Join("internal", pkg)) {
 			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {

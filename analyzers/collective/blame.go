@@ -19,8 +19,7 @@ import (
 // Mismatched reports a mismatch if it finds a cause for it, and says whether it did.
 func (c *check) Mismatched(m *model.Mismatch) bool {
 	a, b, parted := parting(m)
-	c.focus(&a)
-	c.focus(&b)
+	c.focus(&a, &b)
 	x, y := m.Entry, m.Against
 	if y != nil && x.Moment == y.Moment && !m.Drifted {
 		if !parted || !a.doubts() && !b.doubts() {
@@ -127,7 +126,7 @@ func (c *check) convincing(a, b side) bool {
 	switch {
 	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
 		return false
-	case x.Kind == value.KindUnknown && x.Is(value.Decoded) != y.Is(value.Decoded):
+	case x.Kind == value.KindUnknown && value.MayEncode(x, y):
 		return false // one may be what the other was encoded from
 	case x.Kind != value.KindUnknown:
 		if x.Why == nil && y.Why == nil && x.Is(value.Settings&^y.Marks) && y.Is(value.Settings&^x.Marks) {
@@ -157,7 +156,7 @@ func (c *check) convincing(a, b side) bool {
 		return true
 	}
 	// One guess is possible if it is about the world outside, or is part of the condition that parts the ranks.
-	isNested := (!h.Vague || h.Why != nil) && (first != nil && a.leadsAloneTo(h.At, b) || second != nil && b.leadsAloneTo(h.At, a))
+	isNested := (!h.Vague || h.Why != nil || h.OnFloats) && (first != nil && a.leadsAloneTo(h.At, b) || second != nil && b.leadsAloneTo(h.At, a))
 	if x.Kind != value.KindUnknown && (h.Outside || isNested) && a.guessesOnlyAt(h.Site) && b.guessesOnlyAt(h.Site) {
 		return true
 	}

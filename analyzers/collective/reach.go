@@ -3,63 +3,25 @@ package collective
 import (
 	"slices"
 
-	"github.com/mpivet/mpivet/analyzers/internal/calls"
-	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
-// bears reports whether a guess at a place can decide about a collective. That is so unless
-// it is at a branch, and nothing between there and where its two ways meet can lead to one.
-func (c *check) bears(at *code.Place) bool {
-	fn := at.Func
-	block := &fn.Blocks[at.Block]
-	if len(block.Succs) != 2 || at.Pos != block.Pos {
-		return true
-	}
-	first := at.Block + 1
-	for loop := &fn.Loops[block.Loop]; loop.Depth > 0 && !loop.Contains(block.Join); loop = &fn.Loops[loop.Parent] {
-		first = loop.Header
-	}
-	// A way that returns may hand the decision to the caller.
-	return int(block.Join) == len(fn.Blocks)-1 && len(fn.Blocks[block.Join].Phis) > 1 || c.meets(fn, fn.Blocks[first:block.Join])
-}
-
-// meets reports whether the blocks of a function may lead to a collective.
-func (c *check) meets(fn *code.Func, blocks []code.Block) bool {
-	for _, block := range blocks {
-		for _, in := range block.Instrs {
-			if in.Op != code.Call {
-				continue
-			}
-			if in.Name != "" || in.Args[0] >= 0 || c.calleeMeets(fn.Consts[^in.Args[0]].Text) {
-				return true
-			}
+// focus drops the later guesses that can't make up for the collectives which the sides go on to.
+func (c *check) focus(a, b *side) {
+	var next model.Kinds
+	for _, s := range [...]*side{a, b} {
+		if len(s.entries) > 0 {
+			next |= model.KindsOf(s.entries[0].Call.Kind)
 		}
 	}
-	return false
-}
-
-func (c *check) calleeMeets(name string) bool {
-	meets, known := c.callees[name]
-	if !known {
-		c.callees[name] = true // recursion errs on this side
-		fn := c.job.Replay.Program.Func(name)
-		if call := model.Meaning(name, fn); call != nil {
-			meets = call.Kind.Collective() || call.Kind == calls.Unfollowed
-		} else if fn != nil {
-			meets = c.meets(fn, fn.Blocks)
-		}
-		c.callees[name] = meets
+	a.dropDetours(b)
+	b.dropDetours(a)
+	for _, s := range [...]*side{a, b} {
+		s.later = slices.DeleteFunc(slices.Clone(s.later), func(u interp.Turn) bool {
+			return u.Hunch != nil && c.job.Decides(u.Hunch.At)&next == 0 || u.Guess != nil && c.job.Decides(u.Guess)&next == 0
+		})
 	}
-	return meets
-}
-
-// focus drops from a side the later guesses that bear on no collective.
-func (c *check) focus(s *side) {
-	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u interp.Turn) bool {
-		return u.Hunch != nil && !c.bears(u.Hunch.At) || u.Guess != nil && !c.bears(u.Guess)
-	})
 }
 
 // repeats reports whether a turn decides how often a loop with collectives runs.
@@ -68,5 +30,23 @@ func (c *check) repeats(u interp.Turn) bool {
 		return false
 	}
 	loop := u.At.Loop()
-	return c.meets(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])
+	return c.job.Reaches(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+}
+
+// dropDetours drops the guesses that the side has left behind on its way to a collective, if the other
+// goes on to none. They could only have led to more.
+func (s *side) dropDetours(other *side) {
+	if len(s.entries) == 0 || len(other.entries) > 0 || !s.rank.Replay.Whole || s.entries[0].Guessed {
+		return
+	}
+	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u interp.Turn) bool {
+		if u.Hunch == nil || u.Hunch.Murky {
+			return false
+		}
+		at := s.entries[0].At
+		for at != nil && at.Frame != u.Hunch.At.Frame {
+			at = at.Caller
+		}
+		return at == nil
+	})
 }

@@ -25,7 +25,7 @@ func (c *check) Started(*model.Job) {
 // Stuck holds the witness back, since a skipped collective may be its cause.
 func (c *check) Stuck(q *model.Request) {
 	j := q.Comm.Owner.Job
-	if chain, ok := witness(q); ok && (j.PairedFor(chain...) || lacksEmptyMessage(chain) || j.Replay.OneLeftEarly()) {
+	if chain, ok := witness(q); ok && (j.PairedFor(chain...) || lacksEmptyMessage(chain) || j.Replay.OneLeftEarly() && !slices.ContainsFunc(chain, (*model.Request).FromAny)) {
 		j.Replay.Hung = true
 		j.Hold(describeHang(chain))
 	}

@@ -52,7 +52,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 func stillFlying(t model.Thread, q *model.Request) bool {
 	// An unknown peer may be ProcNull, and any guess since may have been a test for that.
 	mayBeNull := q.Peer.Kind != value.KindInt && len(t.Hunches) > q.Since.Hunches
-	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.Sure(q.Since)
+	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.SureOf(q.Since, model.Completions)
 }
 
 func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u interp.Use, receiving bool) {
@@ -76,6 +76,7 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u i
 		f.Message = fmt.Sprintf("the buffer of %s at %s is %s between %s at %s and its Wait, so the exchange %s; wait for the request first, or use other memory",
 			x.Call.Name, x.At, u.Verb, q.Call.Name, q.At, harm)
 	}
+	f.Plain = b.Runs == nil && (b.Span == nil || b.Span.Whole())
 	for _, other := range t.Pending {
 		if other.Batch == q.Batch { // one Wait that comes too late is one mistake
 			f.Keys = append(f.Keys, other.At)

@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -38,7 +39,7 @@ func (c *check) Started(*model.Job) {
 
 func (c *check) Ended(j *model.Job) { c.files.end(j) }
 
-func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) {
+func (c *check) Leaving(t model.Thread, held map[memory.Resource]bool) {
 	c.files.leave(t, held)
 	c.exchanges.leave(t, held)
 }
@@ -82,7 +83,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 }
 
 func reportClosed(t model.Thread, r model.Refusal) {
-	if !t.Sure(r.End.Since) || t.Unsynced || r.Expected() || r.Comm.Cancellable && t.Spawn != nil && r.End.Step > t.Born {
+	if !t.SureOf(r.End.Since, model.Creations) || t.Unsynced || r.Expected() || r.Comm.Cancellable && t.Spawn != nil && r.End.Step > t.Born {
 		return
 	}
 	by, advice := "Free", "free the communicator after its last use"

@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
@@ -23,7 +24,7 @@ type departure struct {
 	left []*model.Exchange
 }
 
-func (xs *exchanges) leave(t model.Thread, held map[interp.Resource]bool) {
+func (xs *exchanges) leave(t model.Thread, held map[memory.Resource]bool) {
 	if t.Blind || t.Unsynced || !t.Whole && slices.ContainsFunc(t.Threads[1:], (*interp.Thread).Live) {
 		return
 	}
@@ -73,7 +74,7 @@ func neverFreed(x *model.Exchange) finding.Fault {
 }
 
 func reportFreedExchange(t model.Thread, r model.Refusal) {
-	if !t.Sure(r.End.Since) || t.Unsynced || r.Expected() {
+	if !t.SureOf(r.End.Since, model.Creations) || t.Unsynced || r.Expected() {
 		return
 	}
 	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.End.At}, Message: fmt.Sprintf(

@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
@@ -36,7 +37,7 @@ func (fs *files) note(t model.Thread, e *model.Entry, m *model.Member) {
 	}
 }
 
-func (fs *files) leave(t model.Thread, held map[interp.Resource]bool) {
+func (fs *files) leave(t model.Thread, held map[memory.Resource]bool) {
 	created := fs.created[t.Rank]
 	delete(fs.created, t.Rank)
 	if len(created) == 0 {

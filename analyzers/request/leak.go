@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
@@ -36,7 +37,7 @@ func (c *check) Completed(_ model.Thread, q *model.Request) {
 
 // Guessing finds the requests that are lost to the program, before one more hunch makes that uncertain.
 func (c *check) Guessing(t model.Thread, next *interp.Hunch) {
-	var held map[interp.Resource]bool
+	var held map[memory.Resource]bool
 	for _, q := range t.Pending {
 		if q.Lost || c.dropped[q] || !t.Sure(q.Since) || t.Sure(q.Since, next) {
 			continue
@@ -48,7 +49,7 @@ func (c *check) Guessing(t model.Thread, next *interp.Hunch) {
 	}
 }
 
-func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) {
+func (c *check) Leaving(t model.Thread, held map[memory.Resource]bool) {
 	if t.Unsynced || !t.Whole && slices.ContainsFunc(t.Threads[1:], (*interp.Thread).Live) {
 		return
 	}
@@ -59,7 +60,7 @@ func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) {
 		switch {
 		case q.Lost || held[q]:
 			c.awaited[q.At.Site] = true
-		case !c.dropped[q] && !t.Sure(q.Since):
+		case !c.dropped[q] && !t.SureOf(q.Since, model.Completions):
 			if !slices.ContainsFunc(c.suspects, func(s suspect) bool { return sameCall(s.At) }) {
 				c.suspects = append(c.suspects, suspect{leak(t, q), t.Job})
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -106,7 +106,7 @@ func (c *check) LockedOut(t model.Thread, wanted, holder *model.WindowLock) {
 }
 
 // Leaving reports what a rank has left open in windows that nobody can use any more.
-func (c *check) Leaving(t model.Thread, held map[interp.Resource]bool) {
+func (c *check) Leaving(t model.Thread, held map[memory.Resource]bool) {
 	t.CatchUp()
 	for _, w := range t.Windows {
 		if w.Given || held[w] || t.Handled || t.Unsynced {

@@ -89,6 +89,16 @@ func (b *Book) NotePart(v value.Value, why *value.Origin) {
 	}
 }
 
+// Own returns v as known to differ between processes, if it is such a value.
+func (b *Book) Own(v value.Value) value.Value {
+	if v.Kind == value.KindUnknown && len(b.parts) > 0 {
+		if why := b.parts[v.Hash()]; why != nil {
+			v.Marks, v.Why = v.Marks&^value.Murky, why
+		}
+	}
+	return v
+}
+
 // OwnPart returns a comparison of such a value as one that is known to differ between processes.
 func (b *Book) OwnPart(cond value.Value) value.Value {
 	e, _ := cond.P.(*value.Expr)
@@ -99,9 +109,9 @@ func (b *Book) OwnPart(cond value.Value) value.Value {
 	case e.Op == token.LSS || e.Op == token.EQL:
 		own := *e
 		for _, operand := range [...]*value.Value{&own.X, &own.Y} {
-			if why := b.parts[operand.Hash()]; why != nil && operand.Kind == value.KindUnknown {
-				operand.Marks, operand.Why = operand.Marks&^value.Murky, why
-				cond.Marks, cond.Why, cond.P = cond.Marks&^value.Murky, why, &own
+			if v := b.Own(*operand); v.Why != operand.Why {
+				*operand = v
+				cond.Marks, cond.Why, cond.P = cond.Marks&^value.Murky, v.Why, &own
 			}
 		}
 	}

@@ -85,3 +85,6 @@ func (f *Fact) Learn(c Claim, holds bool) {
 		f.High--
 	}
 }
+
+// IsOfZero reports whether c, before negation, says that a count is zero.
+func (c Claim) IsOfZero() bool { return !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess) }

@@ -17,7 +17,7 @@ func (b *Book) CanDiffer(x, y value.Value) bool {
 	leaves(x, 6, func(v value.Value) { onX[v.Hash()] = true })
 	leaves(y, 6, func(v value.Value) { shared[v.Hash()] = onX[v.Hash()] })
 	for seed := range uint64(96) {
-		s := sample{seed: seed, equals: b.equals, shared: shared}
+		s := sample{seed: seed, equals: b.equals, shared: shared, sums: x.Expr(token.ADD) != nil || x.Expr(token.SUB) != nil}
 		m, n := s.eval(x), s.eval(y)
 		if s.free || m.IsConstant() && n.IsConstant() && !value.Same(m, n) {
 			return true
@@ -31,6 +31,7 @@ type sample struct {
 	seed   uint64
 	equals map[uint64]uint64
 	shared map[uint64]bool // unknowns that both values are computed from
+	sums   bool            // are compared, so that small values for a rank's own unknowns tell as much as any
 	steps  int
 	free   bool
 }
@@ -45,7 +46,7 @@ func (s *sample) eval(v value.Value) value.Value {
 	switch {
 	case v.IsConstant():
 		return v
-	case s.steps > maxSteps || v.Kind != value.KindUnknown || e == nil && v.Why != nil && !s.shared[v.Hash()] || e != nil && (e.Float || e.Op == token.ELLIPSIS || e.Op == token.FLOAT):
+	case s.steps > maxSteps || v.Kind != value.KindUnknown || e == nil && v.Why != nil && !s.shared[v.Hash()] && !s.sums || e != nil && (e.Float || e.Op == token.ELLIPSIS || e.Op == token.FLOAT):
 		s.free = true
 		return v
 	case e == nil:

@@ -2,7 +2,8 @@ package code
 
 import (
 	"go/token"
-	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
 )
 
 // DecidesTrips reports whether the block's branch enters or ends a loop.
@@ -45,17 +46,25 @@ func (fn *Func) Dominates(a, b int32) bool {
 
 // ComparesFloats reports whether the block's condition is a comparison of floats.
 func (fn *Func) ComparesFloats(block *Block) bool {
+	in := block.Comparison()
+	return in != nil && in.Num.IsFloat()
+}
+
+// Comparison returns the instruction of the block that its branch tests, or nil.
+func (block *Block) Comparison() *Instr {
 	cond := block.Cond
-	for _, in := range slices.Backward(block.Instrs) {
-		switch {
+	for i := len(block.Instrs) - 1; i >= 0; i-- {
+		switch in := &block.Instrs[i]; {
 		case in.Dst != cond:
 		case in.Op == Unary:
 			cond = in.Args[0]
+		case in.Op == Binary:
+			return in
 		default:
-			return in.Op == Binary && in.Num.IsFloat()
+			return nil
 		}
 	}
-	return false
+	return nil
 }
 
 // CallsFrom counts the calls that one way of the block's branch leads to, before the two ways meet. It looks only so far.
@@ -79,4 +88,18 @@ func (fn *Func) CallsFrom(block *Block, succ int) (calls int) {
 		}
 	}
 	return calls
+}
+
+// FirstDecidedBy returns the first of the blocks that the branch of a block decides about. They end at its Join.
+func (fn *Func) FirstDecidedBy(index int32) int32 {
+	block, first := &fn.Blocks[index], index+1
+	for loop := &fn.Loops[block.Loop]; loop.Depth > 0 && !loop.Contains(block.Join); loop = &fn.Loops[loop.Parent] {
+		first = loop.Header
+	}
+	return first
+}
+
+// SiteOf names an instruction, or with the count of a block's instructions its end.
+func (fn *Func) SiteOf(block int32, index int) uint64 {
+	return ident.Mix(fn.ID, uint64(block)<<32|uint64(index))
 }

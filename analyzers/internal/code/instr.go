@@ -77,6 +77,8 @@ const (
 	ErrorExpected      // the code takes the call's error apart, as a test of errors does
 	Uniform            // under //mpivet:uniform
 	ResultDropped      // a Call whose first result of several is discarded
+	OnlyLoaded         // an address that only the next instruction, a Load, uses
+	OnRecords          // the len of a slice of structs
 	OnFloats           // a Store, copy or clear of nothing but floats
 	HasDefault         // a TypeSwitch
 )

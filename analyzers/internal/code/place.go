@@ -51,6 +51,12 @@ func (p *Place) String() string {
 	return fmt.Sprintf("%s:%d", p.Func.Pkg.Files[p.Pos.File], p.Pos.Line)
 }
 
+// IsBranch reports whether p is the condition that ends its block.
+func (p *Place) IsBranch() bool {
+	block := &p.Func.Blocks[p.Block]
+	return len(block.Succs) == 2 && p.Site == p.Func.SiteOf(p.Block, len(block.Instrs))
+}
+
 // Loop returns the loop that a branch enters or lies in.
 func (p *Place) Loop() *Loop {
 	block := &p.Func.Blocks[p.Block]

@@ -9,11 +9,12 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 )
 
 // confirm reports the faults that a job has shown under settings that replay picked, unless other settings
 // clear them. A program need not work with every value, so such a fault is one only if it stays.
-func (x *exploration) confirm(p interp.Plan, j *model.Job) {
+func (x *exploration) confirm(p plan.Plan, j *model.Job) {
 	ledger := x.monitor.Ledger
 	for _, f := range j.Doubtful {
 		if ledger.Has(f) {
@@ -22,9 +23,9 @@ func (x *exploration) confirm(p interp.Plan, j *model.Job) {
 		}
 		// What a guess of its own has led to is another question.
 		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
-		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f), func(other interp.Plan) bool {
+		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f), func(other plan.Plan) bool {
 			// A run that has left a setting unknown sees less, and so proves nothing.
-			return x.suit(&other).Clears(f) && unset(other) <= unset(p)
+			return x.suit(&other).Clears(f, j) && unset(other) <= unset(p)
 		})
 		if !x.cleared[id] {
 			noteSettings(&f, j.Replay)
@@ -34,26 +35,27 @@ func (x *exploration) confirm(p interp.Plan, j *model.Job) {
 }
 
 // otherSettings returns the plans that might clear a fault of the run.
-func otherSettings(p interp.Plan, r *interp.Run, f finding.Fault) (plans []interp.Plan) {
-	p.Values = maps.Collect(maps.All(p.Values))
+func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault) (plans []plan.Plan) {
+	defaults := r.HasDefaults
+	p.StopAt, p.MaxSteps, p.Values = 0, 0, maps.Collect(maps.All(p.Values))
 	for _, s := range r.Settings {
-		if s.Shared && p.Scale == interp.Uneven { // the program means to work with any value
-			p.Values[s.Key] = s.Val.N
+		if s.Shared && p.Scale == plan.Uneven { // the program means to work with any value
+			p.Values[s.Key], defaults = s.Val.N, false
 		}
 	}
-	scaled := func(scale interp.Scale) {
+	scaled := func(scale plan.Scale) {
 		if other := p; p.Scale != scale || p.Lean {
-			other.Scale, other.Lean = scale, false
+			other.Scale, other.Lean, other.Defaults = scale, false, p.Defaults || scale == plan.AsWritten
 			plans = append(plans, other)
 		}
 	}
-	if r.Shrunk {
-		scaled(interp.AsWritten)
+	if defaults {
+		scaled(plan.AsWritten)
 	}
 	if !p.Lean {
-		scaled(interp.Roomy)
+		scaled(plan.Roomy)
 	}
-	scaled(interp.Small)
+	scaled(plan.Small)
 	for _, n := range f.Lengths {
 		other := p
 		other.Values = map[uint64]int64{}
@@ -72,7 +74,7 @@ func otherSettings(p interp.Plan, r *interp.Run, f finding.Fault) (plans []inter
 // noteSettings adds the values under which the fault has shown, if they are few.
 func noteSettings(f *finding.Fault, r *interp.Run) {
 	const few = 4
-	chosen := slices.DeleteFunc(slices.Clone(r.Settings), func(s *interp.Setting) bool { return !s.Chosen })
+	chosen := slices.DeleteFunc(slices.Clone(r.Settings), func(s *plan.Setting) bool { return !s.Chosen })
 	for _, s := range chosen {
 		if len(chosen) <= few {
 			f.Note(s.At, fmt.Sprintf("replay takes a setting that is used here to be %d", s.Val.N))
@@ -81,9 +83,9 @@ func noteSettings(f *finding.Fault, r *interp.Run) {
 }
 
 // unset counts the settings to which a plan gives no value.
-func unset(p interp.Plan) (n int) {
+func unset(p plan.Plan) (n int) {
 	for _, v := range p.Values {
-		if v == interp.Unset {
+		if v == plan.Unset {
 			n++
 		}
 	}

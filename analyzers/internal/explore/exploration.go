@@ -1,13 +1,16 @@
 package explore
 
 import (
+	"fmt"
 	"slices"
+	"testing"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 )
 
 // An exploration is all runs of one entry.
@@ -19,13 +22,15 @@ type exploration struct {
 	tried   map[uint64]int  // deviations, by site and size
 	planned map[uint64]bool // plans, by identity
 	cleared map[uint64]bool // faults that were due to their settings
+	opens   map[uint64]bool // choices that lead to most of the program, by key
 	raised  map[uint64]bool // objections to the current plan, by site
 	// What the runs that the job has survived say of the entry.
 	ran, leftTrace, wrote bool
 
-	longest int  // steps of a run
-	lean    bool // the settings of its plans are
-	chosen  bool // some run has picked the value of a setting
+	usual   map[int]int // steps of the first run at each size that the job has survived
+	longest int         // steps of a run
+	lean    bool        // the settings of its plans are
+	chosen  bool        // some run has picked the value of a setting
 }
 
 // costlyRun is how many steps the first run of a program may take before its settings are halved.
@@ -36,15 +41,16 @@ var usualSizes = []int{2, 3, 4}
 
 // explore runs the entry until no plan is left, or the package has spent that many steps.
 func (x *exploration) explore(until int) (wholly bool) {
+	defer x.survive()
 	if x.spent > overdraft*x.budget { // a short look, so that one costly entry can't hide the rest
 		x.LimitHit(x.entryPlace(), "the package used all its steps")
-		x.try(interp.Plan{Size: usualSizes[0], Steps: 2 * stepsPerInstr * x.entry.Size}, false)
+		x.try(plan.Plan{Size: usualSizes[0], MaxSteps: 2 * stepsPerInstr * x.entry.Size}, false)
 		return false
 	}
 	doubts := len(x.monitor.Ledger.Tentative)
 	for _, size := range usualSizes {
 		if size == usualSizes[0] || x.entry.Main || x.entry.Whole && x.spent < max(until, x.budget) || size == finding.LikelySize && len(x.monitor.Ledger.Tentative) > doubts {
-			p := x.root(size, interp.Small)
+			p := x.root(size, plan.Small)
 			x.planned[p.ID] = true
 			x.queue = slices.DeleteFunc(x.queue, func(c candidate) bool { return c.Key == 0 && c.parent.ID == p.ID })
 			x.try(p, false)
@@ -69,7 +75,22 @@ func (x *exploration) explore(until int) (wholly bool) {
 			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
 			return false
 		}
-		x.try(x.take(c), c.Parts)
+		p := x.take(c)
+		if usual := x.usual[p.Size]; usual > 0 && x.entry.Main {
+			p.StopAt = min(max(stepsPerRank*p.Size, 3*usual), 3*stepsPerRank*p.Size)
+		}
+		x.try(p, c.Parts)
+	}
+}
+
+// survive keeps a bug in replay from costing users the findings of all other entries. Tests see it as it is.
+func (x *exploration) survive() {
+	if testing.Testing() {
+		return
+	}
+	if failure := recover(); failure != nil {
+		x.leftTrace = true
+		x.LimitHit(x.entryPlace(), fmt.Sprint("replay has failed, which is a bug in mpivet: ", failure))
 	}
 }
 
@@ -78,7 +99,7 @@ func (x *exploration) entryPlace() *code.Place {
 }
 
 // try runs a plan, and queues those that differ from it by one choice.
-func (x *exploration) try(p interp.Plan, parts bool) {
+func (x *exploration) try(p plan.Plan, parts bool) {
 	covered := x.Covered + x.monitor.Progress
 	j := x.suit(&p)
 	x.confirm(p, j)
@@ -88,6 +109,12 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 		j = x.suit(&p)
 		x.confirm(p, j)
 	}
+	if x.usual[p.Size] == 0 && !j.Replay.Aborted {
+		x.usual[p.Size] = j.Replay.Steps
+	}
+	if len(p.Choices) == 1 && !p.Parted && !p.Odd && j.Replay.Steps > 3*x.usual[p.Size] && x.entry.Main {
+		x.opens[p.Latest], x.usual[p.Size] = true, j.Replay.Steps
+	}
 	x.ran = x.ran || !j.Replay.Aborted
 	x.leftTrace = x.leftTrace || !j.Replay.Aborted && !j.LeftNoTrace()
 	x.wrote = x.wrote || j.Ranks[0].Proc.WroteOutside()
@@ -95,7 +122,7 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
 	}
-	if len(p.Choices) == 0 && p.Scale == interp.Small && !p.Bare && p.Size <= finding.LikelySize {
+	if len(p.Choices) == 0 && p.Scale == plan.Small && !p.Bare && p.Size <= finding.LikelySize {
 		x.varyScale(p.Size, j.Replay)
 	}
 	// As in fuzzing, only a run that has reached new code is worth varying.
@@ -113,7 +140,7 @@ func (x *exploration) try(p interp.Plan, parts bool) {
 }
 
 // run runs a plan to its end: again for as long as it starts over, and with a trace if that can explain a mismatch.
-func (x *exploration) run(p interp.Plan) (j *model.Job) {
+func (x *exploration) run(p plan.Plan) (j *model.Job) {
 	for range maxReruns {
 		if j = x.runOnce(p, false); !j.Replay.Again && j.Mismatch != nil && !j.Replay.Stale {
 			j = x.runOnce(p, true)
@@ -125,11 +152,11 @@ func (x *exploration) run(p interp.Plan) (j *model.Job) {
 	return j
 }
 
-func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
+func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 	var j *model.Job
-	if p.Steps == 0 {
-		if p.Steps = stepsPerRank * p.Size; x.entry.Main {
-			p.Steps *= 3
+	if p.MaxSteps == 0 {
+		if p.MaxSteps = stepsPerRank * p.Size; x.entry.Main {
+			p.MaxSteps *= 3
 		}
 	}
 	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
@@ -146,12 +173,12 @@ func (x *exploration) runOnce(p interp.Plan, tracing bool) *model.Job {
 // varyScale queues the runs with other settings that are worth their time at a size.
 func (x *exploration) varyScale(size int, r *interp.Run) {
 	if r.Chosen() {
-		x.addRoot(x.root(size, interp.Uneven))
+		x.addRoot(x.root(size, plan.Uneven))
 	}
 	if r.Chosen() && size == usualSizes[0] {
-		x.addRoot(x.root(size, interp.Roomy))
+		x.addRoot(x.root(size, plan.Roomy))
 	}
-	if r.Shrunk && (size != 3 || x.longest < stepsPerRank) {
-		x.addRoot(x.root(size, interp.AsWritten))
+	if r.HasDefaults && (size != 3 || x.longest < stepsPerRank) {
+		x.addRoot(x.root(size, plan.AsWritten))
 	}
 }

@@ -7,32 +7,33 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 )
 
 // A candidate is a plan that differs from another by one option.
 type candidate struct {
-	parent interp.Plan
-	interp.Option
+	parent plan.Plan
+	plan.Option
 }
 
 // root returns a plan that guesses as preferred.
-func (x *exploration) root(size int, scale interp.Scale) interp.Plan {
-	p := interp.Plan{Size: size, Scale: scale, Lean: x.lean, ID: ident.Mix(uint64(size), uint64(scale))}
-	p.Bare = scale == interp.AsWritten || scale == interp.Uneven && size > usualSizes[0]
-	if x.lean && scale == interp.AsWritten {
-		p.Scale = interp.Small // the defaults would use up the run's steps
+func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
+	p := plan.Plan{Size: size, Scale: scale, Lean: x.lean, ID: ident.Mix(uint64(size), uint64(scale))}
+	p.Bare = scale == plan.AsWritten || scale == plan.Uneven && size > usualSizes[0]
+	if x.lean && scale == plan.AsWritten {
+		p.Scale = plan.Small // the defaults would use up the run's steps
 	}
+	p.Defaults = p.Scale == plan.AsWritten
 	return p
 }
 
 func (x *exploration) addSize(size int) {
 	if size >= usualSizes[0] && size <= maxSize {
-		x.addRoot(x.root(size, interp.Small))
+		x.addRoot(x.root(size, plan.Small))
 	}
 }
 
-func (x *exploration) addRoot(p interp.Plan) {
+func (x *exploration) addRoot(p plan.Plan) {
 	if !x.planned[p.ID] {
 		x.planned[p.ID] = true
 		x.queue = append(x.queue, candidate{parent: p})
@@ -67,14 +68,23 @@ func (x *exploration) price(c candidate) int {
 		if c.parent.Size > finding.LikelySize && x.needs != 0 && x.longest > stepsPerRank {
 			return unlikely
 		}
+		if c.parent.Size > usualSizes[0] && x.longest > stepsPerRank {
+			return 2
+		}
 		return 1
 	}
+	if x.opens[c.Key] && len(c.parent.Choices) == 0 && c.parent.Scale == plan.Small {
+		return 0
+	}
 	tries := x.tried[c.Site]
-	price := 2*x.tried[c.setup()] + min(tries, 2) + len(c.parent.Choices)
+	price := 2*x.tried[c.setup()] + min(tries, 2)
+	if tries > 0 || !c.Parts {
+		price += len(c.parent.Choices)
+	}
 	switch isNew := c.Leads.IsNew(); {
 	case tries > 0 && !x.chosen && x.longest > stepsPerRank:
 		price += unlikely // with no settings to share out, another size seldom pays for a long run
-	case x.tried[c.sized()] > 0 && (c.parent.Scale != interp.Small || c.parent.Size > usualSizes[0]), tries > 0 && c.Key == interp.VagueData:
+	case x.tried[c.sized()] > 0 && (c.parent.Scale != plan.Small || c.parent.Size > usualSizes[0]), tries > 0 && c.Key == plan.VagueData:
 		price += unlikely
 	case isNew && tries == 0:
 	case c.Parts:
@@ -107,14 +117,14 @@ func (x *exploration) cheapest() (candidate, int) {
 }
 
 // take returns the candidate's plan, and counts its choice as tried.
-func (x *exploration) take(c candidate) interp.Plan {
+func (x *exploration) take(c candidate) plan.Plan {
 	p := c.parent
 	if c.Key != 0 {
 		x.tried[c.Site]++
 		x.tried[c.sized()]++
 		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
-		p.Latest = c.Key
+		p.Latest, p.Parted = c.Key, p.Parted || c.Parts && c.Key != plan.VagueData
 		maps.Copy(p.Choices, c.parent.Choices)
 	}
 	return p

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/internal/grid"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // suit runs a plan, and changes its settings until the program accepts them.
-func (x *exploration) suit(p *interp.Plan) *model.Job {
+func (x *exploration) suit(p *plan.Plan) *model.Job {
 	j := x.run(*p)
 	x.raised = map[uint64]bool{}
 	for range maxObjections {
@@ -38,8 +38,8 @@ func (x *exploration) suit(p *interp.Plan) *model.Job {
 
 // answer looks for values with which a run gets past an objection, and puts them in the plan.
 // If it finds none, it leaves the settings as they are written.
-func (x *exploration) answer(p *interp.Plan, o *interp.Objection) (j *model.Job, answered bool) {
-	involved := slices.DeleteFunc(slices.Clone(o.Settings), func(s *interp.Setting) bool {
+func (x *exploration) answer(p *plan.Plan, o *plan.Objection) (j *model.Job, answered bool) {
+	involved := slices.DeleteFunc(slices.Clone(o.Settings), func(s *plan.Setting) bool {
 		_, deliberate := p.Choices[s.Key]
 		return deliberate
 	})
@@ -73,13 +73,13 @@ func (x *exploration) answer(p *interp.Plan, o *interp.Objection) (j *model.Job,
 	}
 	unset := map[uint64]int64{}
 	for _, s := range involved {
-		unset[s.Key] = interp.Unset
+		unset[s.Key] = plan.Unset
 	}
 	return j, attempt(unset)
 }
 
 // alternatives yields other values for the settings: mostly for one at a time.
-func alternatives(settings []*interp.Setting, o *interp.Objection, size int64) iter.Seq[map[uint64]int64] {
+func alternatives(settings []*plan.Setting, o *plan.Objection, size int64) iter.Seq[map[uint64]int64] {
 	return func(yield func(map[uint64]int64) bool) {
 		var near []int64
 		for _, n := range o.Hints {
@@ -115,7 +115,7 @@ func alternatives(settings []*interp.Setting, o *interp.Objection, size int64) i
 }
 
 // factors yields values whose product is the size, as the sides of a grid of ranks need.
-func factors(settings []*interp.Setting, size int64, yield func(map[uint64]int64) bool) bool {
+func factors(settings []*plan.Setting, size int64, yield func(map[uint64]int64) bool) bool {
 	dims, _ := grid.Fill(int(size), make([]int, len(settings)))
 	values := map[uint64]int64{}
 	for i, s := range settings {

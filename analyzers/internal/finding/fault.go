@@ -59,6 +59,8 @@ type Fault struct {
 	Cause uint64 // another key, or 0
 	// AnySize says that it might follow from a number of ranks that the code is not meant for.
 	AnySize bool
+	// Plain says that other settings could hide it, but not make it right.
+	Plain bool
 	// Lengths are those that did not fit. A setting may be meant to have one of them.
 	Lengths []int64
 	Size    int

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -36,9 +37,39 @@ func (t *Thread) Release(v value.Value, verb string) {
 		return
 	}
 	var objects []*value.Object
-	w := walker{t: t, limit: 4, visit: func(value.Value) {}, enter: func(o *value.Object) { objects = append(objects, o) }}
-	w.walk(v)
+	w := memory.Walker{Heap: &t.Heap, Limit: 4, Visit: func(value.Value) {}, Enter: func(o *value.Object) { objects = append(objects, o) }}
+	w.Walk(v)
 	for _, o := range objects {
 		t.Access(value.Region{At: &o.Self}, u)
 	}
+}
+
+// Reachable returns the resources that the rank's variables,
+// or the extra values, still lead to.
+func (t *Thread) Reachable(extra ...value.Value) map[memory.Resource]bool {
+	found := map[memory.Resource]bool{}
+	w := memory.Walker{Heap: &t.Heap, Limit: 1 << 20, Visit: func(v value.Value) {
+		if r, ok := v.P.(memory.Resource); ok {
+			found[r] = true
+		}
+	}}
+	for _, o := range t.globals {
+		w.Object(o)
+	}
+	for _, o := range t.Assumed {
+		w.Object(o)
+	}
+	for _, other := range t.Threads {
+		extra = append(extra, other.args...)
+		for f := other.Frame; f != nil; f = f.Parent {
+			extra = append(extra, f.regs...)
+			for _, d := range f.defers {
+				extra = append(extra, d.args...)
+			}
+		}
+	}
+	for _, v := range extra {
+		w.Walk(v)
+	}
+	return found
 }

@@ -19,11 +19,13 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
 	q, cond := t.pose(block, t.OwnPart(t.ownFailure(cond)))
+	if is, answer := t.testsPeer(cond); is && !q.Assumed {
+		q.Prefer, q.ofPeer = answer, true
+	}
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
-	repeats := l != nil || f.caller != nil && f.caller.InLoop
 	endsAnyway := l != nil && l.Counter != nil && t.pin(t.get(l.Counter.Bound)).Kind == value.KindInt && !f.Func.EntersLoop(block)
-	if repeats && !q.Assumed && (!q.Loop || endsAnyway) && t.Deviates(^f.Site(), onAllTrips) {
+	if f.repeats() && !q.Assumed && !q.ofPeer && (!q.Loop || endsAnyway) && t.Deviates(^f.Site(), onAllTrips) {
 		if q.Prefer = !q.Prefer; q.Loop {
 			q.Prefer = l.Contains(block.Succs[0].To)
 		}
@@ -54,7 +56,8 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
 		q.Prefer = fails[1]
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
-		stay := l.Trips < t.tripsToGuess(l) && !t.lastChance(block)
+		trips := t.tripsToGuess(l)
+		stay := (l.Trips < trips || l.Trips == trips && t.Size == 2 && f.testsAgain(block)) && !t.lastChance(block)
 		q.Prefer, q.Loop = l.Contains(block.Succs[0].To) == stay, true
 		if id := cond.Hash(); !stay && l.stayedOn == id {
 			// The condition must change somewhere that replay can't see.
@@ -72,6 +75,17 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 		q.Prefer = !q.Prefer // the preferred way may be what keeps the loop going
 	}
 	return q, cond
+}
+
+// testsAgain reports whether to stay in the loop at the block's branch leads only to a test of a
+// process's own flag, which may end the loop too.
+func (f *Frame) testsAgain(block *code.Block) bool {
+	l := f.loop()
+	next := &f.Func.Blocks[block.Succs[value.Bool(l.Contains(block.Succs[1].To)).N].To]
+	if len(next.Succs) != 2 || l.Contains(next.Succs[0].To) == l.Contains(next.Succs[1].To) || len(next.Instrs) > 0 || next.Cond < 0 {
+		return false
+	}
+	return f.regs[next.Cond].IsOwn()
 }
 
 // inOpenLoop reports whether the thread is in a loop with collectives and no counter, on a trip that passes the test.
@@ -99,7 +113,7 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 				return succ, cond
 			}
 			succ = 1 - succ // real settings give results that pass the program's test
-		} else if cond.Why == nil && t.chosen && f.Func.ComparesFloats(block) && t.lastChance(block) && f.loop().Contains(block.Succs[succ].To) {
+		} else if cond.Why == nil && t.Chosen() && f.Func.ComparesFloats(block) && t.lastChance(block) && f.loop().Contains(block.Succs[succ].To) {
 			succ = 1 - succ
 		}
 		if f.Func.Blocks[block.Succs[succ].To].Fate > f.Func.Blocks[block.Succs[1-succ].To].Fate {
@@ -109,6 +123,9 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		if cond.Why != nil {
 			f.side.extend(f, cond.Why)
 			t.turnedAt = t.Steps
+		}
+		if len(f.loops) > 0 {
+			t.notePeerTest(block)
 		}
 		if cond.Is(value.Guessed) && t.Speculating == 0 {
 			t.followGuess()
@@ -152,7 +169,7 @@ func (t *Thread) endsJob(block int32) bool {
 func (t *Thread) tripsToGuess(l *loopState) int {
 	shared := t.sharedLoop(l)
 	if l.Trips > 0 && l.Trips > shared.asked && shared.enough == 0 && t.cost(l, 0) > t.allowance() {
-		shared.enough = l.Trips
+		shared.enough = max(l.Trips, 2*int(value.Bool(t.Parted).N)) // to leave early shows only if others go on
 	}
 	shared.asked = max(shared.asked, l.Trips)
 	return cmp.Or(shared.enough, GuessedTrips-min(1, len(t.Frame.loops)-1))
@@ -160,7 +177,7 @@ func (t *Thread) tripsToGuess(l *loopState) int {
 
 // allowance returns the steps that one process may spend in a loop that communicates, before it had better
 // move on. It shrinks as the run uses up its steps, so that the end of the program is still reached.
-func (t *Thread) allowance() int64 { return int64(t.stepLimit-t.Steps) / int64(8*t.Size) }
+func (t *Thread) allowance() int64 { return int64(t.MaxSteps-t.Steps) / int64(8*t.Size) }
 
 // MayFailAlone notes that an error is the same on all processes as far as values go, as that from
 // opening an optional input is. But a process that goes its own way on it is taken to fail alone.

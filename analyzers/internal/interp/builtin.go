@@ -65,7 +65,11 @@ func (t *Thread) length(v value.Value, in *code.Instr) value.Value {
 	if in.N >= 0 {
 		return value.Int(in.N)
 	}
-	return t.LengthOf(v)
+	n := t.LengthOf(v)
+	if n.Is(value.Input) && in.Flags&code.OnRecords != 0 && t.Whole && n.Why == nil && !t.Reading() && t.UseAsList(n) {
+		t.restart() // it may have been used as an unknown
+	}
+	return t.Pinned(n)
 }
 
 func (t *Thread) LengthOf(v value.Value) value.Value {
@@ -90,6 +94,9 @@ func (t *Thread) Append(to, what value.Value) value.Value {
 	s, more := t.Slice(to), t.Slice(what)
 	t.Access(value.Region{Span: more}, Reading)
 	items := t.Content(more)
+	if hasCode(items.Part(0)) {
+		t.keepListShort()
+	}
 	if s.Length.Kind != value.KindInt && value.AnyPart(items, isObligation) {
 		// What a library's list held before is beyond its sight; what it adds is not.
 		t.LoseTrack(t.Content(s))
@@ -128,25 +135,6 @@ func isObligation(v value.Value) bool {
 	return ok
 }
 
-// Concat returns the array of a's m elements and then b's n.
-func (t *Thread) Concat(a, m, b, n value.Value) value.Value {
-	switch {
-	case m.IsZero():
-		return b
-	case m.Kind != value.KindInt || n.Kind != value.KindInt || uint64(m.N) > value.MaxElems || uint64(n.N) > uint64(value.MaxElems-m.N):
-		return value.UniformArray(t.blur(t.AnyElement(a), t.AnyElement(b), m))
-	}
-	elems := make([]value.Value, 0, m.N+n.N)
-	for i := range int(m.N) {
-		elems = append(elems, a.Part(i).Shared())
-	}
-	for i := range int(n.N) {
-		elems = append(elems, b.Part(i).Shared())
-	}
-	t.Steps += len(elems) / 4
-	return value.Array(elems...)
-}
-
 func (t *Thread) copy(to, from *value.Slice) value.Value {
 	n := value.Extreme(to.Length, from.Length, false)
 	if n.Kind == value.KindInt {
@@ -160,7 +148,7 @@ func (t *Thread) copy(to, from *value.Slice) value.Value {
 
 func (t *Thread) clear(v value.Value) {
 	if r, isMap := v.P.(*value.Ref); isMap {
-		t.set(r.Obj, value.Value{})
+		t.Set(r.Obj, value.Value{})
 		return
 	}
 	s := t.Slice(v)

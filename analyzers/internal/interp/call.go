@@ -27,6 +27,9 @@ type Closure struct {
 	constant *code.Const
 }
 
+func (c *Closure) Held() []value.Value { return c.Bindings }
+func (c *Closure) FuncName() string    { return c.Name }
+
 // An Invocation is one call in the making.
 type Invocation struct {
 	*Target
@@ -53,6 +56,17 @@ func (t *Thread) Native(m Model, bindings ...value.Value) value.Value {
 }
 
 func (t *Thread) callInstr(in *code.Instr) value.Value {
+	if in.Flags&(code.Deferred|code.Spawned) == 0 && t.keepsNoArguments(in) {
+		t.passing = t.passing[:0]
+		for _, op := range in.Args {
+			t.passing = append(t.passing, t.get(op))
+		}
+		if in.Op == code.Builtin {
+			return t.builtin(in, t.passing)
+		}
+		t.calling = Invocation{Args: t.passing[1:], Results: in.Results, Flags: in.Flags}
+		return t.Apply(t.passing[0], &t.calling, false)
+	}
 	args := t.getAll(in.Args)
 	switch {
 	case in.Flags&code.Deferred != 0:
@@ -63,6 +77,15 @@ func (t *Thread) callInstr(in *code.Instr) value.Value {
 		return t.invoke(in, args)
 	}
 	return value.Value{}
+}
+
+// keepsNoArguments reports whether a call is done with its list of arguments before it runs any code.
+func (t *Thread) keepsNoArguments(in *code.Instr) bool {
+	if in.Op == code.Builtin || in.Name != "" || in.Args[0] >= 0 {
+		return in.Op == code.Builtin
+	}
+	fn, ok := t.Frame.Func.consts[^in.Args[0]].P.(*Closure)
+	return ok && fn.Func != nil && fn.Hosted == nil && fn.Func.running == 0 && t.Frame.hops < maxHops && t.Frame.depth < maxCallDepth
 }
 
 // SpawnThread starts a goroutine at the current instruction.
@@ -81,10 +104,11 @@ func (t *Thread) SpawnThread(args []value.Value, body func(*Thread)) {
 		t.giveUp("a rank started too many goroutines")
 		return
 	}
+	spawn := t.Here()
 	f := *t.Frame
-	f.Parent, f.Key, f.loops, f.defers, f.failsJob, f.recovers = nil, f.Moment(), nil, nil, false, false
+	f.Parent, f.Key, f.regs, f.loops, f.defers, f.failsJob, f.recovers = nil, f.Moment(), nil, nil, nil, false, false
 	child := t.start(body)
-	child.Frame, child.args, child.Spawn, child.Knows = &f, args, t.Here(), maps.Clone(t.Knows)
+	child.Frame, child.args, child.Spawn, child.Knows = &f, args, spawn, maps.Clone(t.Knows)
 }
 
 func (t *Thread) invoke(in *code.Instr, args []value.Value) value.Value {
@@ -164,41 +188,60 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 	case c.Func == nil:
 		return t.library.Foreign(t, c)
 	}
-	parent, outer := t.Frame, t.active[c.Func]
-	f := &Frame{
-		Func: c.Func, Parent: parent, caller: t.Here(), typeArgs: c.TypeArgs,
-		Key: parent.Moment(), stack: ident.Mix(parent.stack, parent.Site()), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
-		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
-	}
-	f.side, f.guessed = parent.side.below(), parent.guessed.below()
-	if f.hops = parent.hops + 1; c.Func.Pkg == parent.Func.Pkg {
-		f.hops = parent.hops
-	} else if c.Func.Pkg == t.home {
-		f.hops = 0
-	}
-	if outer != nil {
-		f.recursion, f.started = outer.recursion+1, outer.started
-	}
+	fn, parent := c.Func, t.Frame
+	f := t.newFrame(c)
 	if f.depth > maxCallDepth || f.recursion > maxRecursion {
-		t.LimitHit(f.caller, "calls nest too deeply")
+		t.LimitHit(t.Here(), "calls nest too deeply")
 		t.GoBlind()
 		return t.CallOpaque(c, slices.Concat(c.Args, bindings), ident.Text(c.Name))
 	}
-	if f.recursion > 0 && !c.Func.loud && (t.Speculating > 0 && f.recursion > 2 || t.Steps-t.othersSteps-f.started > recursionSteps) {
-		return t.CallOpaque(c, slices.Concat(c.Args, bindings), ident.Text(c.Name))
+	if f.recursion > 0 && !fn.loud && (t.Speculating > 0 && f.recursion > 2 || t.Steps-t.othersSteps-f.started > recursionSteps) {
+		return t.callOpaque(c, slices.Concat(c.Args, bindings), ident.Text(c.Name), fn.returned)
 	}
-	f.regs = make([]value.Value, c.Func.Regs)
-	copy(f.regs[copy(f.regs[:c.Func.Params], c.Args):], bindings)
+	copy(f.regs[copy(f.regs[:fn.Params], c.Args):], bindings)
 	t.Steps += 4 + len(f.regs)/16
-	t.Frame, t.active[c.Func] = f, f
+	t.Frame = f
+	fn.running++
 	if t.sweep != nil {
 		t.sweepCall()
 	} else if t.execute(); t.Halt == Panicking {
 		t.unwind()
 	}
+	fn.running--
+	fn.returned = fn.returned || t.Halt == Running
 	f.leaveLoops(-1)
-	t.Frame, t.active[c.Func] = parent, outer
+	t.Frame, fn.spare = parent, append(fn.spare, f)
 	return f.result()
+}
+
+// newFrame returns the frame for a call from the current instruction.
+func (t *Thread) newFrame(c *Invocation) *Frame {
+	fn, parent := c.Func, t.Frame
+	var f *Frame
+	if n := len(fn.spare); n > 0 {
+		f, fn.spare = fn.spare[n-1], fn.spare[:n-1]
+		clear(f.regs)
+	} else {
+		f = &Frame{regs: make([]value.Value, fn.Regs)}
+	}
+	*f = Frame{
+		Func: fn, Parent: parent, regs: f.regs, typeArgs: c.TypeArgs, inLoop: parent.repeats(),
+		Key: parent.Moment(), stack: ident.Mix(parent.stack, parent.Site()), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
+		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
+		side: parent.side.below(), guessed: parent.guessed.below(),
+	}
+	if f.hops = parent.hops + 1; fn.Pkg == parent.Func.Pkg {
+		f.hops = parent.hops
+	} else if fn.Pkg == t.home {
+		f.hops = 0
+	}
+	for outer := parent; outer != nil && fn.running > 0; outer = outer.Parent {
+		if outer.Func == fn && outer.regs != nil {
+			f.recursion, f.started = outer.recursion+1, outer.started
+			break
+		}
+	}
+	return f
 }
 
 func (f *Frame) result() value.Value {

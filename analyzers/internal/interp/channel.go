@@ -20,6 +20,13 @@ type channel struct {
 	knows     Knowledge
 }
 
+func (ch *channel) Held() (held []value.Value) {
+	for _, m := range ch.queue {
+		held = append(held, m.val)
+	}
+	return held
+}
+
 type message struct {
 	val   value.Value
 	taken bool

@@ -71,8 +71,10 @@ func (t *Thread) finishBlock() jump {
 	case succ != undecided:
 		return t.jump(succ, false)
 	}
-	if j, ok := t.mergeBranch(cond); ok || t.Halt != Running {
-		return j
+	if picks, _ := t.testsPeer(cond); !picks || t.Speculating > 0 {
+		if j, ok := t.mergeBranch(cond); ok || t.Halt != Running {
+			return j
+		}
 	}
 	return t.jump(t.guessBranch(cond), false)
 }
@@ -87,15 +89,21 @@ func (t *Thread) runBlock() (succ int, cond value.Value) {
 	block := &f.Func.Blocks[f.block]
 	if !f.Func.Covered[f.block] && !t.Blind { // a blind run checks too little to count
 		f.Func.Covered[f.block] = true
-		t.Covered++
+		if t.Covered++; t.Speculating > 0 {
+			t.glimpsed = append(t.glimpsed, &f.Func.Covered[f.block])
+		}
 	}
 	if t.Steps += 1 + len(block.Instrs); t.Steps > t.stepLimit {
 		t.giveUp("the run used all its steps")
 		return
 	}
-	for i := range block.Instrs {
+	for i := 0; i < len(block.Instrs); i++ {
 		f.index = i
 		in := &block.Instrs[i]
+		if in.Flags&code.OnlyLoaded != 0 && t.loadDirectly(in, &f.regs[block.Instrs[i+1].Dst]) {
+			i++
+			continue
+		}
 		v := t.step(in)
 		if t.Halt != Running {
 			return
@@ -139,7 +147,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		if y.Kind == value.KindFloat && t.vague {
 			y = t.obscure(x, y)
 		}
-		if r, ok := x.P.(*value.Ref); ok && r.Via != nil && in.Num == code.Int64 && y.Kind == value.KindInt && r.Obj.Length.N > 3 {
+		if r, ok := x.P.(*value.Ref); ok && in.Num == code.Int64 && y.Kind == value.KindInt && (r.Via != nil && r.Obj.Length.N > 3 || r.Via == nil && y.Is(value.FromRank) && r.InList()) {
 			t.built++
 		}
 		if t.sweep != nil && in.Flags&code.OnFloats == 0 {
@@ -148,11 +156,14 @@ func (t *Thread) step(in *code.Instr) value.Value {
 			t.Store(x, y)
 		}
 	case code.Binary:
-		if in.Num.IsInt() {
-			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown {
-				t.noteThreshold(in, y)
+		if in.Num.IsInt() && in.Num != code.Uint8 { // a byte is part of a text, and no setting
+			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown && (in.Tok == token.GEQ || in.Tok == token.GTR) {
+				t.HintThreshold(y)
 			}
 		} else if in.Num.IsFloat() {
+			if (x.Marks|y.Marks)&value.Murky != 0 {
+				x, y = t.Own(x), t.Own(y)
+			}
 			if t.flops++; (x.Why != nil || y.Why != nil) && in.Tok.Precedence() == token.EQL.Precedence() {
 				t.noteDataTest(x, y)
 			}
@@ -167,7 +178,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.Unary:
 		return value.Unary(in.Tok, in.Num, x)
 	case code.Convert:
-		if code.Num(in.N).IsInt() {
+		if from := code.Num(in.N); from.IsInt() && from != code.Uint8 {
 			x = t.pin(x)
 		}
 		if in.Types != nil {
@@ -185,7 +196,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.FieldAddr:
 		return t.Pointer(x).Field(int(in.N)).Value().Because(x.Why)
 	case code.Index:
-		return t.element(x, t.pin(y)).Because(y.Why)
+		return t.Element(x, t.pin(y)).Because(y.Why)
 	case code.IndexAddr:
 		return t.indexAddr(t.SliceOrArray(x, in.N), t.pin(y)).Because(x.Why)
 	case code.Slice:
@@ -194,7 +205,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		return t.arrayOf(t.Slice(x))
 	case code.MakeSlice:
 		if x = t.pin(x); x.Is(value.Settings) {
-			t.noteLength(x)
+			t.NoteLength(x)
 		}
 		return t.NewSlice(t.Frame.Moment(), value.Value{}, x, t.pin(y)).Value()
 	case code.MakeChan:
@@ -263,7 +274,7 @@ func (t *Thread) indexAddr(s *value.Slice, i value.Value) value.Value {
 		t.indexedAt = t.Steps
 	}
 	if i.Kind == value.KindInt && (i.N < 0 || s.Length.Kind == value.KindInt && i.N >= s.Length.N) {
-		t.fault(i, s.Length)
+		t.Fault(i, s.Length)
 	}
 	if i.Kind == value.KindInt && s.Length.Kind == value.KindUnknown && s.Length.P == nil && t.Speculating == 0 {
 		if f := t.FactAbout(s.Length); i.N < f.High {
@@ -293,7 +304,7 @@ func (t *Thread) reslice(in *code.Instr, x, low value.Value) value.Value {
 		return x
 	}
 	if out.Length.Kind == value.KindInt && out.Length.N < 0 {
-		t.fault(out.Length)
+		t.Fault(out.Length)
 	}
 	return out.Value()
 }

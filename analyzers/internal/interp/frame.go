@@ -10,7 +10,7 @@ import (
 type Frame struct {
 	Func     *Function
 	Parent   *Frame
-	caller   *code.Place
+	caller   *code.Place // once it has been asked for
 	regs     []value.Value
 	typeArgs []*code.Type
 	defers   []deferred
@@ -25,6 +25,7 @@ type Frame struct {
 	hops      int     // from package to package, since the entry
 	recursion int     // how many of the calls around this one are of the same function
 	started   int     // the step at which the outermost of those began
+	inLoop    bool    // a caller is
 	failsJob  bool    // an error that it returns ends the job
 	uniform   bool    // it runs under //mpivet:uniform
 	recovers  bool    // it or a caller has deferred a call that recovers
@@ -57,7 +58,7 @@ func (f *Frame) traversal() *value.Traversal {
 }
 
 // Site names the current instruction.
-func (f *Frame) Site() uint64 { return ident.Mix(f.Func.ID, uint64(f.block)<<32|uint64(f.index)) }
+func (f *Frame) Site() uint64 { return f.Func.SiteOf(f.block, f.index) }
 
 // Moment names the current execution of the current instruction.
 func (f *Frame) Moment() uint64 {
@@ -75,23 +76,36 @@ func (f *Frame) Instr() *code.Instr {
 	return nil
 }
 
-func (t *Thread) Here() *code.Place {
-	f := t.Frame
-	p := &code.Place{Caller: f.caller, Func: f.Func.Func, Pos: f.Func.Blocks[f.block].Pos, Block: f.block, Site: f.Site(), Frame: f.Key}
+// Here returns the place of the current frame.
+func (t *Thread) Here() *code.Place { return t.Frame.Place() }
+
+// Place returns the current instruction, with the calls that have led to it.
+func (f *Frame) Place() *code.Place {
+	if f.caller == nil && f.Parent != nil {
+		f.caller = f.Parent.Place()
+	}
+	p := &code.Place{Caller: f.caller, Func: f.Func.Func, Pos: f.Func.Blocks[f.block].Pos, Block: f.block, Site: f.Site(), Frame: f.Key, InLoop: f.repeats()}
 	if in := f.Instr(); in != nil {
 		p.Pos, p.IsDefer = in.Pos, in.Flags&code.Deferred != 0
 	}
-	p.InLoop = len(f.loops) > 0 || f.caller != nil && f.caller.InLoop
 	return p
 }
 
+// repeats reports whether the frame or a caller is in a loop.
+func (f *Frame) repeats() bool { return len(f.loops) > 0 || f.inLoop }
+
 // get returns the value of an operand of the current frame.
 func (t *Thread) get(op code.Operand) value.Value {
+	if op >= 0 {
+		return t.Frame.regs[op]
+	}
+	return t.operand(op)
+}
+
+// operand returns the value of an operand that is no register.
+func (t *Thread) operand(op code.Operand) value.Value {
 	f := t.Frame
-	switch {
-	case op >= 0:
-		return f.regs[op]
-	case op == code.None:
+	if op == code.None {
 		return value.Value{}
 	}
 	v := f.Func.consts[^op]

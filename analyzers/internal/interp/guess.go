@@ -4,6 +4,7 @@ import (
 	"go/token"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -13,11 +14,12 @@ type Question struct {
 	Assumed bool // the other answer fails the job, or is an error
 	Final   bool // the other answer is not worth a run
 	Loop    bool
-	onValue bool   // it is about which case of a merged value holds
-	guard   bool   // the answer that is not preferred returns at once
-	sort    uint64 // tells apart the questions of one instruction
-	leadsTo Goal   // under the other answer
-	agreed  bool   // a collective gave all ranks the condition
+	onValue bool      // it is about which case of a merged value holds
+	ofPeer  bool      // it asks whether the process has anything to do with another
+	guard   bool      // the answer that is not preferred returns at once
+	sort    uint64    // tells apart the questions of one instruction
+	leadsTo plan.Goal // under the other answer
+	agreed  bool      // a collective gave all ranks the condition
 }
 
 // Decide returns the truth of cond in this run, and guesses it if need be.
@@ -33,6 +35,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		q.agreed = q.agreed || cond.Is(value.Agreed)
 		inner := q
 		inner.Prefer, inner.sort = leadsTo(e, q.Prefer), q.sort|onPart
+		if e.X.Why == nil && isAboutInput(e.X) { // the setting that lets each process decide shows more
+			inner.Prefer = e.Y.IsOwn() && e.Z.IsConstant() || inner.Prefer && !(e.Z.IsOwn() && e.Y.IsConstant())
+		}
 		if t.Decide(e.X, inner) {
 			return t.Decide(e.Y, q)
 		}
@@ -55,6 +60,8 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		t.BoundOperands(c.About, f)
 		t.reconcile(cond, answer, f)
 		guessed = !q.Assumed || answer != q.Prefer
+	} else if (holds != c.Negated) == q.Prefer {
+		t.Promote(cond.Hash(), q.leadsTo)
 	}
 	if e := cond.Expr(token.EQL); e != nil && holds != c.Negated && e.X.Kind == value.KindUnknown && e.Y.Kind == value.KindUnknown {
 		t.NoteEqual(e.X, e.Y)
@@ -105,17 +112,17 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	c := belief.ClaimOf(cond)
 	turnsOn := c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated
 	if turnsOn {
-		t.Shrunk, answer = true, answer != t.Bare
+		t.HasDefaults, answer = true, answer != t.Bare
 	}
 	alike := cond.Is(value.Murky) || cond.IsTeams() // it may be the same on all processes
 	if alike || cond.Why != nil && !q.Assumed {
-		answer = answer != t.deviates(Option{Key: t.Frame.Moment(), Leads: q.leadsTo}, q.sort+onAllRanks)
+		answer = answer != t.deviates(plan.Option{Key: t.Frame.Moment(), Leads: q.leadsTo}, q.sort+onAllRanks)
 	}
 	if cond.Why != nil {
 		q.sort += onOneRank
 	}
 	if !alike {
-		answer = answer != t.deviates(Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
+		answer = answer != t.deviates(plan.Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
 	}
 	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && c.About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
@@ -149,10 +156,20 @@ func (t *Thread) Assume(cond value.Value, answer bool) bool {
 func (t *Thread) Settle(v value.Value) value.Value {
 	for e := v.Expr(token.IF); e != nil; e = v.Expr(token.IF) {
 		arm := e.Z
-		if t.Decide(e.X, Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput()), onValue: true}) {
+		q := Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput()), onValue: true}
+		if hasCode(e.Y) && hasCode(e.Z) {
+			q.leadsTo = t.base.goal(0, 1) // always new
+		}
+		if t.Decide(e.X, q) {
 			arm = e.Y
 		}
 		v = arm.Because(v.Why)
 	}
 	return v
+}
+
+// hasCode reports whether v, or a case of it, is a function or may have methods.
+func hasCode(v value.Value) bool {
+	e := v.Expr(token.IF)
+	return v.Kind == value.KindFunc || v.Kind == value.KindIface || e != nil && (hasCode(e.Y) || hasCode(e.Z))
 }

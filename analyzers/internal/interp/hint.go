@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -12,16 +13,16 @@ import (
 func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if (in.Tok == token.REM || in.Tok == token.QUO) && y.Is(value.Settings) {
 		if x.Is(value.FromRank) && x.Why != nil && x.N == int64(t.ID) || t.isSize(x) {
-			t.assign(y, teamSize)
+			t.Assign(y, plan.TeamSize)
 		} else if in.Tok == token.REM && t.testsForZero(in) {
-			t.assign(y, period)
+			t.Assign(y, plan.Period)
 		} else if !x.Is(value.FromRank) || in.Tok == token.REM {
-			t.assign(y, divisor)
+			t.Assign(y, plan.Divisor)
 		}
 	}
 	if (in.Tok == token.QUO || in.Tok == token.REM) && y.Is(value.FromRank) && !y.Is(value.Settings) && x.Is(value.Settings) {
-		t.assign(x, problem)
-		t.noteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank))
+		t.Assign(x, plan.Problem)
+		t.NoteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank))
 	}
 	if in.Tok == token.REM && x.Is(value.Counting) && y.Kind == value.KindInt {
 		t.addLandmark(y.N)
@@ -35,7 +36,7 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	}
 	for _, sides := range [...][2]value.Value{{x, y}, {y, x}} {
 		if t.isSize(sides[0]) && sides[1].Is(value.Settings) && sides[1].N > sides[0].N {
-			t.noteGrid(sides[1])
+			t.NoteGrid(sides[1])
 		}
 	}
 	x0, y0 := x, y
@@ -53,10 +54,10 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 		return
 	}
 	if x.Is(value.Settings) && x.Why != nil && x.Kind == value.KindInt && y.Kind == value.KindInt && uint64(y.N) <= 2 && x.N >= max(y.N, 1) {
-		t.hintFewer(x, max(y.N, 1), t.otherWay(in, x0, y0))
+		t.HintFewer(x, max(y.N, 1), t.otherWay(in, x0, y0))
 	}
 	if x.Is(value.FromSetting) {
-		t.hintSetting(x, y, t.otherWay(in, x0, y0))
+		t.HintSetting(x, y, t.otherWay(in, x0, y0))
 	}
 	if x.Is(value.FromRank) && y.Kind == value.KindInt && (x.N == int64(t.ID) || x.N == int64(t.Size)) {
 		t.HintSize(y.N, x.Why == nil)
@@ -68,14 +69,14 @@ func (t *Thread) isSize(v value.Value) bool {
 }
 
 // otherWay returns where the comparison would lead with the other result, if it is the condition of a branch.
-func (t *Thread) otherWay(in *code.Instr, x, y value.Value) Goal {
+func (t *Thread) otherWay(in *code.Instr, x, y value.Value) plan.Goal {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
 	if block.Cond != in.Dst {
-		return Goal{}
+		return plan.Goal{}
 	}
 	to := block.Succs[value.Binary(in.Tok, in.Num, x, y).N].To
-	return Goal{f.Func, to, min(to+1, int32(len(f.Func.Blocks)-1))}
+	return f.Func.goal(to, min(to+1, int32(len(f.Func.Blocks)-1)))
 }
 
 // noteDataTest offers a run with vague data, if a test of a process's own floats has a known result.
@@ -83,7 +84,7 @@ func (t *Thread) otherWay(in *code.Instr, x, y value.Value) Goal {
 func (t *Thread) noteDataTest(x, y value.Value) {
 	if x.IsConstant() && y.IsConstant() && !t.testedData {
 		t.testedData = true
-		t.Offer(Option{Key: VagueData, Choice: 1, Site: VagueData, Parts: true})
+		t.Offer(plan.Option{Key: plan.VagueData, Choice: 1, Site: plan.VagueData, Parts: true})
 	}
 }
 
@@ -98,15 +99,6 @@ func (t *Thread) obscure(p, v value.Value) value.Value {
 	return v
 }
 
-// noteThreshold offers the least value for a setting that a process's own count is compared with.
-func (t *Thread) noteThreshold(in *code.Instr, limit value.Value) {
-	for _, s := range t.Settings {
-		if (in.Tok == token.GEQ || in.Tok == token.GTR) && limit.Marks&value.Settings == s.Val.Marks&value.Settings && value.Same(limit, s.Val) {
-			t.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
-		}
-	}
-}
-
 // testsForZero reports whether the next instruction compares the result of this one with zero.
 func (t *Thread) testsForZero(in *code.Instr) bool {
 	f := t.Frame
@@ -117,9 +109,9 @@ func (t *Thread) testsForZero(in *code.Instr) bool {
 
 // Draws reports whether the run gives a number for what a seeded generator yields, and offers one that does not.
 func (t *Thread) Draws() bool {
-	if !t.Whole || t.vague || t.sweep != nil || t.reading() {
+	if !t.Whole || t.vague || t.sweep != nil || t.Reading() {
 		return false
 	}
-	t.Offer(Option{Key: VagueData, Choice: 1, Site: VagueData, Parts: true})
+	t.Offer(plan.Option{Key: plan.VagueData, Choice: 1, Site: plan.VagueData, Parts: true})
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -27,7 +28,7 @@ type Host interface {
 	// Abandon stops following those among the process's first n obligations that are open.
 	Abandon(t *Thread, n int)
 	// Shared reports whether a resource is open, and all processes have their part in it.
-	Shared(r Resource) bool
+	Shared(r memory.Resource) bool
 	// Stuck hears that no thread can move, and reports whether one now can.
 	Stuck() bool
 }
@@ -43,22 +44,16 @@ type Library interface {
 	Variable(t *Thread, name string, v value.Value) value.Value
 }
 
-// A Resource is a handle of the host's that the program is meant to keep.
-type Resource interface {
-	// Lose notes that replay can no longer say whether the program holds it.
-	Lose()
-}
-
 // An Obligation is a resource that the program must complete.
 type Obligation interface {
-	Resource
+	memory.Resource
 	Obliges()
 }
 
 // A Proxy is a handle by which a model stands in for a value with methods.
 type Proxy interface {
 	CallMethod(t *Thread, name string, c *Invocation) value.Value
-	Held() []value.Value
+	memory.Holder
 }
 
 // Owes reports whether the process has an open obligation.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -17,12 +18,12 @@ type loopState struct {
 	steps, effects, collectives, built, flops int
 	markedAt                                  int // the step at which its counter was first marked
 
-	mayHaveEnded bool        // a speculation has taken an exit whose condition is unknown
-	passes       int         // made over it with summary values; 0 if it runs concretely
-	cases        int         // of a table, each of which needs a pass
-	before       []write     // memory at the start of the current pass
-	serial       int         // of the last object made before that pass
-	count        value.Value // what decides how often a summarized loop runs
+	mayHaveEnded bool           // a speculation has taken an exit whose condition is unknown
+	passes       int            // made over it with summary values; 0 if it runs concretely
+	cases        int            // of a table, each of which needs a pass
+	before       []memory.Write // memory at the start of the current pass
+	serial       int            // of the last object made before that pass
+	count        value.Value    // what decides how often a summarized loop runs
 
 	probed bool
 
@@ -168,7 +169,7 @@ func (t *Thread) tooLong(l *loopState, j jump) bool {
 		return true
 	case (t.built != l.built || l.Builds && l.Trips < 32) && t.Whole && !l.mayHaveEnded:
 		if limit = structuralLoopSteps; counted && t.cost(l, left) > limit/2 {
-			t.shrink(t.pin(t.get(l.Counter.Bound)))
+			t.Shrink(t.pin(t.get(l.Counter.Bound)))
 		}
 	case l.Numeric, t.flops != l.flops && !l.Structural:
 		limit = numericLoopSteps
@@ -193,17 +194,17 @@ func (s *speculation) repeat(j jump) bool {
 		l.count = value.Derive(value.SaltLen, j.args[c.Phi], t.pin(t.get(c.Step)), t.pin(t.get(c.Bound)))
 	}
 	l.Trips++
-	t.generalized = l.passes == 0
+	t.Generalized = l.passes == 0
 	if l.passes > 0 {
 		s.generalize(l)
 	}
 	for i, phi := range f.Func.Blocks[j.to].Phis {
-		j.args[i] = t.blur(f.regs[phi], j.args[i], l.count)
+		j.args[i] = t.Blur(f.regs[phi], j.args[i], l.count)
 	}
-	if l.passes++; (!t.generalized || l.passes > maxPasses+l.cases) && l.Trips > l.cases {
+	if l.passes++; (!t.Generalized || l.passes > maxPasses+l.cases) && l.Trips > l.cases {
 		return false
 	}
-	l.before, l.serial = s.written(), t.serial
+	l.before, l.serial = s.written(), t.Serial
 	return true
 }
 
@@ -211,14 +212,14 @@ func (s *speculation) generalize(l *loopState) {
 	t := s.t
 	before := make(map[*value.Object]value.Value, len(l.before))
 	for _, w := range l.before {
-		before[w.obj] = w.old
+		before[w.Obj] = w.Val
 	}
-	for _, w := range t.since(s.base) {
-		if old, ok := before[w.obj]; ok {
-			w.old = old
+	for _, w := range t.WritesSince(s.base) {
+		if old, ok := before[w.Obj]; ok {
+			w.Val = old
 		}
-		if w.obj.Serial <= l.serial {
-			t.set(w.obj, t.blur(w.old, w.obj.Val, l.count))
+		if w.Obj.Serial <= l.serial {
+			t.Set(w.Obj, t.Blur(w.Val, w.Obj.Val, l.count))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -18,8 +19,7 @@ type Machine struct {
 	unswept   map[uint64]bool // loops, with their callers, that a sweep can't stand for
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
-	caps      map[uint64]int64 // on settings that have made a loop too long
-	roles     map[uint64]role  // of the inputs that some run has given a value
+	roles     *plan.Roles
 
 	// Covered grows whenever a run meets something that no run has met.
 	Covered int
@@ -38,7 +38,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
-		unswept: map[uint64]bool{}, roles: map[uint64]role{}, caps: map[uint64]int64{},
+		unswept: map[uint64]bool{}, roles: plan.NewRoles(),
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m
@@ -62,9 +62,12 @@ func (m *Machine) LimitHit(at *code.Place, reason string) {
 // A Function is code with what all runs of it share.
 type Function struct {
 	*code.Func
-	consts  []value.Value
-	Covered []bool // by block
-	loud    bool   // it has been seen to communicate
+	consts   []value.Value
+	Covered  []bool // by block
+	running  int    // calls, on all threads
+	spare    []*Frame
+	returned bool // some call of it has
+	loud     bool // it has been seen to communicate
 }
 
 // Function returns the shared state of fn.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -51,9 +52,10 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	if l := t.openLoop(); !sure && l != nil && key.HasInput() && value.AnyPart(held, value.Value.Refers) {
 		// A parser's table of variables or of setters: each line may name any, so passes take them in turn.
 		l.cases = max(l.cases, len(a.Keys))
-		return a.Elems[l.Trips%len(a.Keys)], value.Derive(value.SaltFound, key).With(value.Input)
+		found := value.Derive(value.SaltFound, key, a.Keys[l.Trips%len(a.Keys)]).With(value.Input)
+		return value.Choice(found, a.Elems[l.Trips%len(a.Keys)], value.Value{}), found
 	}
-	if !sure && isTable(held) && (!key.Is(value.Summary) || key.Is(value.Input)) {
+	if !sure && memory.IsTable(held) && (!key.Is(value.Summary) || key.Is(value.Input)) {
 		i, sure = t.pick(key, a.Keys, a.Elems), true
 	}
 	switch {
@@ -69,25 +71,17 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, MapLength(held)).With((held.Marks | key.Marks) & value.Input)
 }
 
-// isTable reports whether v is a short array or map of functions or implementations,
-// among which an unknown key is worth a guess.
-func isTable(v value.Value) bool {
-	const maxCases = 16
-	elems := v.PartList()
-	return len(elems) > 1 && len(elems) <= maxCases &&
-		value.AnyPart(v, func(e value.Value) bool {
-			return e.Kind == value.KindFunc || e.Kind == value.KindIface && e.P.(*value.Iface).Type.Kind != code.KindBasic
-		})
-}
-
 func (t *Thread) update(m, key, v value.Value) {
+	if l := t.openLoop(); l != nil && key.Kind == value.KindString && v.Unboxed().Kind == value.KindRef && t.Reading() {
+		t.mayBeParsed(t.Pointer(v.Unboxed()), value.Derive(l.site, key))
+	}
 	o := t.Pointer(m).Obj
 	held := t.MapOf(m)
 	a := value.Entries(held)
 	t.Steps += len(a.Keys) / 2
 	i, sure := find(a, key)
 	if held.Kind == value.KindUnknown || !sure || i < 0 && len(a.Keys) == maxEntries {
-		t.set(o, t.summarize(held, v, key))
+		t.Set(o, t.Summarize(held, v, key))
 		return
 	}
 	next := &value.Aggregate{Keys: a.Keys, Elems: slices.Clone(a.Elems)}
@@ -96,7 +90,15 @@ func (t *Thread) update(m, key, v value.Value) {
 	} else {
 		next.Elems[i] = v
 	}
-	t.set(o, value.Value{Kind: value.KindAggregate, P: next})
+	t.Set(o, value.Value{Kind: value.KindAggregate, P: next})
+}
+
+// mayBeParsed makes a variable an input. A parser has put it in a table as it goes, one for each
+// section of a file, and replay won't be able to tell those tables apart.
+func (t *Thread) mayBeParsed(r *value.Ref, id value.Value) {
+	if old := t.Peek(r); old.IsConstant() {
+		t.Poke(r, t.Blur(old, id.With(value.Input), value.Value{}))
+	}
 }
 
 func (t *Thread) delete(m, key value.Value) {
@@ -104,10 +106,10 @@ func (t *Thread) delete(m, key value.Value) {
 	a := value.Entries(held)
 	switch i, sure := find(a, key); {
 	case held.Kind == value.KindUnknown || !sure:
-		t.set(t.Pointer(m).Obj, t.summarize(held, value.Value{}, key))
+		t.Set(t.Pointer(m).Obj, t.Summarize(held, value.Value{}, key))
 	case i >= 0:
 		next := &value.Aggregate{Keys: slices.Delete(slices.Clone(a.Keys), i, i+1), Elems: slices.Delete(slices.Clone(a.Elems), i, i+1)}
-		t.set(t.Pointer(m).Obj, value.Value{Kind: value.KindAggregate, P: next})
+		t.Set(t.Pointer(m).Obj, value.Value{Kind: value.KindAggregate, P: next})
 	}
 }
 
@@ -156,13 +158,25 @@ func (t *Thread) pick(key value.Value, keys, elems []value.Value) int {
 		}
 	}
 	for i, k := range keys {
-		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: Goal{t.base, 0, 1}}
+		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: t.base.goal(0, 1)}
 		if fn, ok := elems[i].P.(*Closure); ok && t.Resolve(fn.Target).Func != nil {
-			q.leadsTo.fn = fn.Func
+			q.leadsTo = fn.Func.goal(0, 1)
 		}
 		if t.Decide(value.Equal(k, key), q) {
 			return i
 		}
 	}
 	return -1
+}
+
+// PickElement implements [memory.User].
+func (t *Thread) PickElement(table, index value.Value) (value.Value, bool) {
+	if index.Kind == value.KindUnknown && !index.Is(value.Summary) && memory.IsTable(table) {
+		for i := range table.Parts() {
+			if t.Decide(value.Equal(index, value.Int(int64(i))), Question{Prefer: i == table.Parts()-1, sort: numSorts * uint64(i)}) {
+				return table.Part(i).Because(index.Why), true
+			}
+		}
+	}
+	return value.Value{}, false
 }

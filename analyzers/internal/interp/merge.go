@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -13,7 +14,7 @@ import (
 // effect that can't be taken back.
 type speculation struct {
 	t       *Thread
-	base    checkpoint
+	base    memory.Checkpoint
 	pending []*path       // by order
 	regs    []value.Value // as they were, once a loop may have overwritten some
 }
@@ -23,8 +24,8 @@ type path struct {
 	jump
 	order   int
 	guard   *guard
-	writes  []write       // with the values on this path
-	carried []value.Value // beside Func.Carried
+	writes  []memory.Write // with the values on this path
+	carried []value.Value  // beside Func.Carried
 }
 
 // A guard is the condition under which a path is taken.
@@ -102,7 +103,10 @@ func (t *Thread) speculate(site uint64, start func(*speculation)) (jump, bool) {
 	}
 	f := t.Frame
 	block, index, loops := f.block, f.index, f.saveLoops()
-	s := &speculation{t: t, base: t.checkpoint()}
+	s := &speculation{t: t, base: t.Checkpoint()}
+	if t.Speculating == 0 {
+		t.glimpsed = t.glimpsed[:0]
+	}
 	t.Speculating++
 	f.forked = true
 	start(s)
@@ -113,12 +117,15 @@ func (t *Thread) speculate(site uint64, start func(*speculation)) (jump, bool) {
 		t.merged[site] = true
 		return last, t.Halt == Running
 	}
-	t.rollBack(s.base)
+	t.RollBack(s.base)
 	copy(f.regs, s.regs)
 	f.block, f.index = block, index
 	f.restoreLoops(loops)
 	if t.Speculating == 0 {
 		t.Halt, t.loud[site] = Running, true
+		for _, covered := range t.glimpsed {
+			*covered = false
+		}
 		t.Covered++ // later runs have a new guess to make
 		if t.merged[site] {
 			t.restart() // ranks must treat the site alike, or their values would seem to differ
@@ -220,19 +227,19 @@ func (s *speculation) capture(j jump, g *guard) *path {
 }
 
 // written returns the objects that the running path has written, with their values.
-func (s *speculation) written() []write {
-	writes := s.t.since(s.base)
+func (s *speculation) written() []memory.Write {
+	writes := s.t.WritesSince(s.base)
 	for i, w := range writes {
-		writes[i].old = w.obj.Val
+		writes[i].Val = w.Obj.Val
 	}
 	return writes
 }
 
 func (s *speculation) resume(p *path) {
 	t, f := s.t, s.t.Frame
-	t.rollBack(s.base)
+	t.RollBack(s.base)
 	for _, w := range p.writes {
-		t.set(w.obj, w.old)
+		t.Set(w.Obj, w.Val)
 	}
 	for i, c := range f.Func.Carried {
 		f.regs[c.Reg] = p.carried[i]
@@ -257,31 +264,31 @@ func (s *speculation) merge(a, b *path) {
 	exact = exact && cond.Kind == value.KindUnknown
 	a.guard = both
 	// Slices are merged by what they hold, so both paths' writes must be in sight.
-	t.rollBack(s.base)
+	t.RollBack(s.base)
 	onB := make(map[*value.Object]value.Value, len(b.writes))
 	for _, w := range b.writes {
-		onB[w.obj] = w.old
+		onB[w.Obj] = w.Val
 	}
 	pairs := make([][2]value.Value, 0, len(a.writes)+len(b.writes))
 	for _, w := range a.writes {
-		other, ok := onB[w.obj]
+		other, ok := onB[w.Obj]
 		if !ok {
-			other = w.obj.Val
+			other = w.Obj.Val
 		}
-		delete(onB, w.obj)
-		pairs = append(pairs, [2]value.Value{w.old, other})
+		delete(onB, w.Obj)
+		pairs = append(pairs, [2]value.Value{w.Val, other})
 	}
 	for _, w := range b.writes {
-		if _, ok := onB[w.obj]; ok {
-			a.writes, pairs = append(a.writes, w), append(pairs, [2]value.Value{w.obj.Val, w.old})
+		if _, ok := onB[w.Obj]; ok {
+			a.writes, pairs = append(a.writes, w), append(pairs, [2]value.Value{w.Obj.Val, w.Val})
 		}
 	}
 	for _, w := range slices.Concat(b.writes, a.writes) {
-		t.set(w.obj, w.old)
+		t.Set(w.Obj, w.Val)
 	}
 	for i, pair := range pairs {
-		a.writes[i].old = t.Join(pair[0], pair[1], cond, exact).Shared()
-		t.set(a.writes[i].obj, a.writes[i].old)
+		a.writes[i].Val = t.Join(pair[0], pair[1], cond, exact).Shared()
+		t.Set(a.writes[i].Obj, a.writes[i].Val)
 	}
 	for i := range a.args {
 		a.args[i] = t.Join(a.args[i], b.args[i], cond, exact)

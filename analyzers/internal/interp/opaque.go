@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -48,12 +49,17 @@ func (t *Thread) callUnknown(fn value.Value, c *Invocation) value.Value {
 // that they point to. It can't tell which parts of a struct the function uses,
 // so what comes of one with differing parts is murky.
 func (t *Thread) CallOpaque(c *Invocation, args []value.Value, salt uint64) value.Value {
+	return t.callOpaque(c, args, salt, false)
+}
+
+// callOpaque takes a quiet function not to use the resources that its arguments lead to.
+func (t *Thread) callOpaque(c *Invocation, args []value.Value, salt uint64, quiet bool) value.Value {
 	sum := t.Digest(salt, args...).Decode()
 	sum.Marks &^= value.Input
 	if sum.Why != nil && slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind > value.KindUnknown || v.Is(value.Murky) }) {
 		sum.Marks |= value.Mixed
 	}
-	if t.Scramble(sum, args...) {
+	if t.Scramble(sum, args...) && !quiet {
 		t.GoBlind()
 	}
 	t.MayCall(args, sum)
@@ -63,10 +69,10 @@ func (t *Thread) CallOpaque(c *Invocation, args []value.Value, salt uint64) valu
 // Scramble makes all that the values point to depend on by, and reports whether they lead to a resource.
 func (t *Thread) Scramble(by value.Value, args ...value.Value) (holdsResource bool) {
 	var written []*value.Object
-	w := walker{t: t, limit: MaxWalked, enter: func(o *value.Object) { written = append(written, o) }}
-	w.visit = func(v value.Value) {
+	w := memory.Walker{Heap: &t.Heap, Limit: memory.MaxWalked, Enter: func(o *value.Object) { written = append(written, o) }}
+	w.Visit = func(v value.Value) {
 		switch p := v.P.(type) {
-		case Resource:
+		case memory.Resource:
 			holdsResource = true
 		case *channel:
 			t.Unsynced, p.shared = true, true
@@ -74,12 +80,12 @@ func (t *Thread) Scramble(by value.Value, args ...value.Value) (holdsResource bo
 	}
 	for _, v := range args {
 		if v = v.Unboxed(); v.Kind != value.KindFunc {
-			w.walk(v)
+			w.Walk(v)
 		}
 	}
 	for _, o := range written {
 		o.Unordered = nil
-		t.set(o, value.MapParts(o.Val, func(v value.Value) value.Value {
+		t.Set(o, value.MapParts(o.Val, func(v value.Value) value.Value {
 			if v.Refers() {
 				return v
 			}
@@ -128,7 +134,7 @@ func (t *Thread) SummarizeCalls(v, by value.Value) bool {
 	if by.Why != nil {
 		by.Marks |= value.Mixed // the function may use only the uniform parts
 	}
-	start, underIf := t.checkpoint(), t.UnderIf
+	start, underIf := t.Checkpoint(), t.UnderIf
 	t.Speculating, t.UnderIf = t.Speculating+1, true
 	t.standIns++
 	t.Callback(v, "", params...)
@@ -137,9 +143,9 @@ func (t *Thread) SummarizeCalls(v, by value.Value) bool {
 	quiet := t.Halt != Interrupted
 	switch t.Halt {
 	case Running:
-		t.generalize(start, func(old, now value.Value) value.Value { return t.blur(old, now, by) })
+		t.Generalize(start, func(old, now value.Value) value.Value { return t.Blur(old, now, by) })
 	case Dead, Interrupted:
-		t.rollBack(start)
+		t.RollBack(start)
 		t.Halt = Running
 	}
 	return quiet
@@ -214,7 +220,7 @@ func (t *Thread) skips(c *Invocation) bool {
 		return false
 	}
 	allInStep := func(v value.Value) bool {
-		if r, ok := v.P.(Resource); ok {
+		if r, ok := v.P.(memory.Resource); ok {
 			return t.Host.Shared(r)
 		}
 		// A number that the package has not seen may be a wrong one, but that shows in the first package down.
@@ -225,5 +231,5 @@ func (t *Thread) skips(c *Invocation) bool {
 
 // WroteOutside reports whether the process has changed a variable that was there before its entry.
 func (k *Process) WroteOutside() bool {
-	return slices.ContainsFunc(k.journal[min(k.booted, len(k.journal)):], func(w write) bool { return w.obj.Serial == 0 })
+	return k.WroteOld(k.booted)
 }

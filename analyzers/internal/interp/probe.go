@@ -20,13 +20,13 @@ func (t *Thread) tryLastTrip(l *loopState, j jump) {
 	}
 	l.probed = true
 	saved, regs, loops := *f, slices.Clone(f.regs), f.saveLoops()
-	start, wasProbing, generalized := t.checkpoint(), t.Probing, t.generalized
+	start, wasProbing, generalized := t.Checkpoint(), t.Probing, t.Generalized
 	t.Probing = true
 	t.Steps += len(regs) / 16
 
 	next := jump{to: j.to, back: true, args: slices.Clone(j.args)}
 	for i, phi := range f.Func.Blocks[j.to].Phis {
-		next.args[i] = t.blur(f.regs[phi], j.args[i], last)
+		next.args[i] = t.Blur(f.regs[phi], j.args[i], last)
 	}
 	next.args[l.Counter.Phi] = last
 	for t.Halt == Running && l.Contains(next.to) {
@@ -40,8 +40,8 @@ func (t *Thread) tryLastTrip(l *loopState, j jump) {
 		}
 	}
 
-	t.rollBack(start)
-	*f, t.Probing, t.generalized = saved, wasProbing, generalized
+	t.RollBack(start)
+	*f, t.Probing, t.Generalized = saved, wasProbing, generalized
 	copy(f.regs, regs)
 	f.restoreLoops(loops)
 	if t.Halt != Stopped {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -13,7 +15,7 @@ import (
 type Run struct {
 	*belief.Book
 	*Machine
-	Plan
+	*plan.Course
 	Scope
 	Host      Host
 	Procs     []*Process
@@ -31,32 +33,24 @@ type Run struct {
 	IdlePolls int
 	// Loose says why the host no longer pairs messages, or is empty. Each then completes at once, with murky data.
 	Loose string
+	// Encoded holds the values that the program has turned into bytes, by their format and type.
+	Encoded map[string][]value.Value
 	// Objection is why the job failed, if other settings might help.
-	Objection *Objection
-	complaint *Objection // the last that has not ended the job at once
+	Objection *plan.Objection
+	complaint *plan.Objection // the last that has not ended the job at once
 
-	rulings    []ruling
-	allHunches []*Hunch      // since the processes were last in step
-	followed   []*code.Place // branches since then that have followed from a doubtful guess
-	doubted    bool          // a hunch before that left messages unpaired
-	Options    []Option
-	taken      map[uint64]bool // choices of the plan
-	offered    map[uint64]int  // options by site
-	Sizes      []int64         // that are worth a run
-	Settings   []*Setting
-	fallible   map[uint64]*value.Origin // errors, by identity
-	texts      map[uint64]value.Value   // the defaults of string flags
-	defaults   map[uint64]int64         // of inputs
-	unpinned   map[uint64]bool          // inputs that arithmetic has used as unknowns
-	merged     map[uint64]bool          // sites at which a speculation has succeeded
-	loops      map[uint64]*sharedLoop
-	landmarks  []int64
+	rulings     []ruling
+	allHunches  []*Hunch      // since the processes were last in step
+	followed    []*code.Place // branches since then that have followed from a doubtful guess
+	doubted     bool          // a hunch before that left messages unpaired
+	sparse      bool          // some process is known to have nothing to do with another
+	peerGuesses []*belief.Fact
+	fallible    map[uint64]*value.Origin // errors, by identity
+	unpinned    map[uint64]bool          // inputs that arithmetic has used as unknowns
+	merged      map[uint64]bool          // sites at which a speculation has succeeded
+	loops       map[uint64]*sharedLoop
+	landmarks   []int64
 
-	chosen bool // some setting is
-	// Stale says that the run has learnt of better values for its settings.
-	Stale bool
-	// Shrunk says that a setting has a default, which it may not have in this run.
-	Shrunk       bool
 	partedAt     int // the step at which the plan's latest choice has made processes go different ways
 	lastCompared [2]int64
 	testedData   bool
@@ -71,14 +65,15 @@ type Scope struct {
 
 // A Process is one of the copies of the program in a run.
 type Process struct {
-	heap
+	memory.Heap
 	*Run
 	ID                 int
 	Threads            []*Thread
 	alive              int // of those
-	booted             int // the length of its journal when its entry began
-	Met                int // meetings that the host has matched
-	Cuts               int // times that it has skipped trips of a loop
+	globals            map[string]*value.Object
+	booted             memory.Checkpoint // when its entry began
+	Met                int               // meetings that the host has matched
+	Cuts               int               // times that it has skipped trips of a loop
 	Turns              []Turn
 	Hunches            []*Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values
@@ -99,37 +94,36 @@ const (
 )
 
 // NewRun returns a run in which each process runs body. It needs a host before it is executed.
-func (m *Machine) NewRun(p Plan, s Scope, body func(*Thread)) *Run {
+func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
-		Machine: m, Plan: p, Scope: s, vague: p.Choices[VagueData] != 0, stepLimit: p.Steps,
-		Book:    belief.NewBook(),
-		offered: map[uint64]int{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
-		defaults: map[uint64]int64{}, texts: map[uint64]value.Value{},
-		taken: map[uint64]bool{}, fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
+		Machine: m, Course: p.Follow(m.roles), Scope: s, vague: p.Choices[plan.VagueData] != 0, stepLimit: cmp.Or(p.StopAt, p.MaxSteps),
+		Book: belief.NewBook(), Encoded: map[string][]value.Value{},
+		merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
+		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {
 		k := &Process{
 			Run: r, ID: id, Alike: s.Whole && !s.IsMain,
-			heap:   heap{epoch: 1, Assumed: map[uint64]*value.Object{}, globals: map[string]*value.Object{}},
+			Heap: memory.New(&r.Steps), globals: map[string]*value.Object{},
 			counts: map[uint64]uint64{}, syncs: map[uint64]Knowledge{},
 		}
 		r.Procs = append(r.Procs, k)
 		k.start(func(t *Thread) {
 			if t.boot(); t.Halt == Running {
-				k.booted = k.checkpoint().writes
+				k.booted = k.Checkpoint()
 				body(t)
 			}
 			k.Finished = true
 		})
 	}
-	if p.Choices[Reversed] != 0 {
+	if p.Choices[plan.Reversed] != 0 {
 		slices.Reverse(r.all)
 	}
 	return r
 }
 
 func (k *Process) start(body func(*Thread)) *Thread {
-	t := &Thread{Process: k, body: body, Born: k.Steps, active: map[*Function]*Frame{}, Knows: Knowledge{}}
+	t := &Thread{Process: k, body: body, Born: k.Steps, Knows: Knowledge{}}
 	k.Threads, k.all = append(k.Threads, t), append(k.all, t)
 	k.Steps += 50
 	k.alive++

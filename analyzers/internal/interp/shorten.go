@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -42,7 +44,7 @@ type cut struct {
 
 type cutInProgress struct {
 	cut
-	start      checkpoint
+	start      memory.Checkpoint
 	args       []value.Value
 	open, ever int // obligations
 }
@@ -60,7 +62,7 @@ func (t *Thread) shorten(l *loopState, j jump) {
 	if c := l.Counter; c != nil {
 		j.args[c.Phi].Marks |= value.Counting
 		if bound := t.pin(t.get(c.Bound)); l.Trips == 1 && bound.Is(value.Settings) && t.Effects != l.effects && t.cost(l, 0) > costlyTrip {
-			t.assign(bound, count)
+			t.Assign(bound, plan.Count)
 		}
 	}
 	l.markedAt = cmp.Or(l.markedAt, t.Steps)
@@ -86,7 +88,7 @@ func (t *Thread) shorten(l *loopState, j jump) {
 		}
 		c.to += l.Trips - c.from
 		open, ever := t.Host.Obligations(t.Process)
-		l.cut = &cutInProgress{c, t.checkpoint(), slices.Clone(j.args), open, ever}
+		l.cut = &cutInProgress{c, t.Checkpoint(), slices.Clone(j.args), open, ever}
 		l.firstCut = cmp.Or(l.firstCut, l.cut)
 	}
 }
@@ -119,7 +121,7 @@ func (t *Thread) planCut(l *loopState, j jump, shared *sharedLoop) (cut, bool) {
 	case t.Effects == l.effects:
 		limit = numericLoopSteps
 	case bits.OnesCount64(shared.ranks) == t.Size:
-		if limit = sharedLoopSteps; l.Counter == nil && t.chosen && t.Size == 2 {
+		if limit = sharedLoopSteps; l.Counter == nil && t.Chosen() && t.Size == 2 {
 			limit = loneLoopSteps // small settings may end it, by counters that a cut would forget
 		}
 	case l.Trips < 8:
@@ -178,10 +180,10 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 	}
 	// What has changed at a landmark since the first cut may change in the skipped trips too.
 	for _, watched := range slices.Compact([]*cutInProgress{l.cut, l.firstCut}) {
-		t.generalize(watched.start, func(old, now value.Value) value.Value { return t.forget(old, now, by, period) })
+		t.Generalize(watched.start, func(old, now value.Value) value.Value { return t.Forget(old, now, by, period) })
 		for i := range j.args {
 			if !counted || i != l.Counter.Phi {
-				j.args[i] = t.forget(watched.args[i], j.args[i], by, period)
+				j.args[i] = t.Forget(watched.args[i], j.args[i], by, period)
 			}
 		}
 	}
@@ -192,37 +194,6 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 		}
 		j.args[c.Phi] = value.Add(j.args[c.Phi], value.Int(move))
 	}
-}
-
-// forget returns what a location may hold after skipped trips, given what it held
-// before and after the watched ones. It goes on pointing where it did.
-func (t *Thread) forget(old, now, by value.Value, period int) value.Value {
-	switch {
-	case value.Same(old, now):
-		return now
-	case now.Kind == value.KindSlice && !value.Same(t.Slice(old).Length, t.Slice(now).Length) && !t.HoldsRefs(t.Slice(now)):
-		return t.blur(old, now, by)
-	case now.Refers():
-		return now
-	case now.Kind == value.KindInt && old.Kind == value.KindInt && now.Is(value.FromRank) && now.Why != nil:
-		// A cursor that starts elsewhere on each rank may well move in step with the others.
-		return t.blur(old, now, by).With(value.Murky)
-	case now.Kind != value.KindAggregate || now.P.(*value.Aggregate).Keys != nil:
-		return t.blur(old, now, by)
-	}
-	a := now.Owned(-1, now.P.(*value.Aggregate).IsArray)
-	a.Epoch = 0
-	changed := 0
-	for i := range a.Elems {
-		changed += int(value.Bool(!value.Same(old.Part(i), a.Elems[i])).N)
-		a.Elems[i] = t.forget(old.Part(i), a.Elems[i], by, period)
-	}
-	a.Rest = t.forget(old.Rest(), a.Rest, by, period)
-	v := value.Value{Kind: value.KindAggregate, P: a}
-	if a.IsArray && changed >= period && !value.AnyPart(v, value.Value.Refers) {
-		return value.UniformArray(t.AnyElement(v)) // the loop is working its way through the array
-	}
-	return v
 }
 
 func (t *Thread) addLandmark(n int64) {

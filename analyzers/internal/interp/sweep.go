@@ -15,6 +15,7 @@ import (
 
 // A sweep stands for all remaining trips of a loop.
 type sweep struct {
+	t      *Thread
 	serial int  // of the last object made before it
 	strict bool // it fails rather than lose anything but floats
 	lossy  bool // it has changed something else
@@ -86,9 +87,9 @@ func (t *Thread) trySweep(l *loopState, j jump, strict, forks bool) (out []jump,
 		return nil, by
 	}
 	header := &f.Func.Blocks[l.Header]
-	saved, phis, start := *f, t.getAll(header.Phis), t.checkpoint()
-	s := &sweep{serial: t.serial, strict: strict}
-	t.sweep, t.Speculating = s, t.Speculating+1
+	saved, phis, start := *f, t.getAll(header.Phis), t.Checkpoint()
+	s := &sweep{t: t, serial: t.Serial, strict: strict}
+	t.sweep, t.Sweep, t.Speculating = s, s, t.Speculating+1
 	for i, phi := range header.Phis {
 		f.regs[phi] = j.args[i]
 	}
@@ -98,11 +99,11 @@ func (t *Thread) trySweep(l *loopState, j jump, strict, forks bool) (out []jump,
 		exits = p.trips(l.Loop)
 	}
 	out, by = p.leave(l.Loop, exits), s.by()
-	t.sweep, t.Speculating = nil, t.Speculating-1
+	t.sweep, t.Sweep, t.Speculating = nil, nil, t.Speculating-1
 	if t.Halt == Running && (len(out) == 1 || len(out) == 2 && forks) || t.Halt == Stopped {
 		return out, by.With(value.Summary)
 	}
-	t.rollBack(start)
+	t.RollBack(start)
 	*f, t.Halt, t.unswept[key] = saved, Running, true
 	for i, phi := range header.Phis {
 		f.regs[phi] = phis[i]
@@ -120,14 +121,21 @@ func (p pass) leave(l *code.Loop, exits []*code.Edge) (out []jump) {
 			continue
 		}
 		for i, v := range args {
-			out[k].args[i] = p.blur(out[k].args[i], v, p.sweep.by())
+			out[k].args[i] = p.Blur(out[k].args[i], v, p.sweep.by())
 		}
 	}
 	return out
 }
 
-// failSweep gives up the sweep under way, if there is one, and reports whether there was.
-func (t *Thread) failSweep() bool { return t.sweep != nil && !t.Effect() }
+// Fail implements [memory.Sweep].
+func (s *sweep) Fail() { s.t.Effect() }
+
+// failSweep gives up the sweep under way, if there is one.
+func (t *Thread) failSweep() {
+	if t.sweep != nil {
+		t.sweep.Fail()
+	}
+}
 
 // by returns what decides whether the current block runs.
 func (s *sweep) by() value.Value { return s.conds[len(s.conds)-1].by }
@@ -137,12 +145,12 @@ func (t *Thread) dependOn(cond value.Value, join int32, byIf bool) {
 	if n := len(s.conds); n > 0 {
 		cond, byIf = value.Derive(value.SaltBlur, s.by(), cond), byIf || s.conds[n-1].byIf
 	}
-	s.conds = append(s.conds, condition{cond, join, t.serial, byIf})
+	s.conds = append(s.conds, condition{cond, join, t.Serial, byIf})
 }
 
-// weaken returns what a location may hold after a store in a sweep, which may or may not happen.
-func (t *Thread) weaken(r *value.Ref, v value.Value) value.Value {
-	s := t.sweep
+// Weaken implements [memory.Sweep].
+func (s *sweep) Weaken(r *value.Ref, v value.Value) value.Value {
+	t := s.t
 	if r.Obj.Serial > s.conds[len(s.conds)-1].serial {
 		return v
 	}
@@ -153,9 +161,9 @@ func (t *Thread) weaken(r *value.Ref, v value.Value) value.Value {
 		if s.strict {
 			t.failSweep()
 		}
-		return t.blur(old, v, s.by().With(value.Murky))
+		return t.Blur(old, v, s.by().With(value.Murky))
 	}
-	return t.blur(old, v, s.by())
+	return t.Blur(old, v, s.by())
 }
 
 // sweepStore is a store, in a sweep, of something other than floats.
@@ -173,9 +181,9 @@ func (t *Thread) sweepStore(p, v value.Value) {
 		if !slices.ContainsFunc(s.vars, func(x variable) bool { return x.at.Hash() == r.Hash() }) {
 			s.vars = append(s.vars, variable{r, t.Peek(r).Shared(), s.by()})
 		}
-		t.sweep = nil
+		t.Sweep = nil
 		t.Store(p, v)
-		t.sweep = s
+		t.Sweep = s
 	}
 }
 
@@ -187,7 +195,7 @@ func (t *Thread) settleVariables(from int) {
 			if x.at.Obj.Serial <= s.serial {
 				t.lose()
 			}
-			t.Poke(x.at, t.blur(x.old, now, x.by))
+			t.Poke(x.at, t.Blur(x.old, now, x.by))
 		}
 	}
 	s.vars = s.vars[:from]
@@ -301,7 +309,7 @@ func (p pass) blocks(l *code.Loop) (out []*code.Edge) {
 				take(e)
 			}
 			b = inner.End
-			p.leaveLoops(b + 1)
+			p.leaveLoops(l.Header)
 			continue
 		}
 		switch succ, cond := p.runBlock(); {
@@ -328,7 +336,7 @@ func (p pass) arrive(e *code.Edge) {
 	for i, phi := range p.Func.Blocks[e.To].Phis {
 		v := p.scratch[i]
 		if v = p.stamp(v, v.Kind == value.KindFloat); p.reached[e.To] {
-			v = p.blur(p.regs[phi], v, p.sweep.by())
+			v = p.Blur(p.regs[phi], v, p.sweep.by())
 		}
 		p.regs[phi] = v
 	}

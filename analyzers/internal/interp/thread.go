@@ -18,26 +18,25 @@ const (
 // A Thread is one goroutine of a rank.
 type Thread struct {
 	*Process
-	Frame   *Frame
-	active  map[*Function]*Frame
-	Halt    Halt
-	scratch []value.Value
-	args    []value.Value // what it was started with
-	Born    int           // the step at which it was started
-	Spawn   *code.Place   // its go statement
+	Frame    *Frame
+	Halt     Halt
+	glimpsed []*bool // blocks that only the speculation under way has entered
+	scratch  []value.Value
+	passing  []value.Value // with calling, for calls that keep neither
+	calling  Invocation
+	args     []value.Value // what it was started with
+	Born     int           // the step at which it was started
+	Spawn    *code.Place   // its go statement
 
 	panicked    bool   // and not yet recovered
 	sweep       *sweep // under way, or nil
 	Speculating int
 	UnderIf     bool // the path of a speculation depends on more than how often loops run
 	Probing     bool // it is trying the last trip of a loop
-	generalized bool // a blur has made something less known than it was
-	sawInput    bool // a digest has met one
 	Effects     int  // communication and synchronization so far
 	Meetings    int  // calls that all processes must make
 	built       int  // times that it has put a known integer in a list or a map
 	flops       int  // operations on floats
-	joining     int  // lists, one inside another
 	indexedAt   int  // the last step at which a loop's counter was an index
 	turnedAt    int  // and at which a branch depended on the process
 	standIns    int  // calls under way that each stand for any number of calls

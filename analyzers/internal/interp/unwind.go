@@ -72,8 +72,8 @@ func (t *Thread) recover() value.Value {
 	return t.NewError()
 }
 
-// fault is a panic of Go's own, about the values.
-func (t *Thread) fault(about ...value.Value) {
+// Fault is a panic of Go's own, about the values.
+func (t *Thread) Fault(about ...value.Value) {
 	if t.Frame.recovers {
 		t.panic()
 	} else {

@@ -35,6 +35,7 @@ func (t *Thread) switchTo() {
 		})
 	}
 	t.Waiting = nil
+	t.User = t
 	if t.ended, _ = t.worker.next(); t.ended {
 		t.idle = append(t.idle, t.worker)
 		t.alive--

@@ -210,6 +210,8 @@ func (b *body) errorUses(err ir.Value, depth int) (flags code.Flag) {
 		case *ir.Call:
 			if name := calleeName(&use.Call); name == "errors.Is" || name == "errors.As" || name == "errors.AsType" {
 				flags |= code.ErrorExpected
+			} else if call := calls.Lookup(name); call != nil && call.Kind == calls.Agree && !isTested(err, depth) {
+				flags |= b.errorUses(use, depth)
 			}
 		}
 	}
@@ -217,6 +219,19 @@ func (b *body) errorUses(err ir.Value, depth int) (flags code.Flag) {
 		return code.ErrorExpected
 	}
 	return flags
+}
+
+// isTested reports whether an error, or one that has been merged into it, is compared.
+func isTested(err ir.Value, depth int) bool {
+	compares := func(use ir.Instruction) bool { _, ok := use.(*ir.BinOp); return ok }
+	if uses := err.Referrers(); uses != nil && slices.ContainsFunc(*uses, compares) {
+		return true
+	}
+	phi, ok := err.(*ir.Phi)
+	return ok && depth > 0 && slices.ContainsFunc(phi.Edges, func(v ir.Value) bool {
+		_, isNil := v.(*ir.Const)
+		return !isNil && isTested(v, depth-1)
+	})
 }
 
 func (b *body) testedError(cmp *ir.BinOp) code.Flag {

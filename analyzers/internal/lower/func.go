@@ -109,6 +109,11 @@ func (b *body) block(src *ir.BasicBlock) {
 			if start, _ := in.Pos.Range(); b.isUniform(start) {
 				in.Flags |= code.Uniform
 			}
+			if load, ok := instr.(*ir.Load); ok && in.Op == code.Load && len(out.Instrs) > 0 {
+				if addr := &out.Instrs[len(out.Instrs)-1]; addr.Dst == in.Args[0] && (addr.Op == code.FieldAddr || addr.Op == code.IndexAddr) {
+					addr.Flags |= flagIf(len(*load.X.Referrers()) == 1 && in.Flags == 0, code.OnlyLoaded)
+				}
+			}
 			out.Instrs = append(out.Instrs, in)
 		}
 	}

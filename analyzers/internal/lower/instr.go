@@ -194,6 +194,9 @@ func (b *body) call(c *ir.CallCommon) code.Instr {
 		if len(c.Args) > 0 {
 			in.Num, in.N = numOf(c.Args[0].Type()), arrayLen(c.Args[0].Type())
 		}
+		if in.Name == "len" {
+			in.Flags = flagIf(isRecords(c.Args[0].Type()), code.OnRecords)
+		}
 		if in.Name == "append" || in.Name == "copy" || in.Name == "clear" {
 			if list, ok := c.Args[0].Type().Underlying().(*types.Slice); ok {
 				in.Num, in.Flags = numOf(list.Elem()), flagIf(isFloats(list.Elem()), code.OnFloats)

@@ -174,6 +174,23 @@ func isFloats(t types.Type) bool {
 	return numOf(t).IsFloat() || numOf(t) == code.Complex
 }
 
+// isRecords reports whether t is a slice of structs, or of pointers to them.
+func isRecords(t types.Type) bool {
+	list, ok := t.Underlying().(*types.Slice)
+	if !ok {
+		return false
+	}
+	elem := list.Elem().Underlying()
+	if ptr, ok := elem.(*types.Pointer); ok {
+		elem = ptr.Elem().Underlying()
+	}
+	if basic, ok := elem.(*types.Basic); ok { // but not text, or its lines
+		return list.Elem() != elem || !slices.Contains([]types.BasicKind{types.Byte, types.Rune, types.String}, basic.Kind())
+	}
+	_, ok = elem.(*types.Struct)
+	return ok
+}
+
 // arrayLen returns the length of the array that t is or points to, or -1.
 func arrayLen(t types.Type) int64 {
 	if ptr, ok := t.Underlying().(*types.Pointer); ok {

@@ -15,8 +15,9 @@ type callSite struct {
 // account notes that replay has reached a call. If it could not check the call, lacks says why.
 func (j *Job) account(at *code.Place, lacks string) {
 	j.unsettled = j.unsettled || lacks != ""
-	always, reached := j.checked[at.Site]
-	j.checked[at.Site] = lacks == "" && (always || !reached)
+	stack := at.Stack()
+	always, reached := j.checked[stack]
+	j.checked[stack] = lacks == "" && (always || !reached)
 	j.reach(at, lacks)
 }
 

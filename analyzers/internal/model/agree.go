@@ -50,11 +50,7 @@ func Disagreement(a, b *Entry) string {
 	}
 	m, mKnown := a.BlockLength()
 	n, nKnown := b.BlockLength()
-	differ := mKnown && nKnown && m != n
-	if p, q := a.Block(), b.Block(); x.Has(calls.Op) && !x.Typed && p.per > 0 && p.per == q.per && p.Length.Why != nil && q.Length.Why != nil {
-		differ = differ || a.Thread.Differ(p.Length, q.Length)
-	}
-	if differ && !x.Uneven || x.Kind == calls.Bcast && (a.starves(b) || b.starves(a)) {
+	if (mKnown && nKnown && m != n || a.ownLength() && b.ownLength() && a.Thread.Differ(a.Block().Length, b.Block().Length)) && !x.Uneven || x.Kind == calls.Bcast && (a.starves(b) || b.starves(a)) {
 		return OnLength
 	}
 	return ""
@@ -75,6 +71,21 @@ func (e *Entry) BlockLength() (int64, bool) {
 		return b.fixed()
 	}
 	return units(b.Length, b.per)
+}
+
+// ownLength reports whether a reduction's length follows from the rank's own data alone. A list
+// that grows to a length which the ranks have just agreed on does not show that.
+func (e *Entry) ownLength() bool {
+	b := e.Block()
+	if !e.Call.Has(calls.Op) || e.Call.Typed || b.per != 1 || !b.Length.IsOwn() || b.Length.Is(value.Agreed) && value.IsSummary(b.Length) {
+		return false
+	}
+	if e.index == 0 || e.round == nil {
+		return true
+	}
+	last := e.Comm.rounds[e.index-1].entries[e.Comm.Index]
+	op, _ := last.Op.P.(*Reduction)
+	return !b.Length.Is(value.Agreed) || last.Call.Kind != calls.Bcast && last.Call.Kind != calls.Allgather && (op == nil || op.Name != "Max")
 }
 
 // isEmpty reports whether the rank's block has no elements, whose type then does not count.
@@ -115,14 +126,14 @@ func (j *Job) findMismatch() {
 
 // starves reports whether e broadcasts a list of unknown length, for which the other rank has a nil slice.
 func (e *Entry) starves(other *Entry) bool {
-	return e.isRoot() && e.Send.Length.Kind == value.KindUnknown && other.Recv.isNilSlice()
+	return e.isRoot() && e.Send.Length.Kind == value.KindUnknown && other.Recv.hasNoRoom()
 }
 
 // Guessed reports whether a doubtful guess has set what the two calls of a mismatch pass.
 func (m *Mismatch) Guessed() bool {
 	guessed := func(e *Entry) bool {
 		b := e.Block()
-		return e.guessed || b.val.Is(value.Guessed|value.Murky) || b.Length.Is(value.Guessed|value.Murky)
+		return e.Guessed || b.val.Is(value.Guessed|value.Murky) || b.Length.Is(value.Guessed|value.Murky)
 	}
 	return m.Against == nil || !m.Other.Replay.Whole && !m.Entry.starves(m.Against) && !m.Against.starves(m.Entry) || guessed(m.Entry) || guessed(m.Against)
 }

@@ -1,12 +1,8 @@
 package model
 
 import (
-	"go/token"
-
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/ident"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -127,7 +123,7 @@ func (t Thread) measure(b *Buffer) {
 	case code.ShapeValue, code.ShapePointer:
 		b.per = b.Elem.Layout().Count / max(1, b.Length.N)
 	}
-	b.Length = t.Known(b.Length)
+	b.Length = t.Known(t.Pinned(b.Length))
 }
 
 // isList reports whether b is a slice or a view.
@@ -166,11 +162,11 @@ func (t Thread) read(b *Buffer) Data {
 	case b.typed && b.Idle:
 		return single(t.MurkyValue())
 	case b.indirect:
-		return single(t.clone(t.Peek(b.At), func(v value.Value) value.Value { return v }))
+		return single(t.Clone(t.Peek(b.At), t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	case b.typed && b.View != nil:
 		return single(t.NewSlice(0, t.selected(b.View), b.room(), b.room()).Value())
 	case b.typed:
-		return single(t.clone(b.val, func(v value.Value) value.Value { return v }))
+		return single(t.Clone(b.val, t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	case b.Idle:
 	case b.isMarshaler() || b.Shape == code.ShapeUnknown:
 		d.Elems = t.Digest(value.SaltMessage, b.val)
@@ -209,7 +205,7 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 	if d.per != b.per || b.isMarshaler() {
 		how |= value.Decoded
 	}
-	d.Elems, d.length = t.clone(d.Elems, func(v value.Value) value.Value { return mark(v).With(how) }), mark(d.length)
+	d.Elems, d.length = t.Clone(d.Elems, t.Frame.Moment(), func(v value.Value) value.Value { return mark(v).With(how) }), mark(d.length)
 	v := d.Elems.Part(0)
 	if s, ok := v.P.(*value.Slice); ok && b.isList() {
 		d.Elems, d.length = t.Content(s), s.Length
@@ -240,39 +236,17 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 // spoil stores a message in b about which nothing is known.
 func (t Thread) spoil(b *Buffer) value.Value {
 	v := t.MurkyValue()
+	if b.Span != nil && !value.Same(b.Length, value.Int(1)) && b.Elem != nil && b.Elem.Layout().Unit.Num.IsFloat() {
+		v.Marks = value.Mixed // a list of floats is data, and no share of a result that all ranks will have
+	}
 	if b.Object() == nil && !b.Idle {
 		t.Scramble(v, b.val) // as the receive was meant to
 	}
 	return t.write(b, Data{v, value.Derive(value.SaltLen, v).With(value.Natural), b.per}, func(v value.Value) value.Value { return v })
 }
 
-// clone returns a copy of v that shares no memory with it, with mark applied to its parts.
-func (t Thread) clone(v value.Value, mark func(value.Value) value.Value) value.Value {
-	budget := interp.MaxWalked
-	var part func(v value.Value) value.Value
-	part = func(v value.Value) value.Value {
-		t.Steps++
-		if e := v.Expr(token.IF); e != nil && e.Refers() {
-			return mark(value.Choice(e.X, value.MapParts(e.Y, part), value.MapParts(e.Z, part)))
-		}
-		if !v.Refers() {
-			return mark(v)
-		}
-		id := ident.Mix(t.Frame.Moment(), uint64(budget))
-		if budget--; budget > 0 {
-			switch p := v.P.(type) {
-			case *value.Slice:
-				return t.NewSlice(id, value.MapParts(t.Content(p), part), mark(p.Length), mark(p.Length)).Value()
-			case *value.Ref:
-				return t.NewObject(id, value.MapParts(t.Peek(p), part)).Self.Value()
-			}
-		}
-		return mark(value.Derive(value.SaltMessage, v).With(value.Murky))
-	}
-	return value.MapParts(v, part)
-}
-
-// isNilSlice reports whether b is a slice that nothing has ever set, and so has room for nothing.
-func (b *Buffer) isNilSlice() bool {
-	return b.Shape == code.ShapeSlice && b.val.IsZero() && !b.val.Is(value.Guessed|value.Murky)
+// hasNoRoom reports whether b is a slice that nothing has ever set, or that the source makes with the length 0.
+func (b *Buffer) hasNoRoom() bool {
+	madeEmpty := b.Span != nil && b.Length.IsZero() && !b.Length.Is(value.Contagious) && b.Span.Capacity.Kind == value.KindUnknown
+	return b.Shape == code.ShapeSlice && (b.val.IsZero() || madeEmpty) && !b.val.Is(value.Guessed|value.Murky)
 }

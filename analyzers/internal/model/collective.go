@@ -25,7 +25,7 @@ type Entry struct {
 	index   int    // of the round
 	Moment  uint64
 	Turns   int  // that the rank had taken
-	guessed bool // a doubtful guess has led to it
+	Guessed bool // a doubtful guess has led to it
 	Locked  bool
 	clock   Clock
 
@@ -86,7 +86,7 @@ func (t Thread) collective(o *Operation) value.Value {
 
 // newEntry checks the arguments of a collective.
 func (t Thread) newEntry(o *Operation) *Entry {
-	e := &Entry{Operation: o, Thread: t.Thread, Moment: t.Frame.Moment(), Locked: t.Locks > 0, guessed: t.Frame.Guessing(), index: o.Comm.posted}
+	e := &Entry{Operation: o, Thread: t.Thread, Moment: t.Frame.Moment(), Locked: t.Locks > 0, Guessed: t.Frame.Guessing(), index: o.Comm.posted}
 	t.checkOpen(o)
 	if o.Call.Has(calls.Root) {
 		e.Root = t.checkRank(o, calls.Root)

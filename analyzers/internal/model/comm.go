@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -110,7 +111,7 @@ func (t Thread) askComm(c *RuntimeCall) value.Value {
 }
 
 // primaryComm is the key of the choice of which of a library's communicators to follow.
-const primaryComm = interp.HostChoice
+const primaryComm = plan.HostChoice
 
 // comm returns the communicator of a call. In a library, one of the unknown
 // ones stands for the world; how the others relate to it is anyone's guess.
@@ -135,7 +136,7 @@ func (t Thread) comm(c *RuntimeCall) *Comm {
 		if t.primary = cmp.Or(t.primary, uint64(t.Choices[primaryComm]), id); t.primary == id {
 			cm.Member = t.group(id, t.Ranks).Members[t.ID]
 		} else {
-			t.Offer(interp.Option{Key: primaryComm, Choice: int64(id), Site: id})
+			t.Offer(plan.Option{Key: primaryComm, Choice: int64(id), Site: id})
 		}
 	}
 	t.comms[id] = cm

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -24,7 +25,7 @@ func (t Thread) noteReceive(q *Request) {
 	way := receiveWay{q.Comm.Member, lane{q.Call.Field, q.Tag.N}, q.FromAny()}
 	t.ways[way] = true
 	if way.fromAny = !way.fromAny; t.ways[way] && t.Size > 2 {
-		t.Offer(interp.Option{Key: eager, Choice: 1, Site: eager, Parts: true})
+		t.Offer(plan.Option{Key: eager, Choice: 1, Site: eager, Parts: true})
 	}
 }
 

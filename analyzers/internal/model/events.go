@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -47,7 +48,7 @@ type Observer interface {
 	Guessing(t Thread, h *interp.Hunch)
 
 	// Leaving is a rank that finalizes, or that returns to a caller who gets what is held.
-	Leaving(t Thread, held map[interp.Resource]bool)
+	Leaving(t Thread, held map[memory.Resource]bool)
 	// Quitting is a process that ends with success, but has not finalized.
 	Quitting(t Thread, e *Env)
 
@@ -78,7 +79,7 @@ func (Deaf) Accessed(Thread, value.Region, interp.Use)  {}
 func (Deaf) Resliced(Thread, *value.Slice, value.Value) {}
 func (Deaf) Completed(Thread, *Request)                 {}
 func (Deaf) Guessing(Thread, *interp.Hunch)             {}
-func (Deaf) Leaving(Thread, map[interp.Resource]bool)   {}
+func (Deaf) Leaving(Thread, map[memory.Resource]bool)   {}
 func (Deaf) Quitting(Thread, *Env)                      {}
 func (Deaf) Stuck(*Request)                             {}
 func (Deaf) Mismatched(*Mismatch) bool                  { return false }

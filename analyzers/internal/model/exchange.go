@@ -157,7 +157,7 @@ func (t Thread) deliverRun(q *Request) {
 		x.giveUp(interrupted)
 	}
 	paired := q.unpaired() == ""
-	why := &value.Origin{What: "a message from another rank", At: q.At}
+	why := &value.Origin{What: "a message from another rank", At: q.At, Message: true}
 	for _, transfer := range x.Transfers {
 		switch {
 		case transfer.Sending:

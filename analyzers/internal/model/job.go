@@ -10,6 +10,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -19,13 +20,14 @@ type Monitor struct {
 	observers []Observer
 	muted     map[uint64]bool // blocks whose collectives have been reported
 	calls     map[callSite]string
+	callees   map[string]Kinds // the calls that each may lead to
 	// Progress grows whenever a job reaches or checks a call for the first time.
 	Progress int
 }
 
 // NewMonitor returns a monitor whose observers report to the ledger.
 func NewMonitor(l *finding.Ledger, observers []Observer) *Monitor {
-	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}}
+	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}, callees: map[string]Kinds{}}
 }
 
 // A Job is the state of the runtime in one run.
@@ -44,7 +46,7 @@ type Job struct {
 	Doubtful    []finding.Fault
 	topics      map[*code.Func][]topic // of the messages of each function and its callees
 	ways        map[receiveWay]bool
-	checked     map[uint64]bool // whether it has checked a call each time, by site
+	checked     map[uint64]bool // whether it has checked a call each time, by its stack
 	held        []provisional
 	unsettled   bool // some call has not been checked, or has not been matched
 	adrift      bool // replay has let go of a message that nothing had matched
@@ -185,7 +187,7 @@ func (h host) Abandon(t *interp.Thread, n int) {
 
 func (h host) Stuck() bool { return h.unstick() }
 
-func (h host) Shared(r interp.Resource) bool {
+func (h host) Shared(r memory.Resource) bool {
 	cm, ok := r.(*Comm)
 	return ok && cm.Freed == nil && !cm.Left() && len(cm.Members) == len(h.Ranks)
 }

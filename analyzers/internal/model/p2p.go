@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -110,11 +111,14 @@ func (t Thread) post(q *Request) {
 		return
 	}
 	receiver := q.Comm.Member
+	if !q.FromAny() {
+		t.NotePeer(q.Comm.Members[q.Peer.N].Owner.Proc.ID)
+	}
 	if q.Sending {
 		q.clock = t.publish()
 		q.data, receiver = t.read(q.Send), q.Comm.Members[q.Peer.N]
 	} else if q.FromAny() {
-		t.Offer(interp.Option{Key: interp.Reversed, Choice: 1, Site: interp.Reversed})
+		t.Offer(plan.Option{Key: plan.Reversed, Choice: 1, Site: plan.Reversed})
 	}
 	for _, o := range t.observers {
 		o.Posted(t, q)
@@ -194,7 +198,7 @@ func (t Thread) checkPair(send, recv *Request) {
 		sent, sentKnown = units(s.Length, 1)
 		room, roomKnown = units(recv.Recv.room(), 1)
 	}
-	starved := recv.Recv.isNilSlice() && !recv.Guessed && t.Known(send.data.length).Kind == value.KindUnknown
+	starved := recv.Recv.hasNoRoom() && !recv.Guessed && t.Known(send.data.length).Kind == value.KindUnknown
 	switch {
 	case send.Send.isEmpty():
 		return
@@ -247,7 +251,7 @@ func (t Thread) deliverTaken(c *RuntimeCall) value.Value {
 // received sets the status of a receive or a probe, and returns what marks its data.
 func (t Thread) received(q *Request) func(value.Value) value.Value {
 	send := q.Partner
-	why := &value.Origin{What: "a message from another rank", At: q.At}
+	why := &value.Origin{What: "a message from another rank", At: q.At, Message: true}
 	if q.FromAny() {
 		why.What, why.Source = "which rank's message came first", q
 	}

@@ -27,10 +27,13 @@ func (t Thread) reduce(e *Entry, entries []*Entry) Data {
 			name = ""
 		}
 	}
-	if first := d.Elems.Part(0); name == "Sum" && slices.ContainsFunc(operands, func(v value.Value) bool { return !value.Same(v.Part(0), first) }) {
-		why := &value.Origin{What: "this rank's own part of a sum", At: e.At}
-		for _, v := range operands {
-			t.NotePart(v.Part(0), why)
+	const mostTerms = 8
+	for i := range min(max(1, d.Elems.Parts()), mostTerms) {
+		if first := d.Elems.Part(i); name == "Sum" && slices.ContainsFunc(operands, func(v value.Value) bool { return !value.Same(v.Part(i), first) }) {
+			why := &value.Origin{What: "this rank's own part of a sum", At: e.At}
+			for _, v := range operands {
+				t.NotePart(v.Part(i), why)
+			}
 		}
 	}
 	d.Elems = t.combine(name, operands, e.id())
@@ -74,7 +77,7 @@ func (t Thread) combine(op string, vs []value.Value, id uint64) value.Value {
 	if v, ok := countVotes(op, vs, id); ok {
 		return v
 	}
-	v := value.Derive(id, vs...)
+	v := value.Derive(ident.Text(op), vs...) // the same in all teams that have the same operands
 	if op == "Min" || op == "Max" {
 		t.Extremes[v.Hash()] = belief.Extremum{Operands: vs, IsMax: op == "Max"}
 	}

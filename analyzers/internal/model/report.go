@@ -14,7 +14,7 @@ func (j *Job) Report(f finding.Fault) {
 	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
 	case f.AnySize && !r.Whole:
 		j.Ledger.EnterTentatively(f)
-	case r.Chosen() && !j.Ledger.Checks[f.Check].AnySetting:
+	case r.Chosen() && !f.Plain && !j.Ledger.Checks[f.Check].AnySetting:
 		j.Doubtful = append(j.Doubtful, f)
 	default:
 		j.Ledger.Enter(f)
@@ -72,9 +72,12 @@ func (j *Job) mayBeOneSided(p provisional) bool {
 }
 
 // Clears reports whether the job has checked the calls of a fault that another has shown, and has ended without it.
-func (j *Job) Clears(f finding.Fault) bool {
-	r := j.Replay
+func (j *Job) Clears(f finding.Fault, shown *Job) bool {
+	r, calls := j.Replay, f.Keys
+	if _, isCall := shown.checked[f.At.Stack()]; isCall {
+		calls = []*code.Place{f.At}
+	}
 	return !r.Aborted && !r.GaveUp && j.Mismatch == nil && r.FollowedPlan() &&
 		!slices.ContainsFunc(j.Doubtful, func(other finding.Fault) bool { return other.Check == f.Check }) &&
-		slices.ContainsFunc(f.Keys, func(at *code.Place) bool { return j.checked[at.Site] })
+		slices.ContainsFunc(calls, func(at *code.Place) bool { return j.checked[at.Stack()] })
 }

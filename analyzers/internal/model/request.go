@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -48,7 +49,7 @@ func (q *Request) ready() bool {
 	if q.Entry != nil {
 		return q.done || q.Entry.round.full()
 	}
-	return q.done || q.unpaired() != "" || q.Exchange != nil && q.laggard() == nil
+	return q.done || q.completed || q.unpaired() != "" || q.Exchange != nil && q.laggard() == nil
 }
 
 // launch returns the request of a nonblocking call.
@@ -187,7 +188,7 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 		return value.Value{}
 	}
 	if c.Call.Kind == calls.WaitAny {
-		i := slices.IndexFunc(reqs, (*Request).ready)
+		i := t.firstToFinish(reqs)
 		t.complete(reqs[i])
 		index := value.Int(int64(indices[i])).Because(&value.Origin{What: "which request finishes first", At: t.Here()})
 		return value.Tuple(index, reqs[i].status, err)
@@ -201,6 +202,21 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 		return err
 	}
 	return value.Tuple(reqs[0].status, err)
+}
+
+// firstToFinish returns the index of the request that WaitAny completes. One must be ready.
+func (t Thread) firstToFinish(reqs []*Request) int {
+	if len(reqs) > 1 && t.Choices[plan.Reversed] != 0 {
+		t.Await(&interp.Wait{Ready: reqs[len(reqs)-1].ready, Patient: true})
+		for i, q := range slices.Backward(reqs) {
+			if q.ready() {
+				return i
+			}
+		}
+	} else if len(reqs) > 1 {
+		t.Offer(plan.Option{Key: plan.Reversed, Choice: 1, Site: plan.Reversed, Parts: true})
+	}
+	return slices.IndexFunc(reqs, (*Request).ready)
 }
 
 // canceled returns context.Canceled.

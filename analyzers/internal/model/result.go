@@ -62,7 +62,11 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 		if v.Is(value.Murky) {
 			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
+		own := why != nil && e.Call.Has(calls.Op) && v.IsOwn() && v.Kind == value.KindUnknown && v.P == nil
 		v.Why, v.Marks = why, v.Marks&^(value.Counting|value.Guessed)|value.Agreed
+		if own { // each team has reduced data of its own
+			v.Why = &value.Origin{What: why.What, At: why.At}
+		}
 		return v
 	}
 }

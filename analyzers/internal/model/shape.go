@@ -73,9 +73,23 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 		t.misfit(o, WrongCountSum, total.N, whole)
 	} else if mine.Kind == value.KindInt && ownKnown && mine.N != own && o.Call.Kind != calls.Alltoall {
 		t.misfit(o, WrongOwnCount, mine.N, own)
-	} else if role == calls.SendCounts && o.Call.Kind == calls.Alltoall && !o.aliased && value.Same(total, o.Recv.Length) && t.Differ(total, b.Length) && total.Is(value.Travelled) {
+	} else if role == calls.SendCounts && o.Call.Kind == calls.Alltoall && t.swapsCounts(o, total) {
 		t.misfit(o, SwappedCounts, 0, 0)
 	}
+}
+
+// swapsCounts reports whether the counts to send have come from other ranks, and add up to the
+// receive buffer, while the counts to receive are the rank's own.
+func (t Thread) swapsCounts(o *Operation, toSend value.Value) bool {
+	if o.aliased || o.Recv.Shape != code.ShapeSlice || !value.Same(toSend, o.Recv.Length) || !toSend.Is(value.Travelled) {
+		return false
+	}
+	counts, _ := t.Elements(o.Arg(calls.RecvCounts))
+	var toReceive value.Value
+	for _, n := range counts {
+		toReceive = value.Add(toReceive, n)
+	}
+	return len(counts) > 0 && t.Differ(toSend, toReceive) && t.Differ(toSend, o.Send.Length)
 }
 
 func (t Thread) misfit(o *Operation, why Reason, got, want int64) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -163,7 +164,7 @@ func (v *View) lay(first, length value.Value, repeats ...repeat) {
 
 // hold makes the view runs that start at distances from the first element.
 func (v *View) hold(first value.Value, starts []int64, length int64) {
-	if isInt(first) && value.Same(v.length, value.Int(int64(len(starts))*length)) && v.length.N <= interp.MaxCopied {
+	if isInt(first) && value.Same(v.length, value.Int(int64(len(starts))*length)) && v.length.N <= memory.MaxCopied {
 		for _, start := range starts {
 			for i := range length {
 				v.order = append(v.order, first.N+start+i)

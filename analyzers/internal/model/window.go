@@ -67,7 +67,7 @@ func (t Thread) tellWindows(tell func(WindowObserver)) {
 	}
 }
 
-// Lose implements [interp.Resource].
+// Lose implements [memory.Resource].
 func (w *Window) Lose() {
 	w.lost = true
 	w.forget()

@@ -20,6 +20,11 @@ func printModel(name string) interp.Model {
 			t.Callback(c.Args[2], "", c.Args[0])
 			return value.Bool(true)
 		}
+	case name == "Logger.Enabled":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			v := value.Unknown(t.Digest(value.SaltPart, c.Args[0], c.Args[2]).Hash())
+			return v.Because(&value.Origin{What: "the level of each rank's logger", At: t.Here()})
+		}
 	case !isPrint(method):
 		return nil
 	}

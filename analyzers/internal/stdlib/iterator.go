@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -84,13 +85,13 @@ func iterate(name string, over, chunk value.Value) interp.Model {
 		q, f := sequenceOf(t, name, over, chunk), t.Frame
 		key := f.Key
 		defer func() { q.loop.Done, f.Key = true, key }()
-		isShort := q.length.Kind == value.KindInt && q.length.N <= interp.MaxCopied
+		isShort := q.length.Kind == value.KindInt && q.length.N <= memory.MaxCopied
 		if !isShort && (t.SummarizeCalls(c.Args[0], t.Digest(value.SaltPart, over)) || !t.Effect()) {
 			return value.Value{}
 		}
 		for i := 0; t.Halt == interp.Running; i++ {
 			f.Key, q.loop.Trips = ident.Mix(key, uint64(i)), i // each call is another trip
-			if i == 2*interp.MaxCopied {                       // the rest of a long list is left out
+			if i == 2*memory.MaxCopied {                       // the rest of a long list is left out
 				t.Doubt()
 				t.Loosen("replay has skipped trips of a long loop before it")
 				break
@@ -151,7 +152,7 @@ func collect(t *interp.Thread, c *interp.Invocation) value.Value {
 // textIterator stands in for an iterator over the parts of a text, or over anything else
 // that the standard library knows and replay does not.
 func textIterator(t *interp.Thread, c *interp.Invocation) value.Value {
-	c.Args[0] = t.DefaultText(c.Args[0])
+	c.Args[0] = defaultText(t, c.Args[0])
 	list := t.Digest(ident.Text(c.Name), c.Args...)
 	if split := splitters[c.Pkg+"."+strings.TrimSuffix(c.Short, "Seq")]; split != nil && allConstant(c.Args) {
 		list = textList(t, split(c.Args), list)

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -163,12 +164,19 @@ func cgoModel(name string) interp.Model {
 
 func getenv(t *interp.Thread, c *interp.Invocation) value.Value {
 	v := value.Derive(ident.Text("os.Getenv"), c.Args[0]).With(value.Input)
-	for _, word := range []string{"RANK", "PROCID", "LOCALID", "NODEID", "HOSTNAME"} {
-		if strings.Contains(c.Args[0].Text(), word) {
-			v = t.Differing("a variable that launchers set for each rank")
-		}
+	if isPerRank(c.Args[0].Text()) {
+		v = t.Differing("a variable that launchers set for each rank")
 	}
 	return c.Shape(func(_ byte, i int) value.Value { return value.Derive(uint64(i), v).With(v.Marks & value.Input) })
+}
+
+// isPerRank reports whether launchers give each rank its own value of a variable. A program's
+// own, such as PAGERANK_TOL or NMF_RANK, is a setting.
+func isPerRank(name string) bool {
+	first, _, _ := strings.Cut(name, "_")
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	launchers := []string{last, "LOCAL", "MPI", "MPIVET", "OMPI", "PMI", "PMIX", "SLURM", "MV2", "PALS", "FLUX"}
+	return slices.Contains(launchers, first) && slices.Contains([]string{"RANK", "RANKID", "LOCALRANKID", "PROCID", "LOCALID", "NODEID", "HOSTNAME"}, last)
 }
 
 func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
@@ -196,13 +204,16 @@ var bitFuncs = map[string]func(uint) int{"Len": bits.Len, "OnesCount": bits.Ones
 func mathModel(name string) interp.Model {
 	one, two, bit := floatFuncs[name], floatFuncs2[name], bitFuncs[name]
 	return func(t *interp.Thread, c *interp.Invocation) value.Value {
+		if len(c.Args) == 1 {
+			c.Args[0] = t.Own(c.Args[0])
+		}
 		sum := value.Derive(ident.Text(name), c.Args...)
 		known := !value.AnyPart(value.Tuple(c.Args...), func(v value.Value) bool { return !v.IsConstant() })
 		switch {
 		case name == "Max" || name == "Min":
 			return value.Extreme(c.Args[0], c.Args[1], name == "Max")
-		case (name == "IsNaN" || name == "IsInf") && sum.Is(value.Murky):
-			return value.Bool(false) // always possible, where a guess would put all that follows in doubt
+		case (name == "IsNaN" || name == "IsInf") && !sum.IsOwn():
+			return value.Bool(false) // always possible, where a guess would end the job or put all that follows in doubt
 		case known && one != nil:
 			return value.Float(one(c.Args[0].Float())).From(sum)
 		case known && two != nil:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -61,7 +62,7 @@ func sortSlice(t *interp.Thread, list value.Value, first order) value.Value {
 	t.Access(value.Region{Span: s}, interp.Writing)
 	s.Array.Obj.Unordered = nil
 	elems, known := t.Elements(list)
-	known = known && len(elems) <= interp.MaxCopied && (first != nil || len(elems) < 2)
+	known = known && len(elems) <= memory.MaxCopied && (first != nil || len(elems) < 2)
 	indices := make([]int, len(elems))
 	for i := range indices {
 		indices[i] = i

@@ -27,6 +27,9 @@ var writers = strings.Fields(`Unmarshal Decode Scan Sscan Fscan Read Put Sort St
 // parsers holds the packages, beside those under encoding, whose results are inputs if their arguments are.
 var parsers = wordSet(`bufio bytes cmp embed fmt io io/fs io/ioutil os path path/filepath regexp strconv strings text/scanner time`)
 
+// computes holds the packages that turn no bytes back into values.
+var computes = wordSet(`cmp container/heap errors maps math/cmplx math/rand math/rand/v2 slices sort`)
+
 // readsFile reports whether the call reads a file. Ranks that name the same file get the same, as they do of their input deck.
 func readsFile(c *interp.Invocation) bool {
 	switch c.Pkg + "." + c.Short {
@@ -59,7 +62,13 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	} else if c.Pkg == "fmt" && strings.Contains(name, "scan") {
 		inputs = inputs[:len(inputs)-1]
 	}
-	sum := t.Digest(ident.Text(c.Name), inputs...).Decode()
+	sum := t.Digest(ident.Text(c.Name), inputs...)
+	if !computes[c.Pkg] {
+		sum = sum.Decode()
+	}
+	if noteEncoded(t, c, name); decodeKnown(t, c, name, sum) {
+		return value.Value{}
+	}
 	if t.Owes() {
 		t.LoseTrack(value.Tuple(c.Args...)) // it may be a container
 	}
@@ -164,7 +173,7 @@ func overwritten(t *interp.Thread, old, fresh value.Value) value.Value {
 	out := &value.Aggregate{Rest: fresh}
 	for i, field := range a.Elems {
 		switch {
-		case field.Kind == value.KindHandle || field.Kind == value.KindFunc:
+		case isHandle(field):
 		case field.Why != nil && fresh.Why == nil:
 			field = fresh.Part(i).With(value.Murky)
 		default:

@@ -1,11 +1,14 @@
 package stdlib
 
 import (
+	"cmp"
+	"go/token"
 	"slices"
 	"strings"
 
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -22,7 +25,7 @@ func allConstant(args []value.Value) bool {
 
 // textList returns the parts as a slice, or from itself if they are too many. They are computed from it.
 func textList(t *interp.Thread, parts []string, from value.Value) value.Value {
-	if len(parts) > interp.MaxCopied {
+	if len(parts) > memory.MaxCopied {
 		return from.With(value.Input)
 	}
 	elems := make([]value.Value, len(parts))
@@ -43,6 +46,8 @@ func textModel(name string) interp.Model {
 		compute = func(t *interp.Thread, a []value.Value, from value.Value) value.Value {
 			return textList(t, split(a), from)
 		}
+	case name == "cmp.Or":
+		return firstSet
 	case name == "strings.TrimSpace":
 		compute = func(_ *interp.Thread, a []value.Value, from value.Value) value.Value {
 			return value.Text(strings.TrimSpace(a[0].Text())).From(from)
@@ -57,11 +62,41 @@ func textModel(name string) interp.Model {
 	}
 	return func(t *interp.Thread, c *interp.Invocation) value.Value {
 		if splitters[name] != nil {
-			c.Args[0] = t.DefaultText(c.Args[0])
+			c.Args[0] = defaultText(t, c.Args[0])
 		}
 		if allConstant(c.Args) {
 			return compute(t, c.Args, value.Derive(ident.Text(name), c.Args...))
 		}
 		return callStandard(t, c)
 	}
+}
+
+// defaultText returns what a text that the user may set is by default, in the first runs.
+func defaultText(t *interp.Thread, v value.Value) value.Value {
+	for e := v.Expr(token.IF); e != nil && v.HasInput() && e.Y.IsConstant() != e.Z.IsConstant(); e = v.Expr(token.IF) {
+		if fallback := cmp.Or(e.Y.Text(), e.Z.Text()); fallback == "" {
+			break
+		}
+		if v = e.Z; t.Decide(e.X, interp.Question{Prefer: e.Y.IsConstant(), Final: true}) {
+			v = e.Y
+		}
+	}
+	return t.DefaultText(v)
+}
+
+// firstSet is cmp.Or.
+func firstSet(t *interp.Thread, c *interp.Invocation) (first value.Value) {
+	all, known := t.Elements(c.Args[0])
+	if !known {
+		return callStandard(t, c)
+	}
+	for i, v := range slices.Backward(all) {
+		switch isZero := value.Equal(v, value.Value{}); {
+		case i == len(all)-1 || isZero.IsZero():
+			first = v
+		case isZero.Kind != value.KindInt:
+			first = t.Join(first, v, isZero, true)
+		}
+	}
+	return first
 }

@@ -97,6 +97,11 @@ func Distance(x, y Value) (int64, bool) {
 }
 
 func Binary(op token.Token, num code.Num, x, y Value) Value {
+	if x.Kind|y.Kind == KindInt && num == code.Int64 {
+		if n, ok := foldInt(op, x.N, y.N); ok {
+			return Value{Marks: (x.Marks | y.Marks) & Contagious, N: n, Why: telling(x.Why, y.Why)}
+		}
+	}
 	switch op { // so that one condition has one identity, however it is spelled
 	case token.NEQ:
 		return Not(Binary(token.EQL, num, x, y))
@@ -130,7 +135,9 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 		return v
 	case num.IsInt():
 		return symbolic(op, x, y).From(x).From(y)
-	case op == token.ADD && num != code.String:
+	case op == token.ADD && num == code.String:
+		return Derive(uint64(op), x, y).With(inputIf(x.HasInput() || y.HasInput()))
+	case op == token.ADD:
 		return total(isSum, x, y)
 	case op == token.MUL:
 		return commute(uint64(op), x, y)
@@ -300,4 +307,11 @@ func IsSummary(v Value) bool {
 func (v Value) HasInput() bool {
 	e := v.Expr(token.IF)
 	return v.Is(Input) && !v.Is(Natural) || e != nil && (e.Y.HasInput() || e.Z.HasInput())
+}
+
+func inputIf(is bool) Marks {
+	if is {
+		return Input
+	}
+	return 0
 }

@@ -58,6 +58,23 @@ func fold(op token.Token, num code.Num, x, y Value) Value {
 	return Int(num.Wrap(a))
 }
 
+// foldInt is fold for the commonest operations on ints.
+func foldInt(op token.Token, a, b int64) (n int64, ok bool) {
+	switch op {
+	case token.ADD:
+		return a + b, true
+	case token.SUB:
+		return a - b, true
+	case token.MUL:
+		return a * b, true
+	case token.LSS:
+		return Bool(a < b).N, true
+	case token.EQL:
+		return Bool(a == b).N, true
+	}
+	return 0, false
+}
+
 func foldFloat(op token.Token, num code.Num, x, y Value) Value {
 	a, b := x.Float(), y.Float()
 	switch op {

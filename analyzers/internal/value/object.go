@@ -11,6 +11,7 @@ type Object struct {
 	Serial    int
 	Epoch     int // in which val was last journaled
 	Source    Source
+	Several   bool    // it stands for any of the arrays that a list holds
 	Sliced    bool    // it is the array behind an unknown slice
 	Unordered *Origin // set while its elements are in the order of a map
 	Watchers  int     // while there are any, the interpreter reports each access to its host

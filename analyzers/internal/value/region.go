@@ -78,7 +78,7 @@ func (a interval) meets(b interval) bool {
 // Overlaps reports whether two regions are sure to share memory.
 func (r Region) Overlaps(other Region) bool {
 	o := r.Object()
-	if o == nil || o != other.Object() || o.Source == Merged {
+	if o == nil || o != other.Object() || o.Several {
 		return false
 	}
 	a, b := r.path(), other.path()

@@ -74,6 +74,8 @@ type Origin struct {
 	Outside bool
 	// Team says that the value is what some ranks have agreed on. Others may well have the same.
 	Team bool
+	// Message says that the value has merely come from another rank.
+	Message bool
 }
 
 // A Traversal is how far one execution of a loop has come.
@@ -151,13 +153,17 @@ func Array(vs ...Value) Value {
 
 // Derive returns an unknown function, named by salt, of the values.
 func Derive(salt uint64, vs ...Value) Value {
-	out := Value{Kind: KindUnknown}
-	for _, v := range vs {
-		salt = ident.Mix(salt, v.Hash())
-		out = out.From(v)
+	var marks Marks
+	var why *Origin
+	for i := range vs {
+		v := &vs[i]
+		id := uint64(v.N)
+		if v.Kind != KindUnknown {
+			id = v.Hash()
+		}
+		salt, marks, why = ident.Mix(salt, id), marks|v.Marks, telling(why, v.Why)
 	}
-	out.N = int64(salt)
-	return out
+	return Value{Kind: KindUnknown, Marks: marks & Contagious, N: int64(salt), Why: why}
 }
 
 // From returns v as computed from source.
@@ -166,12 +172,25 @@ func (v Value) From(source Value) Value {
 	return v.Because(source.Why)
 }
 
-// Because adds a reason for v to differ between ranks, and keeps the more telling one.
+// Because adds a reason for v to differ between ranks.
 func (v Value) Because(why *Origin) Value {
-	if why != nil && (v.Why == nil || why.Ordering() || v.Why.Order != nil && !v.Why.Ordering() || v.Why.Team && !why.Team) {
-		v.Why = why
-	}
+	v.Why = telling(v.Why, why)
 	return v
+}
+
+// telling returns the more telling of two reasons, either of which may be nil.
+func telling(old, why *Origin) *Origin {
+	if why == nil || why == old {
+		return old
+	}
+	if old == nil || old.yieldsTo(why) {
+		return why
+	}
+	return old
+}
+
+func (o *Origin) yieldsTo(why *Origin) bool {
+	return why.Ordering() || o.Order != nil && o.Order.Done || o.Team && !why.Team
 }
 
 func (v Value) With(m Marks) Value {
@@ -200,6 +219,14 @@ func (v Value) IsTeams() bool { return v.Kind == KindUnknown && v.Why != nil && 
 
 // MayAgree reports whether two ranks' unknowns may be equal, since one is the result of a team.
 func MayAgree(x, y Value) bool { return x.Kind == y.Kind && (x.IsTeams() || y.IsTeams()) }
+
+// MayEncode reports whether one of two ranks' values may be decoded from a message that held the other.
+func MayEncode(x, y Value) bool {
+	if y.Is(Decoded) {
+		x, y = y, x
+	}
+	return x.Is(Decoded) && !y.Is(Decoded) && (y.Why != nil || !x.IsOwn() || x.Why.Message)
+}
 
 func (v Value) IsZero() bool { return v.Kind == KindInt && v.N == 0 }
 

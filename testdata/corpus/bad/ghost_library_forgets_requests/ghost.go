@@ -48,7 +48,7 @@ func (e *Exchange) Run(interior func(), sum []float64) error {
 		return err
 	}
 	for _, n := range e.neighbours {
-		for i, x := range n.In {
+		for i, x := range n.In { // BUG: inflight
 			sum[i] += x
 		}
 	}

@@ -34,7 +34,7 @@ func main() {
 			payload = make([]float32, 1+rand.IntN(9))
 		}
 		n := 0
-		if _, err := c.Sendrecv(len(payload), left, 2, &n, right, 2); err != nil {
+		if _, err := c.Sendrecv(len(payload), left, 2, &n, right, 2); err != nil { // BUG: deadlock
 			return err
 		}
 		var req *mpi.Request

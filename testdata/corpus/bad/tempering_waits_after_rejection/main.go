@@ -21,7 +21,7 @@ func attempt(c *mpi.Comm, partner int, energy float64, beta *float64) error {
 		return err
 	}
 	var theirs [2]float64
-	if _, err := c.Recv(&theirs, partner, 1); err != nil {
+	if _, err := c.Recv(&theirs, partner, 1); err != nil { // BUG: deadlock
 		return err
 	}
 	accepted := rand.Float64() < math.Exp((*beta-theirs[1])*(energy-theirs[0]))

@@ -1,0 +1,57 @@
+package interp
+
+import (
+	"go/token"
+	"math/bits"
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// Programs on meshes, graphs and sparse matrices go over all processes, and pick those for which a count
+// is not zero. To merge the two ways would lose the peers. So a run guesses, and at first
+// that each process has something for each other one, which some input is sure to give.
+
+// peerLoop reports whether the innermost loop goes over all processes, and whether it has come to this one.
+func (t *Thread) peerLoop() (is, atSelf bool) {
+	f := t.Frame
+	l := f.loop()
+	if l == nil || l.Counter == nil || l.passes > 0 || t.sweep != nil || !t.Whole || !t.isSize(t.get(l.Counter.Bound)) {
+		return false, false
+	}
+	counter := f.regs[f.Func.Blocks[l.Header].Phis[l.Counter.Phi]]
+	return counter.Kind == value.KindInt, counter.N+l.Counter.Lead == int64(t.ID)
+}
+
+// testsPeer reports whether cond asks if this process has anything to do with another.
+// If so, it also returns the answer that a first run gives.
+func (t *Thread) testsPeer(cond value.Value) (is, answer bool) {
+	answer = true
+	if e := cond.Expr(token.NOT); e != nil {
+		cond, answer = e.X, false
+	}
+	c := belief.ClaimOf(cond)
+	is, atSelf := t.peerLoop()
+	if !is || !c.IsOfZero() || c.About.Why == nil || c.About.Is(value.Murky) || t.Frame.Func.DecidesTrips(t.Frame.block) {
+		return false, false
+	}
+	return true, answer == (atSelf != c.Negated)
+}
+
+// notePeerTest notes a known branch that finds this process to have nothing for another, or something for itself.
+func (t *Thread) notePeerTest(block *code.Block) {
+	is, atSelf := t.peerLoop()
+	if in := block.Comparison(); is && in != nil && in.Num.IsInt() && in.Args[1] < 0 && t.get(in.Args[1]).IsZero() {
+		f := t.Frame
+		isCounter := in.Args[0] == f.Func.Blocks[f.loop().Header].Phis[f.loop().Counter.Phi]
+		t.sparse = t.sparse || !isCounter && t.get(in.Args[0]).IsZero() != atSelf && !f.Func.DecidesTrips(f.block)
+	}
+}
+
+// peersMayDisagree reports whether a process has guessed on its own whether it has a peer, in a run in which
+// not all are peers of all. The lists that it has built from that outlive any meeting.
+func (r *Run) peersMayDisagree() bool {
+	return (r.sparse || r.Parted) && slices.ContainsFunc(r.peerGuesses, func(f *belief.Fact) bool { return bits.OnesCount64(f.Ranks) == 1 })
+}

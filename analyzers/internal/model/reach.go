@@ -1,0 +1,96 @@
+package model
+
+import (
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
+)
+
+// A guess that replay is unsure of puts in doubt only the calls that its branch can lead to.
+
+// Kinds is a set of kinds of call.
+type Kinds uint64
+
+// KindsOf returns the set of the kinds.
+func KindsOf(kinds ...calls.Kind) (set Kinds) {
+	for _, k := range kinds {
+		set |= 1 << k
+	}
+	return set
+}
+
+const anyKind = ^Kinds(0)
+
+// Sets of kinds.
+var (
+	Collectives = kindsThat(calls.Kind.Collective)
+	// Completions are the calls that may end a request.
+	Completions = KindsOf(calls.Wait, calls.WaitAll, calls.WaitAny, calls.Test, calls.Cancel)
+	// Creations are those that may replace something that has been freed.
+	Creations = KindsOf(calls.Dup, calls.Split, calls.Self, calls.NewExchange, calls.OpenFile, calls.CreateFile, calls.Init, calls.Alloc)
+)
+
+func kindsThat(has func(calls.Kind) bool) (set Kinds) {
+	for k := range calls.Kind(64) {
+		if has(k) {
+			set |= KindsOf(k)
+		}
+	}
+	return set
+}
+
+// Decides returns the calls that a guess at a place can decide about. Unless it is at a branch that is
+// all, and else those that something between there and where its two ways meet can lead to.
+func (j *Job) Decides(at *code.Place) Kinds {
+	fn := at.Func
+	block := &fn.Blocks[at.Block]
+	// A way that returns may hand the decision to the caller.
+	if !at.IsBranch() || int(block.Join) == len(fn.Blocks)-1 && len(fn.Blocks[block.Join].Phis) > 1 {
+		return anyKind
+	}
+	return j.Reaches(fn, fn.Blocks[fn.FirstDecidedBy(at.Block):block.Join])
+}
+
+// Reaches returns the calls that the blocks of a function may lead to.
+func (j *Job) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
+	for _, block := range blocks {
+		for i := range block.Instrs {
+			switch in := &block.Instrs[i]; {
+			case in.Op != code.Call, block.Fate != code.GoesOn, in.Name == "Error", in.Name == "String":
+			case in.Name != "" || in.Args[0] >= 0:
+				return anyKind
+			default:
+				all |= j.reachedBy(fn.Consts[^in.Args[0]].Text)
+			}
+		}
+	}
+	return all
+}
+
+func (j *Job) reachedBy(callee string) Kinds {
+	all, known := j.callees[callee]
+	if known {
+		return all
+	}
+	j.callees[callee] = anyKind // recursion errs on this side
+	fn := j.Replay.Program.Func(callee)
+	switch call := Meaning(callee, fn); {
+	case call == nil && fn != nil:
+		all = j.Reaches(fn, fn.Blocks)
+	case call == nil:
+	case call.Kind == calls.Unfollowed:
+		all = anyKind
+	case call.Kind == calls.SplitHost:
+		all = KindsOf(calls.Split)
+	default:
+		all = KindsOf(call.Kind)
+	}
+	j.callees[callee] = all
+	return all
+}
+
+// SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
+// has left behind, and neither of whose ways leads to one of them, does not count.
+func (t Thread) SureOf(since interp.Since, changers Kinds) bool {
+	return t.Sure(since) || t.SureBut(since, func(h *interp.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
+}

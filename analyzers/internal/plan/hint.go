@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
+)
+
+// HintSetting offers values on both sides of a constant that a setting is compared with.
+func (c *Course) HintSetting(x, constant value.Value, leads Goal) {
+	for _, s := range c.Settings {
+		expected, odd := Option{Leads: leads}, Option{Leads: leads, Odd: true}
+		switch n := constant.N; {
+		case !s.Val.Is(x.Marks&value.Settings) || !value.Same(s.Val, x):
+		case x.Kind == value.KindFloat || constant.Kind == value.KindFloat:
+			c.offerValue(s, value.Float(constant.Float()+1), expected)
+			c.offerValue(s, value.Float(constant.Float()/2), expected)
+		default:
+			if !slices.Contains(s.Hints, n) {
+				s.Hints = append(s.Hints, n)
+			}
+			c.offerValue(s, constant, expected)
+			if x.N <= n {
+				c.offerValue(s, value.Int(n+1), expected)
+			} else if !s.Chosen {
+				c.offerValue(s, value.Int(n+1), odd)
+			}
+			if x.N >= n && n > 1 {
+				c.offerValue(s, value.Int(n-1), odd)
+			}
+		}
+	}
+}
+
+// HintFewer offers settings under which some processes have fewer than n items, which the program tests its share for.
+func (c *Course) HintFewer(share value.Value, n int64, leads Goal) {
+	for _, s := range c.Settings {
+		if fewer := n*int64(c.Size) - 1; leads.IsNew() && s.Val.Is(share.Marks&value.Settings) && s.Val.N > fewer {
+			c.offerValue(s, value.Int(fewer), Option{Leads: leads, Parts: true, Odd: true})
+		}
+	}
+}
+
+// offerValue adds a run with another value for a setting.
+func (c *Course) offerValue(s *Setting, v value.Value, o Option) {
+	if !value.Same(v, s.Val) {
+		o.Key, o.Choice, o.Site, o.IsFlag = s.Key, v.N, ident.Mix(s.Key, v.Hash()), true
+		c.Offer(o)
+	}
+}
+
+// HintThreshold offers the least value for a setting that a process's own count is compared with.
+func (c *Course) HintThreshold(limit value.Value) {
+	for _, s := range c.Settings {
+		if s.is(limit) {
+			c.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
+		}
+	}
+}
