@@ -22,6 +22,10 @@ func (c *check) Mismatched(m *model.Mismatch) bool {
 	c.focus(&a, &b)
 	x, y := m.Entry, m.Against
 	if y != nil && x.Moment == y.Moment && !m.Drifted {
+		if x.Singled && y.Singled && model.Disagreement(x, y) == model.OnRoot {
+			c.job.Mute(x.At.Func, x.At.Block) // each has guessed that it is the one
+			return true
+		}
 		if !parted || !a.doubts() && !b.doubts() {
 			c.reportMismatch(argumentsDiffer(x, y), x.At)
 			return true

@@ -25,9 +25,13 @@ func (c *check) Started(*model.Job) {
 // Stuck holds the witness back, since a skipped collective may be its cause.
 func (c *check) Stuck(q *model.Request) {
 	j := q.Comm.Owner.Job
-	if chain, ok := witness(q); ok && (j.PairedFor(chain...) || lacksEmptyMessage(chain) || j.Replay.OneLeftEarly() && !slices.ContainsFunc(chain, (*model.Request).FromAny)) {
+	switch chain, ok := witness(q); {
+	case !ok:
+	case j.PairedFor(chain...), lacksEmptyMessage(chain), j.Replay.OneLeftEarly() && !slices.ContainsFunc(chain, (*model.Request).FromAny):
 		j.Replay.Hung = true
 		j.Hold(describeHang(chain))
+	case j.Replay.OwnGuesses() != nil && slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Entry != nil && q.Entry.Guessed }):
+		j.Replay.Hung = true // whether ranks can part there is for the check of collectives to say
 	}
 }
 

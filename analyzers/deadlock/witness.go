@@ -45,6 +45,7 @@ func describeHang(chain []*model.Request) finding.Fault {
 	first := chain[0]
 	ranks := first.Comm.Owner.Ranks
 	f := finding.Fault{Check: name, At: first.At, AnySize: true}
+	f.Plain = len(chain) == 1 && first.Awaited() == first.Comm.Member && !first.Peer.Is(value.Settings)
 	var b strings.Builder
 	fmt.Fprintf(&b, "with %d ranks, rank %d", len(ranks), first.Comm.Owner.Proc.ID)
 	for i, q := range chain {

@@ -30,7 +30,7 @@ func (c *check) Accessed(t model.Thread, r value.Region, u interp.Use) {
 		for b, receiving := range q.Borrowed {
 			// To copy a struct is not to use each field, as a method on its value shows.
 			if (u.Writes || receiving) && !b.MayIdle && b.Overlaps(r) && (u.Writes || !r.Encloses(b.Region)) && !c.blamed[q] && stillFlying(t, q) {
-				c.reportUse(t, q, b, u, receiving)
+				c.reportUse(t, q, b, r, u, receiving)
 				return
 			}
 		}
@@ -55,7 +55,7 @@ func stillFlying(t model.Thread, q *model.Request) bool {
 	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.SureOf(q.Since, model.Completions)
 }
 
-func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u interp.Use, receiving bool) {
+func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r value.Region, u interp.Use, receiving bool) {
 	if (!t.Probing || t.UnderIf) && !t.Effect() {
 		return
 	}
@@ -76,7 +76,7 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u i
 		f.Message = fmt.Sprintf("the buffer of %s at %s is %s between %s at %s and its Wait, so the exchange %s; wait for the request first, or use other memory",
 			x.Call.Name, x.At, u.Verb, q.Call.Name, q.At, harm)
 	}
-	f.Plain = b.Runs == nil && (b.Span == nil || b.Span.Whole())
+	f.Plain = b.Runs == nil && (b.Span == nil || b.Span.Whole() || startsPlainly(b.Region) && startsPlainly(r))
 	for _, other := range t.Pending {
 		if other.Batch == q.Batch { // one Wait that comes too late is one mistake
 			f.Keys = append(f.Keys, other.At)
@@ -85,4 +85,9 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, u i
 	f.Note(q.At, q.Call.Name+" starts here")
 	f.NoteCalls(code.CommonCaller(here, q.At), here)
 	t.Report(f)
+}
+
+// startsPlainly reports whether a region starts at its array's first element, whatever the settings.
+func startsPlainly(r value.Region) bool {
+	return r.Span != nil && r.Span.Offset.IsZero() && !r.Span.Offset.Is(value.Contagious)
 }

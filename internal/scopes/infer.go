@@ -66,22 +66,22 @@ func allBasic(t types.Type, info types.BasicInfo) bool {
 	return types.Satisfies(t, types.NewInterfaceType(nil, []types.Type{types.NewUnion(terms)}).Complete())
 }
 
-// isGeneric reports whether t mentions a type parameter.
-func isGeneric(t types.Type) bool {
+// IsGeneric reports whether t mentions a type parameter.
+func IsGeneric(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case *types.TypeParam:
 		return true
 	case *types.Named:
-		return slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), isGeneric)
+		return slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), IsGeneric)
 	case *types.Map:
-		return isGeneric(t.Key()) || isGeneric(t.Elem())
+		return IsGeneric(t.Key()) || IsGeneric(t.Elem())
 	case interface{ Elem() types.Type }:
-		return isGeneric(t.Elem())
+		return IsGeneric(t.Elem())
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return isGeneric(f.Type()) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return IsGeneric(f.Type()) })
 	case *types.Signature:
 		vars := slices.AppendSeq(slices.Collect(t.Params().Variables()), t.Results().Variables())
-		return slices.ContainsFunc(vars, func(v *types.Var) bool { return isGeneric(v.Type()) })
+		return slices.ContainsFunc(vars, func(v *types.Var) bool { return IsGeneric(v.Type()) })
 	}
 	return false
 }

@@ -80,7 +80,7 @@ func (r *reader) op(name string, f *Field) (*Op, error) {
 		if op.TypeArgs, err = r.typeArguments(strings.TrimSuffix(args, "]"), f.Var.Pos()); err != nil {
 			return nil, fmt.Errorf("op %s: %w", name, err)
 		}
-		if !f.Generic && slices.ContainsFunc(op.TypeArgs, isGeneric) {
+		if !f.Generic && slices.ContainsFunc(op.TypeArgs, IsGeneric) {
 			return nil, fmt.Errorf("op %s uses a type parameter that the field's type does not", name)
 		}
 	}

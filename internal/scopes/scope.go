@@ -224,7 +224,7 @@ func (r *reader) field(f *Field) error {
 		return fmt.Errorf("a barrier carries no value, so its type must be struct{}")
 	}
 	graph := &r.graph
-	if f.Generic = isGeneric(f.Var.Type()); f.Generic {
+	if f.Generic = IsGeneric(f.Var.Type()); f.Generic {
 		graph = &r.generic
 	}
 	if f.Type, err = graph.add(f.Var); err != nil {

@@ -17,7 +17,7 @@ func (t *Thread) Deviates(key, sort uint64) bool { return t.deviates(plan.Option
 
 func (t *Thread) deviates(o plan.Option, sort uint64) bool {
 	if chosen, first := t.Take(o.Key); chosen {
-		if first && o.Parts && o.Key == t.Latest {
+		if t.deviations++; first && o.Parts && o.Key == t.Latest {
 			t.partedAt = t.Steps
 		}
 		return true

@@ -180,6 +180,8 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.Convert:
 		if from := code.Num(in.N); from.IsInt() && from != code.Uint8 {
 			x = t.pin(x)
+		} else if from.IsFloat() && in.Num.IsInt() {
+			x = t.asSetting(x)
 		}
 		if in.Types != nil {
 			return value.Convert(x, t.typ(in.Types[0]).Num)

@@ -38,10 +38,14 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		if e.X.Why == nil && isAboutInput(e.X) { // the setting that lets each process decide shows more
 			inner.Prefer = e.Y.IsOwn() && e.Z.IsConstant() || inner.Prefer && !(e.Z.IsOwn() && e.Y.IsConstant())
 		}
+		before, arm, other := t.deviations, e.Z, e.Y
 		if t.Decide(e.X, inner) {
-			return t.Decide(e.Y, q)
+			arm, other = other, arm
 		}
-		return t.Decide(e.Z, q)
+		if t.deviations > before && other.Kind == value.KindInt {
+			q.Prefer = other.N == 0 // the run is for the other answer
+		}
+		return t.Decide(arm, q)
 	}
 	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
 		return t.Decide(simpler, q)

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 
@@ -114,4 +115,15 @@ func (t *Thread) Draws() bool {
 	}
 	t.Offer(plan.Option{Key: plan.VagueData, Choice: 1, Site: plan.VagueData, Parts: true})
 	return true
+}
+
+// Seed returns the identity of a generator's state. Processes that have no reason to differ in it
+// get the same, whatever replay has done to theirs.
+func (t *Thread) Seed(state value.Value) uint64 {
+	if state.Why != nil {
+		return state.Hash()
+	}
+	now := t.Frame.Moment()
+	t.seeds[now] = cmp.Or(t.seeds[now], state.Hash())
+	return t.seeds[now]
 }

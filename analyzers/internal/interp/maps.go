@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -25,7 +26,17 @@ func (t *Thread) MapOf(v value.Value) value.Value {
 	if v = t.Settle(v); v.IsZero() {
 		return v
 	}
-	return t.Settle(t.Pointer(v).Obj.Val)
+	held := t.Pointer(v).Obj.Val
+	if held.Arms() > 1 && !hasEntries(held) { // no case would show more than another
+		return value.Derive(value.SaltBlur, held).With(value.Summary | value.InputIf(held.HasInput()))
+	}
+	return t.Settle(held)
+}
+
+// hasEntries reports whether some case of what a map holds has known entries.
+func hasEntries(held value.Value) bool {
+	e := held.Expr(token.IF)
+	return held.Kind == value.KindAggregate || e != nil && (hasEntries(e.Y) || hasEntries(e.Z))
 }
 
 // find returns the index of key among a's keys, or -1. It is not sure if the key may equal another.
@@ -81,7 +92,7 @@ func (t *Thread) update(m, key, v value.Value) {
 	t.Steps += len(a.Keys) / 2
 	i, sure := find(a, key)
 	if held.Kind == value.KindUnknown || !sure || i < 0 && len(a.Keys) == maxEntries {
-		t.Set(o, t.Summarize(held, v, key))
+		t.Set(o, t.Summarize(held, v, key).With(value.InputIf(key.Is(value.Input) && t.Reading())))
 		return
 	}
 	next := &value.Aggregate{Keys: a.Keys, Elems: slices.Clone(a.Elems)}

@@ -48,9 +48,11 @@ type Run struct {
 	fallible    map[uint64]*value.Origin // errors, by identity
 	unpinned    map[uint64]bool          // inputs that arithmetic has used as unknowns
 	merged      map[uint64]bool          // sites at which a speculation has succeeded
+	seeds       map[uint64]uint64        // of the draws that all processes make, by their moment
 	loops       map[uint64]*sharedLoop
 	landmarks   []int64
 
+	deviations   int // times that the plan has changed a guess
 	partedAt     int // the step at which the plan's latest choice has made processes go different ways
 	lastCompared [2]int64
 	testedData   bool
@@ -78,10 +80,12 @@ type Process struct {
 	Hunches            []*Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values
 	syncs              map[uint64]Knowledge
-	Alike              bool // all processes stand for one, and so compute the same
-	Midway             bool // the program had run for a while before the entry
-	Finished           bool // it makes no more calls
-	Handled            bool // it has gone on from an error
+	Reflected          *value.Ref // the variable last given to reflect.ValueOf
+	HasEncoded         bool       // it has added to Encoded
+	Alike              bool       // all processes stand for one, and so compute the same
+	Midway             bool       // the program had run for a while before the entry
+	Finished           bool       // it makes no more calls
+	Handled            bool       // it has gone on from an error
 	GuessedInGoroutine bool
 	Unsynced           bool // its goroutines coordinate in a way that replay can't see
 }
@@ -98,7 +102,7 @@ func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
 		Machine: m, Course: p.Follow(m.roles), Scope: s, vague: p.Choices[plan.VagueData] != 0, stepLimit: cmp.Or(p.StopAt, p.MaxSteps),
 		Book: belief.NewBook(), Encoded: map[string][]value.Value{},
-		merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
+		seeds: map[uint64]uint64{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
 		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	for id := range p.Size {

@@ -114,3 +114,12 @@ func (t *Thread) keepListShort() {
 		t.restart()
 	}
 }
+
+// asSetting returns a float that is rounded as an input, if all processes have computed it alike
+// at start-up. Sizes often follow from a length and a spacing.
+func (t *Thread) asSetting(v value.Value) value.Value {
+	if v.Kind == value.KindUnknown && v.Expr(token.FLOAT) == nil && v.Why == nil && !v.Is(value.Murky) && t.Whole && !t.Frame.repeats() {
+		return value.Derive(value.SaltLen, v).With(value.Input)
+	}
+	return v
+}

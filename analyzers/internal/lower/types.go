@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/internal/scopes"
 )
 
 // Types adds types to a package's table.
@@ -49,7 +50,7 @@ func (ts *Types) index(t types.Type, deep bool) int32 {
 }
 
 func (ts *Types) define(t types.Type, deep bool) code.TypeDef {
-	def := code.TypeDef{TypeInfo: code.TypeInfo{Num: numOf(t), Generic: isGeneric(t)}}
+	def := code.TypeDef{TypeInfo: code.TypeInfo{Num: numOf(t), Generic: scopes.IsGeneric(t)}}
 	if param, ok := t.(*types.TypeParam); ok {
 		def.Kind, def.Len, def.Text = code.KindParam, int64(param.Index()), param.Obj().Name()
 		return def
@@ -119,27 +120,6 @@ func addMethods(info *code.TypeInfo, t types.Type) {
 	}
 	info.Marshals = slices.Contains(info.Methods, "MarshalBinary")
 	info.Unmarshals = slices.Contains(info.Methods, "UnmarshalBinary")
-}
-
-// isGeneric reports whether t is spelled with a type parameter.
-func isGeneric(t types.Type) bool {
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		return true
-	case *types.Named:
-		return slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), isGeneric)
-	case *types.Map:
-		return isGeneric(t.Key()) || isGeneric(t.Elem())
-	case interface{ Elem() types.Type }:
-		return isGeneric(t.Elem())
-	case *types.Struct:
-		for f := range t.Fields() {
-			if isGeneric(f.Type()) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 var nums = map[types.BasicKind]code.Num{

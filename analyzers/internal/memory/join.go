@@ -88,14 +88,14 @@ func (h *Heap) Summarize(a, b, by value.Value) value.Value {
 		if side.P == nil {
 			continue
 		}
-		if h.listsInput(side) {
+		switch {
+		case h.listsInput(side):
 			v = v.From(h.Digest(0, side)).With(value.Input)
-		} else if side.Refers() || side.Kind == value.KindAggregate || side.Arms() > 1 {
-			if lost := h.LoseTrack(side); h.User.Reading() && h.isParsed(side) {
-				v = v.From(h.Digest(0, side))
-			} else {
-				v = v.From(lost)
-			}
+		case !side.Refers() && side.Kind != value.KindAggregate && side.Arms() == 1:
+		case h.User.Reading() && h.isPlainData(side) && h.Digest(0, a, b, by).Is(value.Input):
+			v = v.From(h.Digest(0, side))
+		default:
+			v = v.From(h.LoseTrack(side))
 		}
 	}
 	if !a.MayRefer() && !b.MayRefer() {
@@ -104,14 +104,14 @@ func (h *Heap) Summarize(a, b, by value.Value) value.Value {
 	return v
 }
 
-// isParsed reports whether v leads only to data that is the same on all processes, and partly input.
-func (h *Heap) isParsed(v value.Value) bool {
+// isPlainData reports whether v leads only to data that is the same on all processes.
+func (h *Heap) isPlainData(v value.Value) bool {
 	plain := true
 	w := Walker{Heap: h, Limit: MaxWalked, Visit: func(v value.Value) {
 		plain = plain && v.Kind < value.KindIface && v.Why == nil && !v.Is(value.Murky)
 	}}
 	w.Walk(v)
-	return plain && h.Digest(0, v).Is(value.Input)
+	return plain
 }
 
 // listsInput reports whether v is a list or a map that holds nothing but input, as a parser builds.

@@ -80,6 +80,9 @@ func (e *Entry) ownLength() bool {
 	if !e.Call.Has(calls.Op) || e.Call.Typed || b.per != 1 || !b.Length.IsOwn() || b.Length.Is(value.Agreed) && value.IsSummary(b.Length) {
 		return false
 	}
+	if b.Length.Is(value.Travelled) && e.Comm.Owner.Talked { // the ranks may have agreed by messages
+		return false
+	}
 	if e.index == 0 || e.round == nil {
 		return true
 	}

@@ -26,6 +26,7 @@ type Entry struct {
 	Moment  uint64
 	Turns   int  // that the rank had taken
 	Guessed bool // a doubtful guess has led to it
+	Singled bool // that guess may be of whether the rank has a special part
 	Locked  bool
 	clock   Clock
 
@@ -89,6 +90,8 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	e := &Entry{Operation: o, Thread: t.Thread, Moment: t.Frame.Moment(), Locked: t.Locks > 0, Guessed: t.Frame.Guessing(), index: o.Comm.posted}
 	t.checkOpen(o)
 	if o.Call.Has(calls.Root) {
+		h := t.Now().Under
+		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil)
 		e.Root = t.checkRank(o, calls.Root)
 		e.setAsideBuffers()
 	}

@@ -8,13 +8,13 @@ import (
 
 // A guess that replay is unsure of puts in doubt only the calls that its branch can lead to.
 
-// Kinds is a set of kinds of call.
+// Kinds is a set of kinds of call. The last few, all collectives, count as one.
 type Kinds uint64
 
 // KindsOf returns the set of the kinds.
 func KindsOf(kinds ...calls.Kind) (set Kinds) {
 	for _, k := range kinds {
-		set |= 1 << k
+		set |= 1 << min(k, 63)
 	}
 	return set
 }

@@ -77,6 +77,9 @@ func (j *Job) Clears(f finding.Fault, shown *Job) bool {
 	if _, isCall := shown.checked[f.At.Stack()]; isCall {
 		calls = []*code.Place{f.At}
 	}
+	if j.Ledger.Checks[f.Check].Pairs && r.GuessedOwnWay(f.At) {
+		return false
+	}
 	return !r.Aborted && !r.GaveUp && j.Mismatch == nil && r.FollowedPlan() &&
 		!slices.ContainsFunc(j.Doubtful, func(other finding.Fault) bool { return other.Check == f.Check }) &&
 		slices.ContainsFunc(calls, func(at *code.Place) bool { return j.checked[at.Stack()] })

@@ -86,12 +86,12 @@ func (c *Course) scaled(key uint64) int64 {
 // Assign notes the role of the setting that v is, if it is one, and reports whether the run must start over for that.
 func (c *Course) Assign(v value.Value, to Role) (again bool) {
 	for _, s := range c.Settings {
-		if (s.Chosen || to <= Period && c.Scale == Small && !c.fixes(s.Key)) && s.is(v) && c.roles[s.Key] < to {
+		if (s.Chosen || to <= Divisor && c.Scale == Small && !c.fixes(s.Key)) && s.is(v) && c.roles[s.Key] < to {
 			before, _ := c.preferred(s.Key)
 			c.roles[s.Key] = to
 			now, _ := c.preferred(s.Key)
 			// A label must change at once. The rest can wait for the next run, which saves a run for each.
-			c.Stale = c.Stale || now != before && to != Count || !s.Chosen && now < v.N && to == Period
+			c.Stale = c.Stale || now != before && to != Count || !s.Chosen && now < v.N && to >= Period
 			again = again || now != before && to == Label
 		}
 	}

@@ -33,13 +33,14 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string) {
 		if r, isPointer := v.P.(*value.Ref); isPointer {
 			v = t.Peek(r).Shared()
 		}
+		t.HasEncoded = true
 		t.Encoded[key] = append(t.Encoded[key], t.Clone(v, t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	}
 }
 
 // decodeKnown stores what the call decodes from data, and reports whether it knows that.
 func decodeKnown(t *interp.Thread, c *interp.Invocation, name string, data value.Value) bool {
-	if name != "Decode" && !strings.HasPrefix(name, "Unmarshal") || !data.Is(value.Agreed) || !data.Is(value.Travelled) {
+	if name != "Decode" && !strings.HasPrefix(name, "Unmarshal") || !data.Is(value.Travelled) && (data.Is(value.Input) || !t.HasEncoded) {
 		return false
 	}
 	v, key, ok := coded(c)

@@ -185,7 +185,11 @@ func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
 		s.Marks |= value.Input
 	}
 	if n, err := strconv.ParseInt(s.Text(), 10, 64); err == nil && c.Short == "Atoi" {
-		return value.Tuple(value.Int(n).From(s), value.Value{})
+		v := value.Int(n).From(s)
+		if s.Is(value.FromSetting) && !s.Is(value.FromRank) { // part of a default
+			v = t.FlagValue("Int", ident.Mix(t.Here().Stack(), s.Hash()), value.Int(n))
+		}
+		return value.Tuple(v, value.Value{})
 	}
 	return value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s).With(s.Marks&value.Input))
 }

@@ -29,7 +29,7 @@ func draw(t *interp.Thread, c *interp.Invocation, method string, state value.Val
 	if !strings.HasPrefix(c.Pkg, "math/rand") || !strings.HasPrefix(c.Short, "Rand.") || state.Is(value.Murky|value.Summary) || !t.Draws() {
 		return value.Value{}, false
 	}
-	bits := ident.Mix(state.Hash(), 1) >> 11
+	bits := ident.Mix(t.Seed(state), 1) >> 11
 	unit := float64(bits) / (1 << 53)
 	switch method {
 	case "Float64", "Float32":

@@ -25,7 +25,7 @@ var writers = strings.Fields(`Unmarshal Decode Scan Sscan Fscan Read Put Sort St
 	Shuffle Reverse Delete Insert Compact Replace Copy Push Pop Init Fix Remove As`)
 
 // parsers holds the packages, beside those under encoding, whose results are inputs if their arguments are.
-var parsers = wordSet(`bufio bytes cmp embed fmt io io/fs io/ioutil os path path/filepath regexp strconv strings text/scanner time`)
+var parsers = wordSet(`bufio bytes cmp embed fmt io io/fs io/ioutil net/url os path path/filepath regexp strconv strings text/scanner time`)
 
 // computes holds the packages that turn no bytes back into values.
 var computes = wordSet(`cmp container/heap errors maps math/cmplx math/rand math/rand/v2 slices sort`)
@@ -65,6 +65,9 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	sum := t.Digest(ident.Text(c.Name), inputs...)
 	if !computes[c.Pkg] {
 		sum = sum.Decode()
+	}
+	if c.Pkg == "reflect" {
+		noteReflection(t, c)
 	}
 	if noteEncoded(t, c, name); decodeKnown(t, c, name, sum) {
 		return value.Value{}
@@ -207,6 +210,9 @@ func overwrite(t *interp.Thread, v, by value.Value, always bool) {
 	}
 }
 
+// sameEverywhere start the names of the functions of package os that give all ranks of a job the same.
+var sameEverywhere = strings.Fields(`Is TempDir Getwd Executable Expand Environ Getpagesize Getuid Geteuid Getgid User Setenv Unsetenv NewSyscallError`)
+
 const fileSystem = "the file system, which ranks may see differently"
 
 // differs returns what a function of the standard library depends on that is not
@@ -226,7 +232,7 @@ func differs(pkg, name string) string {
 		switch {
 		case name == "Hostname" || strings.HasPrefix(name, "Getp") && name != "Getpagesize":
 			return "the host or process"
-		case !strings.HasPrefix(name, "Is") && name != "TempDir" && name != "Getwd" && name != "Executable":
+		case !hasPrefix(name, sameEverywhere):
 			return fileSystem
 		}
 	case "path/filepath":

@@ -80,6 +80,9 @@ func defaultText(t *interp.Thread, v value.Value) value.Value {
 		if v = e.Z; t.Decide(e.X, interp.Question{Prefer: e.Y.IsConstant(), Final: true}) {
 			v = e.Y
 		}
+		if v.IsConstant() {
+			v.Marks |= value.FromSetting
+		}
 	}
 	return t.DefaultText(v)
 }

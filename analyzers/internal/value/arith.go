@@ -45,15 +45,38 @@ func compound(op token.Token, x, y Value) Value {
 
 // Choice returns a if cond holds and otherwise b. The caller bounds the arms.
 func Choice(cond, a, b Value) Value {
+	if e := a.Expr(token.IF); e != nil && Same(e.X, cond) {
+		a = e.Y.From(a)
+	}
+	if e := b.Expr(token.IF); e != nil && Same(e.X, cond) {
+		b = e.Z.From(b)
+	}
 	switch {
 	case cond.Kind == KindInt && cond.N != 0, Same(a, b):
 		return a.From(b)
 	case cond.Kind == KindInt:
 		return b
+	case negates(cond, b): // as in err == nil ? next != nil : err != nil
+		b = Bool(true).From(b)
+	case negates(cond, a):
+		a = Bool(false).From(a)
+	case cond.P != nil && Same(cond, a):
+		a = Bool(true).From(a)
+	case cond.P != nil && Same(cond, b):
+		b = Bool(false).From(b)
+	}
+	if Same(a, b) {
+		return a.From(b)
 	}
 	v := Derive(uint64(token.IF), cond, a, b)
 	v.P = &Expr{Op: token.IF, X: cond, Y: a, Z: b, arms: a.Arms() + b.Arms()}
 	return v
+}
+
+// negates reports whether one condition is the opposite of the other.
+func negates(x, y Value) bool {
+	a, b := x.Expr(token.NOT), y.Expr(token.NOT)
+	return a != nil && Same(a.X, y) || b != nil && Same(b.X, x)
 }
 
 func Not(x Value) Value {
@@ -136,7 +159,7 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 	case num.IsInt():
 		return symbolic(op, x, y).From(x).From(y)
 	case op == token.ADD && num == code.String:
-		return Derive(uint64(op), x, y).With(inputIf(x.HasInput() || y.HasInput()))
+		return Derive(uint64(op), x, y).With(InputIf(x.HasInput() || y.HasInput()))
 	case op == token.ADD:
 		return total(isSum, x, y)
 	case op == token.MUL:
@@ -307,11 +330,4 @@ func IsSummary(v Value) bool {
 func (v Value) HasInput() bool {
 	e := v.Expr(token.IF)
 	return v.Is(Input) && !v.Is(Natural) || e != nil && (e.Y.HasInput() || e.Z.HasInput())
-}
-
-func inputIf(is bool) Marks {
-	if is {
-		return Input
-	}
-	return 0
 }

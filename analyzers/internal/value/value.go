@@ -315,3 +315,11 @@ func (v Value) Decode() Value {
 
 // Background is a context that never ends.
 var Background = Unknown(SaltBackground).With(NonNil)
+
+// InputIf returns the mark of an input, or none.
+func InputIf(is bool) Marks {
+	if is {
+		return Input
+	}
+	return 0
+}
