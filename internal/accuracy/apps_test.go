@@ -9,18 +9,25 @@ import (
 	"github.com/mpivet/mpivet/internal/testenv"
 )
 
-// TestApps wants every mistake found and the correct applications silent, but for those in known.txt.
-// It leaves out their tests, which add to the cost.
+// TestApps leaves out the applications' tests, which add to the cost.
 func TestApps(t *testing.T) {
+	all := CountApps(wantAppsRight(t, "apps", false)...)
+	wantFloor(t, "apps at the place", all.Mistakes, figures{found: all.Placed})
+}
+
+func TestIdioms(t *testing.T) { wantAppsRight(t, "idioms", true) }
+
+// wantAppsRight wants every mistake in a folder found and the correct applications silent, but for those in known.txt.
+func wantAppsRight(t *testing.T, folder string, tests bool) []*App {
 	testenv.NeedModule(t, testenv.Gonum)
-	apps, err := LoadApps(testdata("apps"), false)
+	apps, err := LoadApps(testdata(folder), tests)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if err := VetApps(apps); err != nil {
 		t.Fatal(err)
 	}
-	known := readKnown(t, "apps")
+	known := readKnown(t, folder)
 	for _, app := range apps {
 		if known.unexpected(t, app.Name, app.Findings != nil) {
 			t.Errorf("false alarms in %s: %s", app.Name, app.Findings)
@@ -31,8 +38,7 @@ func TestApps(t *testing.T) {
 			}
 		}
 	}
-	all := CountApps(apps...)
-	wantFloor(t, "apps at the place", all.Mistakes, figures{found: all.Placed})
+	return apps
 }
 
 func TestMatrixInFlight(t *testing.T) {
