@@ -21,7 +21,7 @@ var (
 	idleRules = trial.Rules{Run: 3, Copies: 32, Life: 10 * time.Millisecond}
 	// Two ranks that swap messages must try the same way at once, so they go by their counts alone.
 	// One that copies alone does not see how long its sender then waits for the answer.
-	busyRules = trial.Rules{Run: 3, Copies: 128, Margin: 25}
+	busyRules = trial.Rules{Run: 3, Copies: 128, Margin: 10}
 )
 
 // trialFor returns the trial for messages like the one that op has matched, or nil.

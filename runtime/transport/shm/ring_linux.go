@@ -1,7 +1,6 @@
 package shm
 
 import (
-	"github.com/mpivet/mpivet/runtime/internal/trial"
 	"sync/atomic"
 	"unsafe"
 
@@ -14,7 +13,7 @@ const (
 	cellSize   = 2 * lineSize
 	inlineSize = cellSize - 8 - transport.HeaderSize
 	maxPayload = 8 << 10
-	// longPayload is the least that is written by [ring.copyLong].
+	// longPayload is the least that is written by [overwrite].
 	longPayload = 4 << 10
 )
 
@@ -49,12 +48,11 @@ func unpack(w uint64) position  { return position{uint32(w >> 32), uint32(w)} }
 // apart from the cells, so that old data can never be mistaken for a stamp.
 type ring struct {
 	*progress
-	cells  []cell // both lengths are powers of two
-	data   []byte
-	next   position
-	after  position    // of the frame that the reader is looking at
-	freed  position    // consumed, as this end last wrote or read it
-	bypass trial.Trial // of writing round the caches
+	cells []cell // both lengths are powers of two
+	data  []byte
+	next  position
+	after position // of the frame that the reader is looking at
+	freed position // consumed, as this end last wrote or read it
 }
 
 // A ringShape gives the lengths of a ring's parts.
@@ -110,7 +108,7 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 		return false
 	}
 	if len(payload) >= longPayload {
-		r.copyLong(memory, payload)
+		overwrite(memory, payload)
 	} else if len(payload) > 0 {
 		copy(memory, payload)
 	}
