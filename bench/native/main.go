@@ -6,6 +6,7 @@
 //	go run ./bench/native [-count N]
 //
 // The programs are those of bench/runtime. They run in turn, and each figure is the median of the turns.
+// The difference is taken in each turn, since a hypervisor may move the cores between two.
 package main
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/mpivet/mpivet/bench/internal/harness"
 )
 
-var count = flag.Int("count", 7, "the number of turns")
+var count = flag.Int("count", 15, "the number of turns")
 
 const (
 	short = 8
@@ -43,26 +44,35 @@ func benchmark(dir string) error {
 		}
 		ours, theirs := samples{}, samples{}
 		for range *count {
-			if err := ours.measure(lib, twin, "-rows", "^pingpong "); err != nil {
+			if err := ours.measure(lib, twin); err != nil {
 				return err
 			}
 			if err := theirs.measure(lib, peer); err != nil {
 				return err
 			}
 		}
-		a, b := harness.Median(ours[short]), harness.Median(theirs[short])
-		fmt.Printf("| %s | 8 B | %.2f µs | %.2f µs | %+.2f µs |\n", lib.Name, a, b, a-b)
-		a, b = harness.Median(ours[long]), harness.Median(theirs[long])
-		fmt.Printf("| %s | 4 MiB | %.0f µs | %.0f µs | %.2f times |\n", lib.Name, a, b, a/b)
+		fmt.Printf("| %s | 8 B | %.2f µs | %.2f µs | %+.2f µs |\n", lib.Name, harness.Median(ours[short]), harness.Median(theirs[short]),
+			compare(ours[short], theirs[short], func(a, b float64) float64 { return a - b }))
+		fmt.Printf("| %s | 4 MiB | %.0f µs | %.0f µs | %.2f times |\n", lib.Name, harness.Median(ours[long]), harness.Median(theirs[long]),
+			compare(ours[long], theirs[long], func(a, b float64) float64 { return a / b }))
 	}
 	return nil
+}
+
+// compare returns the median of the differences between the two times of each turn.
+func compare(ours, theirs []float64, difference func(a, b float64) float64) float64 {
+	var differences []float64
+	for turn := range ours {
+		differences = append(differences, difference(ours[turn], theirs[turn]))
+	}
+	return harness.Median(differences)
 }
 
 // samples holds microseconds by message size.
 type samples map[int][]float64
 
-func (s samples) measure(lib harness.Library, program ...string) error {
-	out, err := harness.Run(slices.Concat([]string{"env", "MPIVET_TRANSPORT=native"}, lib.Launch("-bind-to", "core", "-n", "2"), program)...)
+func (s samples) measure(lib harness.Library, program string) error {
+	out, err := harness.Run(slices.Concat([]string{"env", "MPIVET_TRANSPORT=native"}, lib.Launch("-bind-to", "core", "-n", "2", program, "pingpong"))...)
 	for line := range strings.Lines(out) {
 		var size int
 		var microseconds float64

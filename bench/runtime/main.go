@@ -4,10 +4,13 @@
 //
 // Usage:
 //
-//	go run ./bench/runtime [-count N] [-only shm,patterns,crowded,tcp,windows,start] [-line MIN-MAX] [-plot FILE]
+//	go run ./bench/runtime [-count N] [-only shm,patterns,crowded,tcp,windows,start] [-far NS] [-plot FILE]
 //
 // It builds c/peer.c with both libraries and runs it in turn with its twin in Go, on two cores
-// and over loopback. Each figure is the median of the turns.
+// and over loopback. A hypervisor may move the cores apart at any moment, which changes most
+// figures severalfold. So a cache line is timed around each run, and the table has a half for
+// near cores and one for far ones. Each figure is the median of the turns at its distance.
+// Runs that shared the cores with other work do not count.
 package main
 
 import (
@@ -23,10 +26,10 @@ import (
 )
 
 var (
-	count = flag.Int("count", 5, "the number of turns")
+	count = flag.Int("count", 15, "the number of turns")
 	only  = flag.String("only", "shm,patterns,crowded,tcp,windows,start", "the `setups` to run")
 	plot  = flag.String("plot", "", "draw the ratios in this SVG `file`")
-	line  = flag.String("line", "", "repeat a run on two ranks unless a cache line takes `MIN-MAX` ns between the cores before and after it")
+	limit = flag.Float64("far", 150, "call the cores far if a cache line takes this many `ns` between them")
 )
 
 // A row is one line of the table.
@@ -77,15 +80,33 @@ const (
 )
 
 // A series is the times of one contestant in one row, in microseconds.
-type series struct{ setup, name, contestant string }
+type series struct {
+	setup, name, contestant string
+	distance                distance
+}
+
+// A distance is how far apart the two cores are.
+type distance int
+
+const (
+	near distance = iota
+	far
+	distances
+)
+
+func (d distance) String() string { return [...]string{"near", "far"}[d] }
+
+func distanceOf(line float64) distance {
+	if line < *limit {
+		return near
+	}
+	return far
+}
 
 func main() { harness.Main("runtime", benchmark) }
 
 func benchmark(dir string) error {
-	b := &bench{dir: dir, times: map[series][]float64{}, maxLine: math.Inf(1)}
-	if _, err := fmt.Sscanf(*line, "%g-%g", &b.minLine, &b.maxLine); *line != "" && err != nil {
-		return fmt.Errorf("-line %s is not a range such as 0-150", *line)
-	}
+	b := &bench{dir: dir, times: map[series][]float64{}}
 	chosen := strings.Split(*only, ",")
 	for _, name := range chosen {
 		if setups[name] == nil {
@@ -105,7 +126,7 @@ func benchmark(dir string) error {
 			}
 		}
 	}
-	bars := b.print()
+	bars := b.print(chosen)
 	if *plot == "" {
 		return nil
 	}
@@ -127,40 +148,59 @@ func format(microseconds float64) string {
 	case microseconds >= 10_000:
 		return fmt.Sprintf("%.0f ms", microseconds/1000)
 	case microseconds >= 100:
-		return fmt.Sprintf("%.0f µs", microseconds)
+		return fmt.Sprintf("%.0f", microseconds)
 	}
-	return fmt.Sprintf("%.3g µs", microseconds)
+	return fmt.Sprintf("%.3g", microseconds)
 }
 
-// print prints the table, and returns its ratios to the peers.
-func (b *bench) print() (bars []bar) {
-	fmt.Println("| row | mpivet | Open MPI | MPICH | ratio |\n| --- | --- | --- | --- | --- |")
-	for _, r := range rows {
-		of := func(contestant string) float64 {
-			if contestant == ours || r.peers == nil {
-				return b.typical(series{r.setup, r.name, contestant})
-			}
-			fastest := math.Inf(1)
-			for _, name := range r.peers {
-				fastest = min(fastest, b.typical(series{r.setup, name, contestant}))
-			}
-			return fastest
+// compare returns a row's four cells for one distance, and its ratio to the peers, or 0 if there is none.
+func (b *bench) compare(r row, d distance) (cells string, ratio float64) {
+	of := func(contestant string) float64 {
+		names := r.peers
+		if contestant == ours || names == nil {
+			names = []string{r.name}
 		}
-		if math.IsInf(of(ours), 1) {
+		fastest := math.Inf(1)
+		for _, name := range names {
+			fastest = min(fastest, b.typical(series{r.setup, name, contestant, d}))
+		}
+		return fastest
+	}
+	verdict := ""
+	switch {
+	case math.IsInf(of(ours), 1):
+	case !math.IsInf(of(memcpy), 1):
+		verdict = fmt.Sprintf("%.2f of a memcpy", of(ours)/of(memcpy))
+	case !math.IsInf(max(of(openMPI), of(mpich)), 1):
+		ratio = of(ours) / min(of(openMPI), of(mpich))
+		verdict = fmt.Sprintf("**%.2f**", ratio)
+	}
+	return fmt.Sprintf(" %s | %s | %s | %s |", format(of(ours)), format(of(openMPI)), format(of(mpich)), verdict), ratio
+}
+
+// print prints the rows of some setups, and returns their ratios to the peers.
+func (b *bench) print(setups []string) (bars []bar) {
+	var seen []distance
+	heading := "| µs |"
+	for d := range distances {
+		if lines := b.lines[d]; len(lines) > 0 {
+			fmt.Printf("%v: %d runs, in which a cache line took %.0f ns between the cores\n", d, len(lines), harness.Median(lines))
+			seen, heading = append(seen, d), heading+fmt.Sprintf(" %v: mpivet | Open MPI | MPICH | ratio |", d)
+		}
+	}
+	fmt.Printf("\n%s\n| --- |%s\n", heading, strings.Repeat(" ---: |", 4*len(seen)))
+	for _, r := range rows {
+		if !slices.Contains(setups, r.setup) {
 			continue
 		}
-		ratio := of(ours) / min(of(openMPI), of(mpich), of(memcpy))
-		verdict := fmt.Sprintf("%.2f", ratio)
-		if yardstick := format(of(memcpy)); yardstick != "" {
-			verdict += " of a memcpy, which takes " + yardstick
-		} else {
-			bars = append(bars, bar{r.title, ratio})
+		line, ratios := "| "+r.title+" |", [distances]float64{}
+		for _, d := range seen {
+			cells, ratio := b.compare(r, d)
+			line, ratios[d] = line+cells, ratio
 		}
-		fmt.Printf("| %s | %s | %s | %s | %s |\n", r.title, format(of(ours)), format(of(openMPI)), format(of(mpich)), verdict)
-	}
-	if len(b.lines) > 0 {
-		fmt.Printf("\nA bare cache line took %.0f to %.0f ns between the cores, %.0f in the median.\n",
-			slices.Min(b.lines), slices.Max(b.lines), harness.Median(b.lines))
+		if fmt.Println(line); ratios != [distances]float64{} {
+			bars = append(bars, bar{r.title, ratios})
+		}
 	}
 	return bars
 }

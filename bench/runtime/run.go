@@ -46,9 +46,9 @@ var setups = map[string][]run{
 		{mpich, mpiexec + "-n 8 ./peer.mpich"},
 	},
 	"tcp": {
-		{openMPI, mpirun + "--mca pml ob1 --mca btl self,tcp -n 2 ./peer.openmpi"},
-		{ours, "MPIVET_TRANSPORT=tcp ./mpigo -n 2 ./twin"},
-		{mpich, "UCX_TLS=self,tcp UCX_NET_DEVICES=lo MPIR_CVAR_NOLOCAL=1 " + mpiexec + "-n 2 ./peer.mpich"},
+		{openMPI, mpirun + "--mca pml ob1 --mca btl self,tcp -n 2 ./peer.openmpi pingpong"},
+		{ours, "MPIVET_TRANSPORT=tcp ./mpigo -n 2 ./twin pingpong"},
+		{mpich, "UCX_TLS=self,tcp UCX_NET_DEVICES=lo MPIR_CVAR_NOLOCAL=1 " + mpiexec + "-n 2 ./peer.mpich pingpong"},
 	},
 	"windows": {
 		{openMPI, mpirun + "-n 2 ./peer.openmpi windows"},
@@ -66,11 +66,10 @@ var setups = map[string][]run{
 const wallTime = "wall time"
 
 type bench struct {
-	dir              string
-	cores            string // for taskset
-	minLine, maxLine float64
-	times            map[series][]float64
-	lines            []float64 // in nanoseconds
+	dir   string
+	cores []string
+	times map[series][]float64
+	lines [distances][]float64 // in nanoseconds, for each run that counts
 }
 
 // prepare builds the programs and picks two cores.
@@ -82,13 +81,11 @@ func (b *bench) prepare() error {
 	if allowed.Count() < 2 {
 		return errors.New("the benchmark needs two cores")
 	}
-	var cores []string
-	for cpu := 0; len(cores) < 2; cpu++ {
+	for cpu := 0; len(b.cores) < 2; cpu++ {
 		if allowed.IsSet(cpu) {
-			cores = append(cores, fmt.Sprint(cpu))
+			b.cores = append(b.cores, fmt.Sprint(cpu))
 		}
 	}
-	b.cores = strings.Join(cores, ",")
 	if err := os.CopyFS(b.dir, sources); err != nil {
 		return err
 	}
@@ -107,7 +104,7 @@ func (b *bench) prepare() error {
 // execute runs a command on the two cores, and returns the rows that it prints and its wall time.
 func (b *bench) execute(command string) (map[string]float64, error) {
 	start := time.Now()
-	out, err := harness.RunIn(b.dir, append([]string{"taskset", "-c", b.cores, "env"}, strings.Fields(command)...)...)
+	out, err := harness.RunIn(b.dir, append([]string{"taskset", "-c", strings.Join(b.cores, ","), "env"}, strings.Fields(command)...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -122,40 +119,41 @@ func (b *bench) execute(command string) (map[string]float64, error) {
 	return times, nil
 }
 
-// measure records one turn of a run.
+// measure records one turn of a run, unless the cores moved or did other work meanwhile.
 func (b *bench) measure(setup string, r run) error {
-	execute := b.execute
-	if (setup == "shm" || setup == "patterns") && r.contestant != memcpy {
-		execute = b.executeSteadily
+	before, err := b.look()
+	if err != nil {
+		return err
 	}
-	times, err := execute(r.command)
+	times, err := b.execute(r.command)
+	if err != nil {
+		return err
+	}
+	after, err := b.look()
+	d, allowed := distanceOf(before.line), 3*tick+after.at.Sub(before.at)/10
+	if err != nil || d != distanceOf(after.line) || after.otherWork-before.otherWork > allowed {
+		return err
+	}
+	b.lines[d] = append(b.lines[d], after.line)
 	for name, microseconds := range times {
-		s := series{setup, name, r.contestant}
+		s := series{setup, name, r.contestant, d}
 		b.times[s] = append(b.times[s], microseconds)
 	}
-	return err
+	return nil
 }
 
-// executeSteadily is execute between two timings of a cache line, which both must be in range.
-// A hypervisor may move two cores apart at any moment, which changes every figure severalfold.
-func (b *bench) executeSteadily(command string) (times map[string]float64, err error) {
-	var lines []float64
-	inRange := func() bool {
-		probe, probeErr := b.execute("./line")
-		ns := probe["line 64"] * 1000
-		lines, err = append(lines, ns), errors.Join(err, probeErr)
-		return err == nil && b.minLine <= ns && ns <= b.maxLine
+// conditions are those of the two cores at some time.
+type conditions struct {
+	at        time.Time
+	line      float64 // the nanoseconds that a cache line takes between them
+	otherWork time.Duration
+}
+
+func (b *bench) look() (conditions, error) {
+	times, err := b.execute("./line")
+	if err != nil {
+		return conditions{}, err
 	}
-	for deadline := time.Now().Add(2 * time.Minute); err == nil && time.Now().Before(deadline); lines = nil {
-		if !inRange() {
-			time.Sleep(200 * time.Millisecond)
-		} else if times, err = b.execute(command); inRange() {
-			b.lines = append(b.lines, lines...)
-			return times, nil
-		}
-	}
-	if err == nil {
-		err = fmt.Errorf("a cache line has not stayed within %s ns for two minutes", *line)
-	}
-	return nil, err
+	work, err := otherWork(b.cores)
+	return conditions{time.Now(), times["line 64"] * 1000, work}, err
 }

@@ -1,6 +1,6 @@
 // Twin is c/peer.c in Go, on the untyped API with default settings. It prints
 // "name size microseconds" for each row: the median of its rounds, for one operation.
-// With the argument "patterns" or "windows" it prints those rows, on 2 ranks.
+// With the argument "pingpong", "patterns" or "windows" it prints only those rows, on 2 ranks.
 package main
 
 import (
@@ -24,7 +24,7 @@ const (
 
 var (
 	only    = flag.String("rows", "", "run only the rows whose name and size match this `regexp`")
-	round   = flag.Duration("round", 20*time.Millisecond, "the least `time` of a round")
+	round   = flag.Duration("round", 5*time.Millisecond, "the least `time` of a round")
 	profile = flag.String("cpuprofile", "", "write rank 0's profile to this `file`")
 	start   = flag.Bool("start", false, "only join the job and leave it")
 )
@@ -63,6 +63,9 @@ func main() {
 		b.row("pingpong", b.pingpong, 4<<10, 2)
 		b.row("pingpong", b.pingpong, 64<<10, 2)
 		b.row("pingpong", b.pingpong, 4<<20, 2)
+		if flag.Arg(0) == "pingpong" {
+			return nil
+		}
 		b.row("exchange", b.exchange, 8<<10, 1)
 		b.row("barrier", b.barrier, 0, 1)
 		b.row("allreduce", b.allreduce, 8, 1)
