@@ -113,7 +113,7 @@ func moveLong(dst, src []byte) {
 		return
 	}
 	for piece := range slices.Chunk(src, movePiece) {
-		dst = dst[copy(dst, piece):]
+		dst = dst[runs.Overwrite(dst, piece):]
 	}
 }
 

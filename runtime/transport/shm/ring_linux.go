@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/mpivet/mpivet/runtime/internal/runs"
 	"github.com/mpivet/mpivet/runtime/transport"
 )
 
@@ -13,7 +14,7 @@ const (
 	cellSize   = 2 * lineSize
 	inlineSize = cellSize - 8 - transport.HeaderSize
 	maxPayload = 8 << 10
-	// longPayload is the least that is written by [overwrite].
+	// longPayload is the least that is written by [runs.Overwrite].
 	longPayload = 4 << 10
 )
 
@@ -108,7 +109,7 @@ func (r *ring) write(h *transport.Header, payload []byte) bool {
 		return false
 	}
 	if len(payload) >= longPayload {
-		overwrite(memory, payload)
+		runs.Overwrite(memory, payload)
 	} else if len(payload) > 0 {
 		copy(memory, payload)
 	}

@@ -1,5 +1,0 @@
-//go:build !amd64
-
-package shm
-
-func overwrite(memory, payload []byte) { copy(memory, payload) }
