@@ -225,7 +225,7 @@ func (t *Thread) newFrame(c *Invocation) *Frame {
 		f = &Frame{regs: make([]value.Value, fn.Regs)}
 	}
 	*f = Frame{
-		Func: fn, Parent: parent, regs: f.regs, typeArgs: c.TypeArgs, inLoop: parent.repeats(),
+		Func: fn, Parent: parent, regs: f.regs, typeArgs: c.TypeArgs, inLoop: parent.Repeats(),
 		Key: parent.Moment(), stack: ident.Mix(parent.stack, parent.Site()), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
 		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
 		side: parent.side.below(), guessed: parent.guessed.below(),

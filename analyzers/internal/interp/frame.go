@@ -84,15 +84,15 @@ func (f *Frame) Place() *code.Place {
 	if f.caller == nil && f.Parent != nil {
 		f.caller = f.Parent.Place()
 	}
-	p := &code.Place{Caller: f.caller, Func: f.Func.Func, Pos: f.Func.Blocks[f.block].Pos, Block: f.block, Site: f.Site(), Frame: f.Key, InLoop: f.repeats()}
+	p := &code.Place{Caller: f.caller, Func: f.Func.Func, Pos: f.Func.Blocks[f.block].Pos, Block: f.block, Site: f.Site(), Frame: f.Key, InLoop: f.Repeats()}
 	if in := f.Instr(); in != nil {
 		p.Pos, p.IsDefer = in.Pos, in.Flags&code.Deferred != 0
 	}
 	return p
 }
 
-// repeats reports whether the frame or a caller is in a loop.
-func (f *Frame) repeats() bool { return len(f.loops) > 0 || f.inLoop }
+// Repeats reports whether the frame or a caller is in a loop.
+func (f *Frame) Repeats() bool { return len(f.loops) > 0 || f.inLoop }
 
 // get returns the value of an operand of the current frame.
 func (t *Thread) get(op code.Operand) value.Value {

@@ -191,7 +191,11 @@ func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
 		}
 		return value.Tuple(v, value.Value{})
 	}
-	return value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s).With(s.Marks&value.Input))
+	result := value.Tuple(value.Derive(ident.Text(c.Name), s).With(s.Marks&value.Input), value.Derive(value.SaltFound, s).With(s.Marks&value.Input))
+	if s.Is(value.Input) {
+		return succeeds(t, c, c.Short, result)
+	}
+	return result
 }
 
 var floatFuncs = map[string]func(float64) float64{

@@ -112,6 +112,9 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	if readsFile(c) && what == "" && !isMethod {
 		t.MayFailAlone(result.Part(1), fileSystem)
 	}
+	if sum.Is(value.Input) && what == "" {
+		result = succeeds(t, c, name, result)
+	}
 	if strings.HasPrefix(name, "New") && c.Results == string(code.ResultOther) {
 		result.Marks |= value.NonNil
 	}

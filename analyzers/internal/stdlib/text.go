@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
@@ -102,4 +103,29 @@ func firstSet(t *interp.Thread, c *interp.Invocation) (first value.Value) {
 		}
 	}
 	return first
+}
+
+// succeeds returns the results of a call that parses input, with a guess that it does not fail. To merge both
+// ways would make each setting depend on all errors before it. Only a loop must be able to reach the input's end.
+func succeeds(t *interp.Thread, c *interp.Invocation, name string, results value.Value) value.Value {
+	consumes := hasPrefix(name, []string{"Scan", "Fscan", "Read", "Decode"}) && !readsFile(c)
+	if !t.Whole || !hasPrefix(name, []string{"Parse", "Atoi", "Sscan", "Unmarshal"}) && (!consumes || t.Frame.Repeats()) {
+		return results
+	}
+	return c.Shape(func(letter byte, i int) value.Value {
+		v := results
+		if len(c.Results) > 1 {
+			v = results.Part(i)
+		}
+		fine := interp.Question{Prefer: true, Assumed: true, Final: t.ErrorEndsJob(c)}
+		switch {
+		case letter == code.ResultError && t.Decide(value.Equal(v, value.Value{}), fine):
+			return value.Value{}
+		case letter == code.ResultError:
+			return v.With(value.NonNil)
+		case c.Short == "Scanner.Scan":
+			return value.Bool(t.Decide(v, fine))
+		}
+		return v
+	})
 }
