@@ -45,6 +45,7 @@ const (
 	IndexAddr             // &Args[0][Args[1]]; N is the length of an array, or -1
 	Slice                 // Args[0][Args[1]:Args[2]:Args[3]]; N as for IndexAddr
 	ArrayOf               // the array under the slice Args[0], as a pointer
+	Elements              // the first N of a slice, as an array
 	MakeSlice             // of length Args[0] and capacity Args[1]
 	MakeMap               //
 	MakeChan              // of capacity Args[0]

@@ -205,6 +205,10 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		return t.reslice(in, x, t.pin(y)).Because(x.Why)
 	case code.ArrayOf:
 		return t.arrayOf(t.Slice(x))
+	case code.Elements:
+		s := t.Slice(x).Window(value.Value{}, value.Int(in.N))
+		t.Access(value.Region{Span: s}, Reading)
+		return t.Content(s)
 	case code.MakeSlice:
 		if x = t.pin(x); x.Is(value.Settings) {
 			t.NoteLength(x)

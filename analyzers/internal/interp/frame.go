@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -93,6 +95,14 @@ func (f *Frame) Place() *code.Place {
 
 // Repeats reports whether the frame or a caller is in a loop.
 func (f *Frame) Repeats() bool { return len(f.loops) > 0 || f.inLoop }
+
+// inLongLoop is Repeats without the loops over a grid's axes.
+func (f *Frame) inLongLoop() bool {
+	const axes = 3
+	return f != nil && (f.Parent.inLongLoop() || slices.ContainsFunc(f.loops, func(l *loopState) bool {
+		return l.Counter == nil || l.Counter.Most == 0 || l.Counter.Most > axes
+	}))
+}
 
 // get returns the value of an operand of the current frame.
 func (t *Thread) get(op code.Operand) value.Value {

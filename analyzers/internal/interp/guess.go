@@ -32,7 +32,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		return !t.Decide(e.X, q)
 	}
 	if e := cond.Expr(token.IF); e != nil {
-		q.agreed = q.agreed || cond.Is(value.Agreed)
+		q.agreed = q.agreed || cond.Is(value.Agreed) && (cond.Why == nil || cond.IsTeams())
 		inner := q
 		inner.Prefer, inner.sort = leadsTo(e, q.Prefer), q.sort|onPart
 		if e.X.Why == nil && isAboutInput(e.X) { // the setting that lets each process decide shows more

@@ -25,6 +25,9 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 		t.Assign(x, plan.Problem)
 		t.NoteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank))
 	}
+	if in.Tok == token.SHL && y.Is(value.Settings) {
+		t.Assign(y, plan.Exponent)
+	}
 	if in.Tok == token.REM && x.Is(value.Counting) && y.Kind == value.KindInt {
 		t.addLandmark(y.N)
 	}

@@ -38,10 +38,8 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	if about.Is(value.Murky) {
 		t.note(Turn{Doubt: true, Guess: t.Here()})
 	}
-	if !first && !t.Whole && !q.Loop { // the same guess leads the way again
-		if i := slices.IndexFunc(t.Hunches, func(h *Hunch) bool { return h.Fact == f }); i >= 0 {
-			t.Frame.hunch = t.Hunches[i]
-		}
+	if h := t.hunchAbout[f]; h != nil && !q.Loop && (!t.Whole || h.onSize) { // the same guess leads the way again
+		t.Frame.hunch = h
 	}
 	if q.ofPeer && first {
 		t.peerGuesses = append(t.peerGuesses, f)
@@ -68,7 +66,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	// A loop may end on any trip if a collective's result decides, whatever else was guessed.
 	if first && !(h.Loop && h.agreed) {
 		t.Host.Guessing(t, h)
-		t.Hunches, t.Frame.hunch = append(t.Hunches, h), h
+		t.Hunches, t.hunchAbout[f], t.Frame.hunch = append(t.Hunches, h), h, h
 	}
 }
 

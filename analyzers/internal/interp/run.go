@@ -78,6 +78,7 @@ type Process struct {
 	Cuts               int               // times that it has skipped trips of a loop
 	Turns              []Turn
 	Hunches            []*Hunch
+	hunchAbout         map[*belief.Fact]*Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values
 	syncs              map[uint64]Knowledge
 	Reflected          *value.Ref // the variable last given to reflect.ValueOf
@@ -109,7 +110,7 @@ func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 		k := &Process{
 			Run: r, ID: id, Alike: s.Whole && !s.IsMain,
 			Heap: memory.New(&r.Steps), globals: map[string]*value.Object{},
-			counts: map[uint64]uint64{}, syncs: map[uint64]Knowledge{},
+			hunchAbout: map[*belief.Fact]*Hunch{}, counts: map[uint64]uint64{}, syncs: map[uint64]Knowledge{},
 		}
 		r.Procs = append(r.Procs, k)
 		k.start(func(t *Thread) {

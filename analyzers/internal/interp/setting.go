@@ -118,7 +118,7 @@ func (t *Thread) keepListShort() {
 // asSetting returns a float that is rounded as an input, if all processes have computed it alike
 // at start-up. Sizes often follow from a length and a spacing.
 func (t *Thread) asSetting(v value.Value) value.Value {
-	if v.Kind == value.KindUnknown && v.Expr(token.FLOAT) == nil && v.Why == nil && !v.Is(value.Murky) && t.Whole && !t.Frame.Repeats() {
+	if v.Kind == value.KindUnknown && v.Expr(token.FLOAT) == nil && v.Why == nil && !v.Is(value.Murky) && t.Whole && !t.Frame.inLongLoop() {
 		return value.Derive(value.SaltLen, v).With(value.Input)
 	}
 	return v

@@ -58,6 +58,9 @@ func (b *body) operation(src ir.Instruction) (in code.Instr) {
 		in = b.convert(s.X, s.Type())
 	case *ir.SliceToArrayPointer:
 		in = b.op(code.ArrayOf, s.X)
+	case *ir.SliceToArray:
+		in = b.op(code.Elements, s.X)
+		in.N = arrayLen(s.Type())
 	case *ir.CompositeValue:
 		in = b.op(code.Struct, s.Values...)
 		if arrayLen(s.Type()) >= 0 {

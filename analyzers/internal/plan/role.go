@@ -10,11 +10,12 @@ import (
 type Role uint8
 
 const (
-	plain  Role = iota + 1
-	Count       // of the trips of a loop that communicates
-	Extent      // a length is computed from it
-	list        // the length of a list of records, such as probes or species
-	Period      // something is due when a count is a multiple of it
+	plain    Role = iota + 1
+	Count         // of the trips of a loop that communicates
+	Extent        // a length is computed from it
+	list          // the length of a list of records, such as probes or species
+	Period        // something is due when a count is a multiple of it
+	Exponent      // of two
 	Divisor
 	Problem  // it is shared out among the processes
 	TeamSize // it divides the rank or the size, or picks a team
@@ -69,6 +70,8 @@ func (c *Course) scaled(key uint64) int64 {
 		return sides[role-rows]
 	case role == Period && c.Scale != Roomy && c.Scale != Uneven:
 		return 1
+	case role == Exponent:
+		return 3 + value.Bool(c.Scale == Roomy || size > 4).N
 	case role == list:
 		return 2 + value.Bool(c.Scale == Uneven).N
 	case role == Count && c.Scale != Roomy:

@@ -199,7 +199,7 @@ func (c *Course) Flag(kind string, key uint64, deflt value.Value, u Use) value.V
 	v, isInt := deflt, strings.Contains(kind, "nt")
 	_, deviates := c.Choices[key]
 	n, ok := c.preferred(key)
-	shrinks := ok && !c.Defaults && !deviates && isInt && (deflt.N > large || c.Lean || c.caps[key] != 0 || slices.Contains([]Role{Count, Period, Divisor}, c.roles[key])) && n < deflt.N
+	shrinks := ok && !c.Defaults && !deviates && isInt && (deflt.N > large || c.Lean || c.caps[key] != 0 || slices.Contains([]Role{Count, Period, Exponent, Divisor}, c.roles[key])) && n < deflt.N
 	switch {
 	case deviates && kind == "Float64":
 		v = value.Value{Kind: value.KindFloat, N: n}

@@ -125,6 +125,9 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 			return Value{Marks: (x.Marks | y.Marks) & Contagious, N: n, Why: telling(x.Why, y.Why)}
 		}
 	}
+	if (x.isNaN() || y.isNaN()) && op.Precedence() == token.EQL.Precedence() {
+		return Bool(op == token.NEQ).From(x).From(y)
+	}
 	switch op { // so that one condition has one identity, however it is spelled
 	case token.NEQ:
 		return Not(Binary(token.EQL, num, x, y))
@@ -149,6 +152,8 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 	switch {
 	case op == token.EQL:
 		return compare(x, y, isFloat).From(x).From(y)
+	case op == token.LSS && (y.Kind == KindFloat && math.IsInf(y.Float(), 1) || x.Kind == KindFloat && math.IsInf(x.Float(), -1)):
+		return Bool(true) // the first candidate in a search for the best
 	case op == token.LSS:
 		if d, ok := Distance(x, y); ok && !isFloat && num != code.String {
 			return Bool(d < 0)

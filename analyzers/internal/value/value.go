@@ -243,6 +243,8 @@ func (v Value) Float() float64 {
 	return float64(v.N)
 }
 
+func (v Value) isNaN() bool { return v.Kind == KindFloat && math.IsNaN(v.Float()) }
+
 func (v Value) Text() string {
 	s, _ := v.P.(string)
 	return s
