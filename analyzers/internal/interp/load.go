@@ -29,12 +29,12 @@ func (t *Thread) Store(p, v value.Value) {
 }
 
 // loadAs is Load for a value of a known sort. A number in a list that a loop goes through is data,
-// and no setting, unless the list is as short as the extents of a grid.
+// and no setting, unless the list is as short as the extents of a grid, or as a list of sizes to try.
 func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
 	v := t.Load(p)
 	if r, ok := p.P.(*value.Ref); ok && v.Is(value.Input) && v.Why == nil && num != code.String {
-		for ; r != nil; r = r.Parent {
-			if r.Via != nil && (r.Via.Length.Kind != value.KindInt || r.Via.Length.N > 3 || r.Via.Length.Is(value.Settings)) && t.Frame.loop() != nil {
+		for inRecord := false; r != nil; r, inRecord = r.Parent, true {
+			if r.Via != nil && (r.Via.Length.Kind != value.KindInt || r.Via.Length.N > 3 || inRecord && r.Via.Length.Is(value.Settings)) && t.Frame.loop() != nil {
 				v.Marks &^= value.Input
 			}
 		}

@@ -21,7 +21,12 @@ func flagModel(name string) interp.Model {
 		}
 	case "", "Text":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			overwrite(t, c.Args[value.Bool(isMethod).N], value.Unknown(t.Frame.Site()), false)
+			overwrite(t, c.Args[value.Bool(isMethod).N], value.Unknown(t.Frame.Site()).With(value.Input), false)
+			return value.Value{}
+		}
+	case "Func", "BoolFunc":
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			t.MayCall(c.Args, value.Unknown(t.Frame.Moment()).With(value.Input))
 			return value.Value{}
 		}
 	default:

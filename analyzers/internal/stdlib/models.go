@@ -200,7 +200,7 @@ func parseNumber(t *interp.Thread, c *interp.Invocation) value.Value {
 
 var floatFuncs = map[string]func(float64) float64{
 	"Abs": math.Abs, "Sqrt": math.Sqrt, "Cbrt": math.Cbrt, "Floor": math.Floor, "Ceil": math.Ceil,
-	"Round": math.Round, "Trunc": math.Trunc, "Log2": math.Log2,
+	"Round": math.Round, "Trunc": math.Trunc, "Log": math.Log, "Log2": math.Log2, "Log10": math.Log10, "Exp2": math.Exp2,
 	"Inf": func(sign float64) float64 { return math.Inf(int(sign)) },
 }
 
