@@ -23,7 +23,7 @@ func (c *check) Mismatched(m *model.Mismatch) bool {
 	x, y := m.Entry, m.Against
 	if y != nil && x.Moment == y.Moment && !m.Drifted {
 		if x.Singled && y.Singled && model.Disagreement(x, y) == model.OnRoot {
-			c.job.Mute(x.At.Func, x.At.Block) // each has guessed that it is the one
+			c.job.Mute(x.At.Func, x.At.Block) // in a real run only one gets here
 			return true
 		}
 		if !parted || !a.doubts() && !b.doubts() {

@@ -26,7 +26,7 @@ type Entry struct {
 	Moment  uint64
 	Turns   int  // that the rank had taken
 	Guessed bool // a doubtful guess has led to it
-	Singled bool // that guess may be of whether the rank has a special part
+	Singled bool // a guess, or a library's caller, may be what has made the rank the root
 	Locked  bool
 	clock   Clock
 
@@ -91,8 +91,8 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	t.checkOpen(o)
 	if o.Call.Has(calls.Root) {
 		h := t.Now().Under
-		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil)
 		e.Root = t.checkRank(o, calls.Root)
+		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot()
 		e.setAsideBuffers()
 	}
 	e.Label, e.color, e.order = t.Settle(o.Arg(calls.Label)), t.Number(o.Arg(calls.Color)), t.Number(o.Arg(calls.Order))
