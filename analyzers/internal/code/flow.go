@@ -15,10 +15,10 @@ func (fn *Func) DecidesTrips(index int32) bool {
 
 // GoesOnSwitching reports whether the block tests a case of a switch that has more.
 func (fn *Func) GoesOnSwitching(block *Block) bool {
-	next := &fn.Blocks[block.Succs[1].To]
-	if len(block.Instrs) == 0 || len(next.Instrs) != 1 {
+	if len(block.Succs) != 2 || len(block.Instrs) == 0 || len(fn.Blocks[block.Succs[1].To].Instrs) != 1 {
 		return false
 	}
+	next := &fn.Blocks[block.Succs[1].To]
 	a, b := &block.Instrs[len(block.Instrs)-1], &next.Instrs[0]
 	return a.Op == Binary && b.Op == Binary && a.Tok == token.EQL && b.Tok == token.EQL && a.Args[0] == b.Args[0]
 }

@@ -156,7 +156,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 			t.Store(x, y)
 		}
 	case code.Binary:
-		if in.Num.IsInt() && in.Num != code.Uint8 { // a byte is part of a text, and no setting
+		if in.Num.IsInt() && in.Num != code.Uint8 && !t.picksCase(in, x) { // a byte is part of a text, and no setting
 			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown && (in.Tok == token.GEQ || in.Tok == token.GTR) {
 				t.HintThreshold(y)
 			}

@@ -96,8 +96,7 @@ func (r *Run) OneLeftEarly() bool {
 		return severalPeers || first.Empty && block.Loop == 0
 	}
 	// Any other loop may go over the peers, or serve them.
-	l := first.At.Loop()
-	return fn.ComparesFloats(block) || severalPeers && l != nil && l.Counter == nil && bits.OnesCount64(ranks) == r.Size
+	return first.OnFloats || fn.ComparesFloats(block) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.Size
 }
 
 // NotePeer notes a message to or from another process.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -122,4 +123,17 @@ func (t *Thread) asSetting(v value.Value) value.Value {
 		return value.Derive(value.SaltLen, v).With(value.Input)
 	}
 	return v
+}
+
+// picksCase reports whether the instruction compares an input with a case of a switch. Such an input
+// names an option, and to guess the case is better than to give it a number that may name none.
+func (t *Thread) picksCase(in *code.Instr, x value.Value) bool {
+	if in.Tok != token.EQL || x.Kind != value.KindUnknown || !x.Is(value.Input) || t.HasRole(x.Hash()) {
+		return false
+	}
+	fn := t.Frame.Func
+	if fn.GoesOnSwitching(&fn.Blocks[t.Frame.block]) {
+		t.unpinned[x.Hash()] = true
+	}
+	return t.unpinned[x.Hash()]
 }

@@ -102,7 +102,23 @@ func (e *Entry) isEmpty() bool {
 func (t Thread) drifted(first, e *Entry) bool {
 	partner := first.round.entries[e.Comm.Index]
 	return first.index < e.index && first.Comm.Member != e.Comm.Member && e.Call.Has(calls.Recv) &&
-		partner != nil && partner.At.Stack() != e.At.Stack()
+		partner != nil && partner.At.Stack() != e.At.Stack() && !keepsPace(first, partner)
+}
+
+// keepsPace reports whether e repeats, in a loop of its own with no counter, the very call that
+// other makes elsewhere. So does a rank that has run out of work, until all have.
+func keepsPace(e, other *Entry) bool {
+	for at := e.At; at.Caller != nil && e.At.Site == other.At.Site; at = at.Caller {
+		loop := &at.Func.Loops[at.Func.Blocks[at.Block].Loop]
+		in := other.At
+		for in != nil && (in.Func != at.Func || !loop.Contains(in.Block)) {
+			in = in.Caller
+		}
+		if loop != &at.Func.Loops[0] && loop.Counter == nil && in == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // findMismatch looks for a collective that a rank will never reach, once no rank can move.

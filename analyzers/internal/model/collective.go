@@ -26,7 +26,7 @@ type Entry struct {
 	Moment  uint64
 	Turns   int  // that the rank had taken
 	Guessed bool // a doubtful guess has led to it
-	Singled bool // a guess, or a library's caller, may be what has made the rank the root
+	Singled bool // a guess, or the caller of a method in a library, may be what has made the rank the root
 	Locked  bool
 	clock   Clock
 
@@ -92,7 +92,7 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	if o.Call.Has(calls.Root) {
 		h := t.Now().Under
 		e.Root = t.checkRank(o, calls.Root)
-		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot()
+		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot() && t.Frame.Func.PtrRecv
 		e.setAsideBuffers()
 	}
 	e.Label, e.color, e.order = t.Settle(o.Arg(calls.Label)), t.Number(o.Arg(calls.Color)), t.Number(o.Arg(calls.Order))

@@ -16,8 +16,10 @@ func sliceModel(name string) interp.Model {
 	switch name {
 	case "slices.Clone":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value { return t.Append(value.Value{}, c.Args[0]) }
-	case "slices.Clip", "slices.Grow":
+	case "slices.Clip":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value { return c.Args[0] }
+	case "slices.Grow":
+		return grow
 	case "maps.Clone":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
 			return t.NewObject(t.Frame.Moment(), t.MapOf(c.Args[0])).Self.Value()
@@ -144,4 +146,14 @@ func thinOut(t *interp.Thread, s *value.Slice, by value.Value) value.Value {
 	t.Access(value.Region{Span: s}, interp.Writing)
 	n := value.Derive(value.SaltLen, s.Length, by).With(value.Natural)
 	return t.NewSlice(t.Frame.Moment(), value.UniformArray(t.AnyElement(t.Content(s))), n, n).Value()
+}
+
+// grow is slices.Grow. A slice that may have room enough is taken to have it.
+func grow(t *interp.Thread, c *interp.Invocation) value.Value {
+	s := t.Slice(c.Args[0])
+	needed := value.Add(s.Length, t.Number(c.Args[1]))
+	if !s.Capacity.IsZero() && !value.Before(s.Capacity, needed, 1) {
+		return c.Args[0]
+	}
+	return t.NewSlice(t.Frame.Moment(), t.Content(s), s.Length, needed).Value()
 }
