@@ -103,3 +103,8 @@ func (fn *Func) FirstDecidedBy(index int32) int32 {
 func (fn *Func) SiteOf(block int32, index int) uint64 {
 	return ident.Mix(fn.ID, uint64(block)<<32|uint64(index))
 }
+
+// Continues reports whether one way of a block's branch leads straight to a loop's next trip.
+func (fn *Func) Continues(block int32, succ int) bool {
+	return fn.Blocks[block].Succs[succ].To <= block
+}
