@@ -34,6 +34,9 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
 	q.leadsTo = f.goal(other)
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
+	if q.Loop && cond.Is(value.Guessed) && cond.Arms() > 1 {
+		t.followGuess()
+	}
 	if t.Took(succ, cond); cond.Why != nil {
 		f.side.extend(f, cond.Why)
 	}
@@ -54,7 +57,7 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	fails := [2]bool{f.Func.Blocks[block.Succs[0].To].Fate != code.GoesOn, f.Func.Blocks[block.Succs[1].To].Fate != code.GoesOn}
 	switch {
 	case block.ErrSucc != 0:
-		q.Prefer, q.Assumed = block.ErrSucc == 2, true
+		q.Prefer, q.Assumed, q.survived = block.ErrSucc == 2, true, !fails[block.ErrSucc-1]
 	case fails[0] != fails[1] && (l == nil || l.Counter != nil && l.Header != f.block && l.End != f.block):
 		q.Prefer = fails[1]
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):

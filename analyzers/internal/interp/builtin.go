@@ -39,7 +39,13 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 		}
 		v := args[0]
 		for _, other := range args[1:] {
-			v = value.Extreme(v, other, in.Name == "max")
+			beats := value.Less(other, v)
+			if in.Name == "max" {
+				beats = value.Less(v, other)
+			}
+			if !in.Num.IsInt() || beats.Kind == value.KindInt || t.Possible(beats) {
+				v = value.Extreme(v, other, in.Name == "max")
+			}
 		}
 		return v
 	case "panic":

@@ -10,16 +10,17 @@ import (
 
 // A Question is why a condition must be decided.
 type Question struct {
-	Prefer  bool // the answer in a first run
-	Assumed bool // the other answer fails the job, or is an error
-	Final   bool // the other answer is not worth a run
-	Loop    bool
-	onValue bool      // it is about which case of a merged value holds
-	ofPeer  bool      // it asks whether the process has anything to do with another
-	guard   bool      // the answer that is not preferred returns at once
-	sort    uint64    // tells apart the questions of one instruction
-	leadsTo plan.Goal // under the other answer
-	agreed  bool      // a collective gave all ranks the condition
+	Prefer   bool // the answer in a first run
+	Assumed  bool // the other answer fails the job, or is an error
+	Final    bool // the other answer is not worth a run
+	Loop     bool
+	survived bool      // the other answer is an error from which the process goes on
+	onValue  bool      // it is about which case of a merged value holds
+	ofPeer   bool      // it asks whether the process has anything to do with another
+	guard    bool      // the answer that is not preferred returns at once
+	sort     uint64    // tells apart the questions of one instruction
+	leadsTo  plan.Goal // under the other answer
+	agreed   bool      // a collective gave all ranks the condition
 }
 
 // Decide returns the truth of cond in this run, and guesses it if need be.
@@ -126,7 +127,7 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 		q.sort += onOneRank
 	}
 	if !alike {
-		answer = answer != t.deviates(plan.Option{Key: cond.Hash(), Parts: cond.Why != nil && !q.Assumed, Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
+		answer = answer != t.deviates(plan.Option{Key: cond.Hash(), Parts: cond.Why != nil && (!q.Assumed || q.survived), Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
 	}
 	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && c.About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
@@ -166,6 +167,9 @@ func (t *Thread) Settle(v value.Value) value.Value {
 		}
 		if t.Decide(e.X, q) {
 			arm = e.Y
+		}
+		if e.X.IsOwn() && t.Whole && (e.Y.Kind == value.KindSlice || e.Z.Kind == value.KindSlice) {
+			arm, t.doubted = asGuessed(arm), true // which items are this process's may not fit what the others have
 		}
 		v = arm.Because(v.Why)
 	}

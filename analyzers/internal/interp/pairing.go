@@ -101,6 +101,7 @@ func (r *Run) OneLeftEarly() bool {
 
 // NotePeer notes a message to or from another process.
 func (t *Thread) NotePeer(id int) {
+	t.sparse = t.sparse || id == t.ID && t.peerGuesses != nil // a guess has taken it for another
 	if h := t.Now().Under; h != nil && t.Frame.Guessing() {
 		h.peers |= 1 << id
 	}

@@ -22,7 +22,8 @@ func (t *Thread) peerLoop() (is, atSelf bool) {
 		return false, false
 	}
 	counter := f.regs[f.Func.Blocks[l.Header].Phis[l.Counter.Phi]]
-	return counter.Kind == value.KindInt, counter.N+l.Counter.Lead == int64(t.ID)
+	id := counter.N + l.Counter.Lead // unless it starts above 0, as a distance round a ring does
+	return counter.Kind == value.KindInt, id == int64(t.ID) && id == int64(l.Trips)
 }
 
 // testsPeer reports whether cond asks if this process has anything to do with another.

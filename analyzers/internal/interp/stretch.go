@@ -48,12 +48,16 @@ func (f *Frame) stamp(v value.Value, isData bool) value.Value {
 		v = v.Because(f.side.why)
 	}
 	if f.guessed.holds() {
-		if s, ok := v.P.(*value.Slice); ok && !s.Length.Is(value.Guessed) {
-			marked := *s
-			marked.Length.Marks |= value.Guessed
-			v.P = &marked
-		}
-		v.Marks |= value.Guessed
+		return asGuessed(v)
 	}
 	return v
+}
+
+func asGuessed(v value.Value) value.Value {
+	if s, ok := v.P.(*value.Slice); ok && !s.Length.Is(value.Guessed) {
+		marked := *s
+		marked.Length.Marks |= value.Guessed
+		v.P = &marked
+	}
+	return v.With(value.Guessed)
 }

@@ -41,7 +41,7 @@ func (h *Heap) sliceIn(v value.Value) *value.Slice {
 	case value.KindSlice:
 		return v.P.(*value.Slice)
 	case value.KindInt, value.KindString:
-		n := value.Int(int64(len(v.Text())))
+		n := value.Int(int64(len(v.Text()))).With(v.Marks & value.Guessed)
 		return h.NewSlice(v.Hash(), v, n, n)
 	}
 	o := h.Behind(v)
