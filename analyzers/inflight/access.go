@@ -42,7 +42,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 	if q := r.Earlier; r.Reason == model.StillRunning && stillFlying(t, q) && !r.Expected() {
 		f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{q.At, r.At}, Message: fmt.Sprintf(
 			"the exchange is still in flight from %s at %s, so %s fails with ErrBuffer; wait for that run first", q.Call.Name, q.At, r.Call.Name)}
-		f.Note(q.At, q.Call.Name+" starts here")
+		f.Note(q.At, startNote(q))
 		f.NoteCalls(code.CommonCaller(r.At, q.At), r.At)
 		t.Report(f)
 	}
@@ -82,7 +82,7 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r v
 			f.Keys = append(f.Keys, other.At)
 		}
 	}
-	f.Note(q.At, q.Call.Name+" starts here")
+	f.Note(q.At, startNote(q))
 	f.NoteCalls(code.CommonCaller(here, q.At), here)
 	t.Report(f)
 }
@@ -90,4 +90,11 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r v
 // startsPlainly reports whether a region starts at its array's first element, whatever the settings.
 func startsPlainly(r value.Region) bool {
 	return r.Span != nil && r.Span.Offset.IsZero() && !r.Span.Offset.Is(value.Contagious)
+}
+
+func startNote(q *model.Request) string {
+	if q.Exchange != nil {
+		return "the exchange starts here"
+	}
+	return q.Call.Name + " starts here"
 }

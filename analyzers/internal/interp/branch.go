@@ -50,7 +50,7 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	q := Question{Prefer: !f.Func.ReturnsAtOnce(block.Succs[0].To) || f.Func.ReturnsAtOnce(block.Succs[1].To)}
 	if first, second := f.Func.CallsFrom(block, 0), f.Func.CallsFrom(block, 1); first != second && block.Succs[0].To > f.block && block.Succs[1].To > f.block {
 		q.Prefer = first > second
-	} else if f.Func.Continues(f.block, 0) != f.Func.Continues(f.block, 1) {
+	} else if cond.Why == nil && f.Func.Continues(f.block, 0) != f.Func.Continues(f.block, 1) {
 		q.Prefer = f.Func.Continues(f.block, 1)
 	}
 	l := f.loop()
