@@ -79,7 +79,7 @@ const (
 	Uniform            // under //mpivet:uniform
 	ResultDropped      // a Call whose first result of several is discarded
 	OnlyLoaded         // an address that only the next instruction, a Load, uses
-	OnRecords          // the len of a slice of structs
+	OnRecords          // the len of a slice of structs or numbers
 	OnFloats           // a Store, copy or clear of nothing but floats
 	HasDefault         // a TypeSwitch
 )

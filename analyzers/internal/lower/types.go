@@ -154,7 +154,7 @@ func isFloats(t types.Type) bool {
 	return numOf(t).IsFloat() || numOf(t) == code.Complex
 }
 
-// isRecords reports whether t is a slice of structs, or of pointers to them.
+// isRecords reports whether t is a slice of numbers, of named strings, of structs or of pointers to them.
 func isRecords(t types.Type) bool {
 	list, ok := t.Underlying().(*types.Slice)
 	if !ok {
