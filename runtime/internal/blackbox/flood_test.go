@@ -20,7 +20,7 @@ func heapInUse() int {
 
 // TestFloodIsHeldBack receives the last message first, which needs all the others to be set aside.
 func TestFloodIsHeldBack(t *testing.T) {
-	const size, count = 4 << 10, 32 << 10
+	const size, count = 8 << 10, 16 << 10 // the longest that shm sends at once, so that the requests weigh little
 	data := pattern(size, 0)
 	eachConfig(t, func(t *testing.T, config inprocess.Config) {
 		before := heapInUse()
