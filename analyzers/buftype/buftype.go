@@ -46,7 +46,7 @@ Right:
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
-	Observe: func() model.Observer { return check{} },
+	Observe: func() model.Observer { return new(check) },
 	Finish:  finish,
 })
 

@@ -5,15 +5,30 @@ import (
 	"go/types"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/census"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
 // check words the runtime's refusals of types.
-type check struct{ model.Deaf }
+type check struct {
+	model.Deaf
+	census census.Census
+}
 
-func (check) Refused(t model.Thread, r model.Refusal) {
+func (c *check) Started(j *model.Job) { c.census.Start(j) }
+
+func (c *check) Addressed(_ model.Thread, q *model.Request) { c.census.Add(q) }
+
+// Explored reports a tag that is sent only with one type and received only with another, whichever ranks the data make peers.
+func (c *check) Explored(*code.Func, bool) {
+	if p, found := c.census.End(); found && p.Difference == census.Type {
+		p.Send.Comm.Owner.Ledger.Enter(typesDiffer(side{p.Send.Call, p.Send.At, p.Send.Send}, side{p.Recv.Call, p.Recv.At, p.Recv.Recv}))
+	}
+}
+
+func (*check) Refused(t model.Thread, r model.Refusal) {
 	switch r.Reason {
 	case model.BadBuffer:
 		reportBuffer(t, r)
@@ -55,15 +70,15 @@ func isPlain(t model.Thread, r model.Refusal) bool {
 	return box != nil && box.At != nil && t.UnguardedSince(box.At) && r.Arg(r.Role).Arms() == 1
 }
 
-func (check) Mispaired(t model.Thread, m model.Mispairing) {
+func (*check) Mispaired(t model.Thread, m model.Mispairing) {
 	if m.WrongType {
-		reportTypes(t, side{m.Send.Call, m.Send.At, m.Send.Send}, side{m.Recv.Call, m.Recv.At, m.Recv.Recv})
+		t.Report(typesDiffer(side{m.Send.Call, m.Send.At, m.Send.Send}, side{m.Recv.Call, m.Recv.At, m.Recv.Recv}))
 	}
 }
 
-func (check) Rejected(t model.Thread, r model.Rejection) {
+func (*check) Rejected(t model.Thread, r model.Rejection) {
 	if r.WrongType {
-		reportTypes(t, side{r.Send.Call, r.Send.At, r.Send.Send}, side{r.Recv.Call, r.Recv.At, r.Recv.Recv})
+		t.Report(typesDiffer(side{r.Send.Call, r.Send.At, r.Send.Send}, side{r.Recv.Call, r.Recv.At, r.Recv.Recv}))
 	}
 }
 
@@ -74,12 +89,12 @@ type side struct {
 	buffer *model.Buffer
 }
 
-func reportTypes(t model.Thread, send, recv side) {
+func typesDiffer(send, recv side) finding.Fault {
 	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, Message: fmt.Sprintf(
 		"%s receives elements of type %s, but the matching %s at %s sends %s, so it fails with ErrType; use one type on both sides",
 		recv.Call.Name, recv.buffer.Elem, send.Call.Name, send.At, send.buffer.Elem)}
 	f.Note(send.At, "the message is sent here")
-	t.Report(f)
+	return f
 }
 
 // unfit returns the finding for a call that has a buffer of type t in a role, or "" if t will do.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/census"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -13,13 +14,16 @@ import (
 // check finds messages that never complete.
 type check struct {
 	model.Deaf
+	census   census.Census
+	counts   counts
 	races    []race
 	senders  map[uint64]uint64                // the ranks that each receive from AnySource has heard from
 	filledBy map[*value.Object]*model.Request // the last receive into each
 }
 
-func (c *check) Started(*model.Job) {
-	*c = check{senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
+func (c *check) Started(j *model.Job) {
+	*c = check{census: c.census, counts: counts{map[count]bool{}, map[count]uint64{}}, senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
+	c.census.Start(j)
 }
 
 // Stuck holds the witness back, since a skipped collective may be its cause.

@@ -25,11 +25,13 @@ func wildcardOf(v value.Value) *model.Request {
 func (c *check) Posted(_ model.Thread, q *model.Request) {
 	if q.FromAny() {
 		c.noteRace(wildcardOf(q.Recv.Length), q)
+	} else if q.Sending {
+		c.counts.noteSend(q)
 	}
 }
 
-func (c *check) Received(_ model.Thread, q *model.Request) {
-	if q.FromAny() {
+func (c *check) Received(t model.Thread, q *model.Request) {
+	if c.counts.checkRoom(t, q); q.FromAny() {
 		c.senders[q.At.Site] |= 1 << q.Partner.Comm.Owner.Proc.ID
 	}
 	if o := q.Recv.Object(); o != nil {

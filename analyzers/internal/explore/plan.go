@@ -65,7 +65,9 @@ const promising = 3
 func (x *exploration) price(c candidate) int {
 	const unlikely = promising + 1
 	if c.Key == 0 {
-		if c.parent.Size > finding.LikelySize && x.needs != 0 && x.longest > stepsPerRank {
+		// Other settings seldom show on more ranks what they have not shown on two.
+		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare)
+		if (rescaled || c.parent.Size > finding.LikelySize && x.needs != 0) && x.longest > stepsPerRank {
 			return unlikely
 		}
 		if c.parent.Size > usualSizes[0] && x.longest > stepsPerRank {

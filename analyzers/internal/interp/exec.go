@@ -12,7 +12,10 @@ import (
 func (t *Thread) execute() {
 	f := t.Frame
 	for exit := int32(len(f.Func.Blocks) - 1); f.block != exit; {
-		next := t.finishBlock()
+		next, swept := t.sweepAgain()
+		if !swept {
+			next = t.finishBlock()
+		}
 		for isTrip := false; t.Halt == Running && next.back && !isTrip; {
 			next, isTrip = t.repeat(next)
 		}
@@ -157,8 +160,10 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		}
 	case code.Binary:
 		if in.Num.IsInt() && in.Num != code.Uint8 && !t.picksCase(in, x) { // a byte is part of a text, and no setting
-			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil && x.Kind == value.KindUnknown && (in.Tok == token.GEQ || in.Tok == token.GTR) {
-				t.HintThreshold(y)
+			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil {
+				t.noteOwnCount(in, x, y)
+			} else if in.Tok == token.REM && t.isDue(in, x, y) {
+				return value.Value{}
 			}
 		} else if in.Num.IsFloat() {
 			if (x.Marks|y.Marks)&value.Murky != 0 {

@@ -176,8 +176,11 @@ func (t *Thread) Settle(v value.Value) value.Value {
 	return v
 }
 
-// hasCode reports whether v, or a case of it, is a function or may have methods.
+// hasCode reports whether v, a case of it or its first item is a function or may have methods.
 func hasCode(v value.Value) bool {
+	if s, ok := v.P.(*value.Slice); ok {
+		return value.AnyPart(s.Array.Obj.Val.Part(0), func(v value.Value) bool { return v.Kind == value.KindFunc || v.Kind == value.KindIface })
+	}
 	e := v.Expr(token.IF)
 	return v.Kind == value.KindFunc || v.Kind == value.KindIface || e != nil && (hasCode(e.Y) || hasCode(e.Z))
 }

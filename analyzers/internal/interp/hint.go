@@ -35,7 +35,7 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if in.Tok.Precedence() != token.EQL.Precedence() || !x.IsConstant() || !y.IsConstant() {
 		return
 	}
-	if l := t.Frame.loop(); l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound) {
+	if t.Frame.testsCounter(in) {
 		return
 	}
 	for _, sides := range [...][2]value.Value{{x, y}, {y, x}} {
@@ -66,6 +66,37 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if x.Is(value.FromRank) && y.Kind == value.KindInt && (x.N == int64(t.ID) || x.N == int64(t.Size)) {
 		t.HintSize(y.N, x.Why == nil)
 	}
+}
+
+// noteOwnCount hears of arithmetic on a process's own number and a setting. The least value
+// of the setting is the likeliest to have processes part, if it is a threshold or the size of a batch.
+func (t *Thread) noteOwnCount(in *code.Instr, x, y value.Value) {
+	compares := in.Tok.Precedence() == token.EQL.Precedence() && !t.Frame.testsCounter(in)
+	roundsUp := in.Tok == token.QUO && x.Is(y.Marks&value.Settings) && t.Scale == plan.Uneven
+	if compares && (x.Kind == value.KindUnknown || !x.Is(value.FromRank) || x.Why.Source == nil && x.Is(value.Agreed) && !x.Is(y.Marks&value.Settings)) || roundsUp {
+		t.HintThreshold(y)
+	}
+}
+
+// isDue reports whether the run takes a count to be a multiple of a period in the source,
+// which the loop around is too short for. It offers that to a later run.
+func (t *Thread) isDue(in *code.Instr, count, period value.Value) bool {
+	const shortest = 5
+	if in.Args[1] >= 0 || period.N < shortest || count.Kind != value.KindInt || count.N <= 0 || count.N >= period.N || count.Why != nil ||
+		count.Is(value.FromRank) || !t.Whole || !t.Frame.Repeats() || !t.testsForZero(in) {
+		return false
+	}
+	test := t.Frame.Func.Blocks[t.Frame.block].Instrs[t.Frame.index+1]
+	if leads := t.otherWay(&test, count, value.Value{}); leads.IsNew() && t.Speculating == 0 {
+		t.Offer(plan.Option{Key: plan.AllDue, Choice: 1, Site: plan.AllDue, Odd: true, Leads: leads})
+	}
+	return t.Choices[plan.AllDue] != 0
+}
+
+// testsCounter reports whether a comparison is with the bound of the loop around it.
+func (f *Frame) testsCounter(in *code.Instr) bool {
+	l := f.loop()
+	return l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound)
 }
 
 func (t *Thread) isSize(v value.Value) bool {

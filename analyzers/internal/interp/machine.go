@@ -70,6 +70,17 @@ type Function struct {
 	loud     bool // it has been seen to communicate
 }
 
+// Uncovered yields the blocks that no run has entered, of the functions that some run has.
+func (m *Machine) Uncovered(yield func(fn *code.Func, block int) bool) {
+	for fn, f := range m.functions {
+		for i, covered := range f.Covered {
+			if !covered && f.Covered[0] && !yield(fn, i) {
+				return
+			}
+		}
+	}
+}
+
 // Function returns the shared state of fn.
 func (m *Machine) Function(fn *code.Func) *Function {
 	f := m.functions[fn]

@@ -62,6 +62,7 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	i, sure := find(a, key)
 	if l := t.openLoop(); !sure && l != nil && key.HasInput() && value.AnyPart(held, value.Value.Refers) {
 		// A parser's table of variables or of setters: each line may name any, so passes take them in turn.
+		t.failSweep()
 		l.cases = max(l.cases, len(a.Keys))
 		found := value.Derive(value.SaltFound, key, a.Keys[l.Trips%len(a.Keys)]).With(value.Input)
 		return value.Choice(found, a.Elems[l.Trips%len(a.Keys)], value.Value{}), found

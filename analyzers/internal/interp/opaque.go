@@ -137,8 +137,8 @@ func (t *Thread) SummarizeCalls(v, by value.Value) bool {
 	start, underIf := t.Checkpoint(), t.UnderIf
 	t.Speculating, t.UnderIf = t.Speculating+1, true
 	t.standIns++
+	defer func() { t.standIns-- }()
 	t.Callback(v, "", params...)
-	t.standIns--
 	t.Speculating, t.UnderIf = t.Speculating-1, underIf
 	quiet := t.Halt != Interrupted
 	switch t.Halt {

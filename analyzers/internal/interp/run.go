@@ -80,6 +80,7 @@ type Process struct {
 	Hunches            []*Hunch
 	hunchAbout         map[*belief.Fact]*Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values
+	kernels            map[uint64]bool   // loops, with their callers, that a strict sweep has stood for
 	syncs              map[uint64]Knowledge
 	Reflected          *value.Ref // the variable last given to reflect.ValueOf
 	HasEncoded         bool       // it has added to Encoded
@@ -110,7 +111,7 @@ func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 		k := &Process{
 			Run: r, ID: id, Alike: s.Whole && !s.IsMain,
 			Heap: memory.New(&r.Steps), globals: map[string]*value.Object{},
-			hunchAbout: map[*belief.Fact]*Hunch{}, counts: map[uint64]uint64{}, syncs: map[uint64]Knowledge{},
+			hunchAbout: map[*belief.Fact]*Hunch{}, counts: map[uint64]uint64{}, kernels: map[uint64]bool{}, syncs: map[uint64]Knowledge{},
 		}
 		r.Procs = append(r.Procs, k)
 		k.start(func(t *Thread) {

@@ -53,6 +53,24 @@ func (t *Thread) sweepPays(l *loopState, j jump) bool {
 	return counted && left > 1 && t.cost(l, left) > worthSweeping || !counted && l.mayHaveEnded
 }
 
+// sweepAgain sweeps a loop that the thread has just entered, if its process has swept it from the same calls before.
+// That saves the first trip at each level of a kernel's nest. It returns the jump by which the loop is left.
+func (t *Thread) sweepAgain() (next jump, swept bool) {
+	f := t.Frame
+	l := f.loop()
+	if l == nil || l.Header != f.block || l.Trips > 0 || l.passes > 0 || !t.kernels[ident.Mix(f.stack, l.site)] {
+		return next, false
+	}
+	j := jump{to: l.Header, args: t.getAll(f.Func.Blocks[l.Header].Phis)}
+	if left, counted := t.remaining(l, j); !counted || left < 2 {
+		return next, false
+	}
+	if out, _ := t.trySweep(l, j, true, false); len(out) == 1 {
+		return out[0], true
+	}
+	return next, t.Halt != Running
+}
+
 // sweep handles a back edge in a speculation by a sweep, and reports whether it could.
 func (s *speculation) sweep(j jump, g *guard) bool {
 	t, l := s.t, s.t.Frame.loop()
@@ -101,6 +119,7 @@ func (t *Thread) trySweep(l *loopState, j jump, strict, forks bool) (out []jump,
 	out, by = p.leave(l.Loop, exits), s.by()
 	t.sweep, t.Sweep, t.Speculating = nil, nil, t.Speculating-1
 	if t.Halt == Running && (len(out) == 1 || len(out) == 2 && forks) || t.Halt == Stopped {
+		t.kernels[ident.Mix(f.stack, l.site)] = strict
 		return out, by.With(value.Summary)
 	}
 	t.RollBack(start)

@@ -200,6 +200,9 @@ func (b *body) errorUses(err ir.Value, depth int) (flags code.Flag) {
 		case *ir.Phi:
 			flags |= b.errorUses(use, depth+1)
 		case *ir.Store:
+			if join := joinOf(use.Addr); join != nil {
+				flags |= b.errorUses(join, depth)
+			}
 			for _, instr := range use.Block().Instrs {
 				if load, ok := instr.(*ir.Load); ok && load.X == use.Addr && stored(load) == stored(err) {
 					flags |= b.errorUses(load, depth+1)
@@ -219,6 +222,22 @@ func (b *body) errorUses(err ir.Value, depth int) (flags code.Flag) {
 		return code.ErrorExpected
 	}
 	return flags
+}
+
+// joinOf returns the call of errors.Join that addr is an argument of, or nil.
+func joinOf(addr ir.Value) *ir.Call {
+	elem, ok := addr.(*ir.IndexAddr)
+	if !ok || elem.X.Referrers() == nil {
+		return nil
+	}
+	for _, use := range *elem.X.Referrers() {
+		if args, ok := use.(*ir.Slice); ok && len(*args.Referrers()) == 1 {
+			if call, ok := (*args.Referrers())[0].(*ir.Call); ok && calleeName(&call.Call) == "errors.Join" {
+				return call
+			}
+		}
+	}
+	return nil
 }
 
 // isTested reports whether an error, or one that has been merged into it, is compared.

@@ -70,7 +70,7 @@ func (h *Heap) Summarize(a, b, by value.Value) value.Value {
 	if !a.Is(value.Summary) {
 		h.Generalized = true
 	}
-	v := value.Derive(value.SaltBlur, a, b, by).With(value.Summary)
+	v := value.Derive(value.SaltBlur, a, b, by.AsChooser()).With(value.Summary)
 	if a.HasInput() || b.HasInput() {
 		v.Marks |= value.Input
 		for _, side := range [...]value.Value{a, b} {

@@ -110,7 +110,7 @@ func (h *Heap) digestOne(out, v value.Value, depth int) value.Value {
 		}
 	case *value.Slice:
 		if depth > 0 {
-			return h.digestOne(value.Derive(value.SaltLen, out, p.Length), h.Content(p), depth-1)
+			return h.digestOne(value.Derive(value.SaltLen, out, p.Length.AsChooser()), h.Content(p), depth-1)
 		}
 	case Func:
 		out.N += int64(ident.Text(p.FuncName()))

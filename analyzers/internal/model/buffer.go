@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -155,6 +156,22 @@ func (b *Buffer) isMarshaler() bool {
 	return (b.Shape == code.ShapeBytes || b.Shape == code.ShapeBytesPointer) && b.Elem.Num != code.String
 }
 
+// isWrapper reports whether b is a marshaler that stands for what it points to. Only its methods know what that is.
+func (t Thread) isWrapper(b *Buffer) bool {
+	if b.typed || !b.isMarshaler() || b.Elem.Kind != code.KindStruct || len(b.Elem.Fields) != 1 {
+		return false
+	}
+	held := b.val
+	if b.At != nil {
+		held = t.Peek(b.At)
+	}
+	return held.Part(0).Kind == value.KindRef
+}
+
+func (t Thread) callMarshaler(b *Buffer, method, results string, args ...value.Value) value.Value {
+	return t.CallMethod(value.Box(b.Box.Type, b.val, nil), method, &interp.Invocation{Args: args, Results: results})
+}
+
 // read returns the message that b holds.
 func (t Thread) read(b *Buffer) Data {
 	d := Data{length: b.Length, per: b.per}
@@ -168,6 +185,9 @@ func (t Thread) read(b *Buffer) Data {
 	case b.typed:
 		return single(t.Clone(b.val, t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	case b.Idle:
+	case t.isWrapper(b):
+		d.Elems = t.Digest(value.SaltMessage, t.callMarshaler(b, "MarshalBinary", "xe").Part(0))
+		d.length = value.Derive(value.SaltLen, d.Elems).With(value.Natural)
 	case b.isMarshaler() || b.Shape == code.ShapeUnknown:
 		d.Elems = t.Digest(value.SaltMessage, b.val)
 		d.length = value.Derive(value.SaltLen, d.Elems).With(value.Natural)
@@ -221,6 +241,8 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 		}
 	case b.Span != nil:
 		t.Fill(b.Span, d.Elems)
+	case b.At != nil && t.isWrapper(b):
+		t.callMarshaler(b, "UnmarshalBinary", "e", v)
 	case b.At == nil, b.Shape == code.ShapePointer && d.length.IsZero():
 	case b.Shape == code.ShapeResizable:
 		t.Poke(b.At, t.NewSlice(t.Frame.Moment(), d.Elems, d.length, d.length).Value())

@@ -188,3 +188,9 @@ func (e *Entry) team() (team []*Entry, known bool) {
 	})
 	return team, true
 }
+
+// ID tells a job's groups apart.
+func (g *Group) ID() uint64 { return g.id }
+
+// IsKnown reports whether replay knows which communicator cm is.
+func (cm *Comm) IsKnown() bool { return !cm.opaque() && !cm.alias }

@@ -27,6 +27,8 @@ type Observer interface {
 	// Mispaired is a fault in the plans of an exchange, which all ranks have now met to make.
 	Mispaired(t Thread, m Mispairing)
 
+	// Addressed is a send, a receive or a probe, whether or not replay can pair it.
+	Addressed(t Thread, q *Request)
 	// Posted is a send or a receive, before it is matched.
 	Posted(t Thread, q *Request)
 	// Probing is a probe, before it looks.
@@ -70,6 +72,7 @@ func (Deaf) Refused(Thread, Refusal)                    {}
 func (Deaf) Entering(Thread, *Entry)                    {}
 func (Deaf) Created(Thread, *Entry, *Member)            {}
 func (Deaf) Mispaired(Thread, Mispairing)               {}
+func (Deaf) Addressed(Thread, *Request)                 {}
 func (Deaf) Posted(Thread, *Request)                    {}
 func (Deaf) Probing(Thread, *Request)                   {}
 func (Deaf) Examined(Thread, *Request, bool)            {}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
@@ -76,8 +78,12 @@ func (t Thread) fileResult(e *Entry) value.Value {
 		}
 		return file
 	case calls.ReadOrdered, calls.ReadBlock:
-		// The ranks read different parts, but those may well hold the same.
-		t.spoil(e.Recv)
+		if e.round != nil && !slices.ContainsFunc(e.round.entries, func(other *Entry) bool { return other != e && !other.Recv.Length.IsZero() }) {
+			header := t.Differing("what only this rank has read from a file")
+			t.write(e.Recv, Data{header, e.Recv.Length, e.Recv.per}, func(v value.Value) value.Value { return v })
+			break
+		}
+		t.spoil(e.Recv) // the ranks read different parts, but those may well hold the same
 	}
 	return value.Value{}
 }

@@ -27,6 +27,14 @@ func (q *Request) isNull() bool {
 
 func (q *Request) FromAny() bool { return !q.Sending && value.Same(q.Peer, value.Int(calls.AnySource)) }
 
+// Number returns what a posted send holds if that is one element, and else zero.
+func (q *Request) Number() value.Value {
+	if !value.Same(q.data.length, value.Int(1)) {
+		return value.Value{}
+	}
+	return q.data.Elems.Part(0)
+}
+
 func (t Thread) pointToPoint(o *Operation) value.Value {
 	t.Talked = true
 	t.checkOpen(o)
@@ -49,6 +57,9 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 	for _, q := range reqs {
 		t.account(o.At, q.unpaired())
 		t.noteTopic(q)
+		for _, watcher := range t.observers {
+			watcher.Addressed(t, q)
+		}
 	}
 	if o.Call.Kind == calls.Probe {
 		return t.probe(o, reqs[0])

@@ -19,7 +19,8 @@ func KindsOf(kinds ...calls.Kind) (set Kinds) {
 	return set
 }
 
-const anyKind = ^Kinds(0)
+// AnyKind is what code that replay can't see may lead to.
+const AnyKind = ^Kinds(0)
 
 // Sets of kinds.
 var (
@@ -46,7 +47,7 @@ func (j *Job) Decides(at *code.Place) Kinds {
 	block := &fn.Blocks[at.Block]
 	// A way that returns may hand the decision to the caller.
 	if !at.IsBranch() || int(block.Join) == len(fn.Blocks)-1 && len(fn.Blocks[block.Join].Phis) > 1 {
-		return anyKind
+		return AnyKind
 	}
 	return j.Reaches(fn, fn.Blocks[fn.FirstDecidedBy(at.Block):block.Join])
 }
@@ -58,7 +59,7 @@ func (j *Job) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
 			switch in := &block.Instrs[i]; {
 			case in.Op != code.Call, block.Fate != code.GoesOn, in.Name == "Error", in.Name == "String":
 			case in.Name != "" || in.Args[0] >= 0:
-				return anyKind
+				return AnyKind
 			default:
 				all |= j.reachedBy(fn.Consts[^in.Args[0]].Text)
 			}
@@ -72,14 +73,14 @@ func (j *Job) reachedBy(callee string) Kinds {
 	if known {
 		return all
 	}
-	j.callees[callee] = anyKind // recursion errs on this side
+	j.callees[callee] = AnyKind // recursion errs on this side
 	fn := j.Replay.Program.Func(callee)
 	switch call := Meaning(callee, fn); {
 	case call == nil && fn != nil:
 		all = j.Reaches(fn, fn.Blocks)
 	case call == nil:
 	case call.Kind == calls.Unfollowed:
-		all = anyKind
+		all = AnyKind
 	case call.Kind == calls.SplitHost:
 		all = KindsOf(calls.Split)
 	default:

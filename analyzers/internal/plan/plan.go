@@ -65,6 +65,7 @@ func (g Goal) IsNew() bool {
 const (
 	Reversed   = iota + 1 // the last process runs first, and of several requests the last finishes first
 	VagueData             // floats that differ between processes are unknown once they are in a list, as are all random numbers
+	AllDue                // what the source has happen at every nth step happens at each
 	HostChoice            // the first that is the host's
 
 	lastFixedKey = 16

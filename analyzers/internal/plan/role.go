@@ -68,7 +68,7 @@ func (c *Course) scaled(key uint64) int64 {
 			sides = [2]int64{2, size / 2}
 		}
 		return sides[role-rows]
-	case role == Period && c.Scale != Roomy && c.Scale != Uneven:
+	case role == Period && c.Scale != Roomy && c.Scale != Uneven && (c.Lean || size > 2): // else the loop has trips of both kinds
 		return 1
 	case role == Exponent:
 		return 3 + value.Bool(c.Scale == Roomy || size > 4).N

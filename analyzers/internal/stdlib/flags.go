@@ -26,7 +26,10 @@ func flagModel(name string) interp.Model {
 		}
 	case "Func", "BoolFunc":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			t.MayCall(c.Args, value.Unknown(t.Frame.Moment()).With(value.Input))
+			// A default says more than what the function leaves after any number of calls.
+			if text := value.Unknown(t.Frame.Moment()).With(value.Input); t.Speculating > 0 || t.Decide(text, interp.Question{}) {
+				t.MayCall(c.Args, value.Derive(value.SaltPart, text).With(value.Input))
+			}
 			return value.Value{}
 		}
 	default:

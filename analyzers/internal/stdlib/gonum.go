@@ -42,24 +42,26 @@ func callGonum(t *interp.Thread, c *interp.Invocation) value.Value {
 		written = 1
 	case isMethod && (c.Results == "" || c.Results == "e" || name == "Factorize" || strings.HasPrefix(name, "Copy") || strings.Contains(c.Pkg, "/dist")),
 		!isMethod && hasPrefix(name, changers):
-		written = 0
+		written = int(value.Bool(!isMethod && (name == "Scale" || name == "AddConst") && len(c.Args) == 2).N) // their constant comes first
 	case strings.Contains(c.Pkg, "/blas") && c.Results == "":
 		written = len(c.Args) - 1
 	}
-	sum := value.Unknown(ident.Text(c.Name))
+	sum, own := value.Unknown(ident.Text(c.Name)), value.Value{}
 	for i, arg := range c.Args {
 		overwrites := i == written && (name == "Zero" || name == "Mul" && isMethod || strings.HasSuffix(name, "To"))
 		if data := floatsOf(t, arg); data != nil && !overwrites {
 			if i != written && !hasPrefix(name, queries) {
 				t.Access(value.Region{Span: data}, interp.Reading)
 			}
-			arg = data.Value()
+			if arg = data.Value(); !hasPrefix(name, queries) && t.Content(data).Part(0).IsOwn() {
+				own = t.Content(data).Part(0)
+			}
 		}
 		if !overwrites {
 			sum = value.Derive(value.SaltPart, sum, t.Digest(0, arg))
 		}
 	}
-	if strings.Contains(c.Pkg, "/dist") && sum.Why == nil {
+	if sum = sum.Outweighed(own, own); strings.Contains(c.Pkg, "/dist") && sum.Why == nil {
 		sum.Marks |= value.Murky // it may draw from the global generator
 	}
 	t.MayCall(c.Args, sum)

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -193,13 +194,16 @@ func overwritten(t *interp.Thread, old, fresh value.Value) value.Value {
 // overwrite stores something that depends on by where v points. If always, v may be an unknown pointer.
 func overwrite(t *interp.Thread, v, by value.Value, always bool) {
 	switch v = v.Unboxed(); {
+	case v.Expr(token.IF) != nil && by.Is(value.Input): // a parser has picked the variable from a table
+		overwrite(t, v.Expr(token.IF).Y, by, always)
+		overwrite(t, v.Expr(token.IF).Z, value.Derive(value.SaltPart, by).With(value.Input), always)
 	case v.Kind == value.KindRef || v.Kind == value.KindUnknown && (always || t.Assumed[v.Hash()] != nil):
 		r := t.Pointer(v)
 		t.Access(value.Region{At: r}, interp.Writing)
 		t.Poke(r, overwritten(t, t.Peek(r), value.Derive(value.SaltPointee, by).With(by.Marks&value.Input)))
 	case v.Kind == value.KindSlice:
 		s := t.Slice(v)
-		if all := t.Content(s); value.AnyPart(all, func(v value.Value) bool { return v.Kind == value.KindIface }) {
+		if all := t.Content(s); value.AnyPart(all, isBoxed) {
 			for i := range all.Parts() {
 				overwrite(t, all.Part(i), value.Derive(uint64(i), by).With(by.Marks&value.Input), false)
 			}
@@ -211,6 +215,12 @@ func overwrite(t *interp.Thread, v, by value.Value, always bool) {
 			t.Fill(s, value.UniformArray(value.Derive(value.SaltPart, by).With(by.Marks&value.Input)))
 		}
 	}
+}
+
+// isBoxed reports whether v, or a case of it, is an interface.
+func isBoxed(v value.Value) bool {
+	e := v.Expr(token.IF)
+	return v.Kind == value.KindIface || e != nil && (isBoxed(e.Y) || isBoxed(e.Z))
 }
 
 // sameEverywhere start the names of the functions of package os that give all ranks of a job the same.

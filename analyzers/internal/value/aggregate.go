@@ -92,7 +92,7 @@ func Vary(rest, index Value) Value {
 	case index.Kind == KindInt:
 		return rest.Part(int(index.N)).From(index)
 	}
-	return Derive(SaltPart, rest, index).With(rest.Marks & (Input | Summary))
+	return Derive(SaltPart, rest, index.AsChooser()).With(rest.Marks&(Input|Summary)).Outweighed(rest, rest)
 }
 
 // MapParts applies f to all that is not an aggregate in v.

@@ -214,6 +214,15 @@ func (v Value) Outweighed(x, y Value) Value {
 	return v
 }
 
+// AsChooser returns v in the role of an index, a length or a condition. It then only picks among
+// data, so that whatever it may be, it does not make up for a rank's own.
+func (v Value) AsChooser() Value {
+	if v.Is(untold) {
+		v.Marks = v.Marks&^untold | Mixed
+	}
+	return v
+}
+
 // IsTeams reports whether v is an unknown that differs, if at all, only from one team of ranks to another.
 func (v Value) IsTeams() bool { return v.Kind == KindUnknown && v.Why != nil && v.Why.Team }
 
