@@ -15,6 +15,7 @@ import (
 type check struct {
 	model.Deaf
 	census   census.Census
+	hung     map[uint64]bool // the plans under which some message was never matched
 	counts   counts
 	races    []race
 	senders  map[uint64]uint64                // the ranks that each receive from AnySource has heard from
@@ -22,16 +23,17 @@ type check struct {
 }
 
 func (c *check) Started(j *model.Job) {
-	*c = check{census: c.census, counts: counts{map[count]bool{}, map[count]uint64{}}, senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
+	*c = check{census: c.census, hung: c.hung, counts: counts{map[count]bool{}, map[count]uint64{}}, senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
 	c.census.Start(j)
 }
 
 // Stuck holds the witness back, since a skipped collective may be its cause.
 func (c *check) Stuck(q *model.Request) {
 	j := q.Comm.Owner.Job
+	c.hung[j.Replay.ID] = true
 	switch chain, ok := witness(q); {
 	case !ok:
-	case j.PairedFor(chain...), lacksEmptyMessage(chain), j.Replay.OneLeftEarly() && !slices.ContainsFunc(chain, (*model.Request).FromAny):
+	case j.PairedFor(chain...), lacksEmptyMessage(chain), !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0]):
 		j.Replay.Hung = true
 		j.Hold(describeHang(chain))
 	case j.Replay.OwnGuesses() != nil && slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Entry != nil && q.Entry.Guessed }):
@@ -54,12 +56,4 @@ func (c *check) Rejected(t model.Thread, r model.Rejection) {
 		t.Size, problem, recv.Call.Name)}
 	f.Note(send.At, "the message is sent here")
 	t.Report(f)
-}
-
-// lacksEmptyMessage reports whether a rank waits, whatever the data, for a message that its
-// peer sends only if it has something to send. Where both sides test for that, both have guessed.
-func lacksEmptyMessage(chain []*model.Request) bool {
-	q := chain[0]
-	return !q.Sending && !q.FromAny() && q.Exchange == nil && q.Comm.Owner.Replay.OnlyEmptiness() &&
-		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
 }

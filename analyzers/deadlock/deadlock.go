@@ -40,5 +40,5 @@ var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
 	Traits:  finding.Traits{Pairs: true, ExplainedBy: []string{"request", "argument", "buftype", "lifecycle", "collective", "scope"}},
-	Observe: func() model.Observer { return new(check) },
+	Observe: func() model.Observer { return &check{hung: map[uint64]bool{}} },
 })

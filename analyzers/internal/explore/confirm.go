@@ -23,7 +23,7 @@ func (x *exploration) confirm(p plan.Plan, j *model.Job) {
 		}
 		// What a guess of its own has led to is another question.
 		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
-		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f), func(other plan.Plan) bool {
+		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f, ledger.Checks[f.Check]), func(other plan.Plan) bool {
 			// A run that has left a setting unknown sees less, and so proves nothing.
 			return x.suit(&other).Clears(f, j) && unset(other) <= unset(p)
 		})
@@ -35,12 +35,14 @@ func (x *exploration) confirm(p plan.Plan, j *model.Job) {
 }
 
 // otherSettings returns the plans that might clear a fault of the run.
-func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault) (plans []plan.Plan) {
+func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.Traits) (plans []plan.Plan) {
 	defaults := r.HasDefaults
 	p.StopAt, p.MaxSteps, p.Values = 0, 0, maps.Collect(maps.All(p.Values))
 	for _, s := range r.Settings {
 		if s.Shared && p.Scale == plan.Uneven { // the program means to work with any value
 			p.Values[s.Key], defaults = s.Val.N, false
+		} else if s.Chosen && r.IsUnshared(s) { // its default would hide that
+			p.Values[s.Key] = s.Val.N
 		}
 	}
 	scaled := func(scale plan.Scale) {
@@ -55,7 +57,9 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault) (plans []plan.Pl
 	if !p.Lean {
 		scaled(plan.Roomy)
 	}
-	scaled(plan.Small)
+	if p.Scale != plan.Roomy || !traits.NeedsRoom {
+		scaled(plan.Small)
+	}
 	for _, n := range f.Lengths {
 		other := p
 		other.Values = map[uint64]int64{}

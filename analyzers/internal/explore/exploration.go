@@ -23,6 +23,7 @@ type exploration struct {
 	planned map[uint64]bool // plans, by identity
 	cleared map[uint64]bool // faults that were due to their settings
 	opens   map[uint64]bool // choices that lead to most of the program, by key
+	suspect map[uint64]bool // sites at which a choice may show a fault on more ranks, and the plans that lead there
 	raised  map[uint64]bool // objections to the current plan, by site
 	// What the runs that the job has survived say of the entry.
 	ran, leftTrace, wrote bool
@@ -79,7 +80,10 @@ func (x *exploration) explore(until int) (wholly bool) {
 		if usual := x.usual[p.Size]; usual > 0 && x.entry.Main {
 			p.StopAt = min(max(stepsPerRank*p.Size, 3*usual), 3*stepsPerRank*p.Size)
 		}
-		x.try(p, c.Parts)
+		if x.try(p, c.Parts).WantsMore {
+			x.suspect[c.Site], x.suspect[x.root(usualSizes[1], p.Scale).ID] = true, true
+			x.addRoot(x.root(usualSizes[1], p.Scale))
+		}
 	}
 }
 
@@ -99,7 +103,7 @@ func (x *exploration) entryPlace() *code.Place {
 }
 
 // try runs a plan, and queues those that differ from it by one choice.
-func (x *exploration) try(p plan.Plan, parts bool) {
+func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	covered := x.Covered + x.monitor.Progress
 	j := x.suit(&p)
 	x.confirm(p, j)
@@ -129,7 +133,7 @@ func (x *exploration) try(p plan.Plan, parts bool) {
 	// But once ranks have parted, it may take a second parting for that to show.
 	onlyPartings := len(p.Choices) > 0 && !isNew
 	if len(p.Choices) == maxDeviations || onlyPartings && !parts {
-		return
+		return j.Replay
 	}
 	for _, o := range j.Replay.Options {
 		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued && (!onlyPartings || o.Parts && x.tried[o.Site] == 0) {
@@ -137,6 +141,7 @@ func (x *exploration) try(p plan.Plan, parts bool) {
 			x.queue = append(x.queue, c)
 		}
 	}
+	return j.Replay
 }
 
 // run runs a plan to its end: again for as long as it starts over, and with a trace if that can explain a mismatch.

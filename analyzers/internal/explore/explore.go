@@ -112,7 +112,7 @@ func (e *explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) boo
 			if entry.Whole {
 				share = max(share, (total-e.spent)/2)
 			}
-			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}}
+			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}, suspect: map[uint64]bool{}}
 			faults := e.monitor.Ledger.Len()
 			e.monitor.Explored(entry.Func, x.explore(e.spent+share))
 			if fn := entry.Func; entry.Plain && !x.wrote {

@@ -65,6 +65,9 @@ const promising = 3
 func (x *exploration) price(c candidate) int {
 	const unlikely = promising + 1
 	if c.Key == 0 {
+		if x.suspect[c.parent.ID] {
+			return 0
+		}
 		// Other settings seldom show on more ranks what they have not shown on two.
 		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare)
 		if (rescaled || c.parent.Size > finding.LikelySize && x.needs != 0) && x.longest > stepsPerRank {
@@ -75,7 +78,7 @@ func (x *exploration) price(c candidate) int {
 		}
 		return 1
 	}
-	if x.opens[c.Key] && len(c.parent.Choices) == 0 && c.parent.Scale == plan.Small {
+	if x.opens[c.Key] && len(c.parent.Choices) == 0 && c.parent.Scale == plan.Small || x.suspect[c.Site] && x.tried[c.sized()] == 0 && c.parent.Size <= finding.LikelySize {
 		return 0
 	}
 	tries := x.tried[c.Site]
@@ -126,7 +129,7 @@ func (x *exploration) take(c candidate) plan.Plan {
 		x.tried[c.sized()]++
 		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
-		p.Latest, p.Parted = c.Key, p.Parted || c.Parts && c.Key != plan.VagueData
+		p.Parent, p.Latest, p.Parted = c.parent.ID, c.Key, p.Parted || c.Parts && c.Key != plan.VagueData
 		maps.Copy(p.Choices, c.parent.Choices)
 	}
 	return p

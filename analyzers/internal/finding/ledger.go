@@ -14,6 +14,8 @@ type Traits struct {
 	// Pairs says that they are about who talks to whom. A library function that only sends, or only
 	// receives, has none; and one that shows on 4 ranks counts even if it doesn't on 2.
 	Pairs bool
+	// NeedsRoom says that small settings may hide them, as when a tile has no interior, and so clear none.
+	NeedsRoom bool
 	// ExplainedBy names the checks whose fault at the same place is the cause of this one's.
 	ExplainedBy []string
 }

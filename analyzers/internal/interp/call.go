@@ -195,7 +195,8 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 		t.GoBlind()
 		return t.CallOpaque(c, slices.Concat(c.Args, bindings), ident.Text(c.Name))
 	}
-	if f.recursion > 0 && !fn.loud && (t.Speculating > 0 && f.recursion > 2 || t.Steps-t.othersSteps-f.started > recursionSteps) {
+	// One call within another is no recursion yet: it may be an iterator in the body of its own loop.
+	if f.recursion > 1 && !fn.loud && (t.Speculating > 0 && f.recursion > 2 || t.Steps-t.othersSteps-f.started > recursionSteps) {
 		return t.callOpaque(c, slices.Concat(c.Args, bindings), ident.Text(c.Name), fn.returned)
 	}
 	copy(f.regs[copy(f.regs[:fn.Params], c.Args):], bindings)

@@ -12,6 +12,7 @@ import (
 
 // noteOperands learns from arithmetic which trips, sizes and flag values are worth a try.
 func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
+	t.NoteUse(t.ID, x.Marks|y.Marks, t.Frame.OnlySomeRanks() == nil)
 	if (in.Tok == token.REM || in.Tok == token.QUO) && y.Is(value.Settings) {
 		if x.Is(value.FromRank) && x.Why != nil && x.N == int64(t.ID) || t.isSize(x) {
 			t.Assign(y, plan.TeamSize)

@@ -57,7 +57,9 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		h.Why, h.agreed, h.team = nil, true, true
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
-	t.allHunches = append(t.allHunches, h)
+	if t.allHunches = append(t.allHunches, h); t.partedAt > 0 && t.parting == nil {
+		t.parting = h
+	}
 	if f := t.Frame; (h.Murky || h.Why != nil || !t.Whole && !h.Loop && !h.guard) && t.Speculating == 0 {
 		f.guessed.extend(f, nil)
 		t.GuessedInGoroutine = t.GuessedInGoroutine || t.Spawn != nil

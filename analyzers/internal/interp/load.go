@@ -10,7 +10,7 @@ func (t *Thread) Load(p value.Value) value.Value {
 	r := t.Pointer(p)
 	t.Access(value.Region{At: r}, Reading)
 	v := t.Peek(r).Shared().Because(p.Why)
-	if o := r.Obj.Unordered; o != nil && t.Frame.loop() != nil {
+	if o := r.Obj.Unordered; o != nil && t.Frame.loop() != nil && !v.Why.Ordering() {
 		v = v.Because(&value.Origin{What: o.What, At: o.At, Order: t.Frame.traversal()})
 	}
 	return v

@@ -99,6 +99,18 @@ func (r *Run) OneLeftEarly() bool {
 	return first.OnFloats || fn.ComparesFloats(block) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.Size
 }
 
+// Parting returns the guess about a process's own data that the plan has changed, if that is all
+// that sets the run apart. It also reports whether the branch decides about messages with several peers.
+func (r *Run) Parting() (h *Hunch, severalPeers bool) {
+	h = r.parting
+	if h == nil || !r.Whole || h.Murky || !h.isOwn() || len(r.Choices) > 1+int(value.Bool(r.vague).N) || r.peersMayDisagree() {
+		return nil, false
+	}
+	return h, slices.ContainsFunc(r.Procs, func(k *Process) bool {
+		return slices.ContainsFunc(k.Hunches, func(other *Hunch) bool { return other.Site == h.Site && bits.OnesCount64(other.peers) > 1 })
+	})
+}
+
 // NotePeer notes a message to or from another process.
 func (t *Thread) NotePeer(id int) {
 	t.sparse = t.sparse || id == t.ID && t.peerGuesses != nil // a guess has taken it for another

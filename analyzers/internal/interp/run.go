@@ -52,8 +52,9 @@ type Run struct {
 	loops       map[uint64]*sharedLoop
 	landmarks   []int64
 
-	deviations   int // times that the plan has changed a guess
-	partedAt     int // the step at which the plan's latest choice has made processes go different ways
+	deviations   int    // times that the plan has changed a guess
+	partedAt     int    // the step at which the plan's latest choice has made processes go different ways
+	parting      *Hunch // by which it has
 	lastCompared [2]int64
 	testedData   bool
 	CheckedSize  bool // the program has tested the number of processes

@@ -175,7 +175,7 @@ func (s *sweep) Weaken(r *value.Ref, v value.Value) value.Value {
 	}
 	old := t.Peek(r)
 	differs := func(v value.Value) bool { return v.Why != nil }
-	if r.IsElem && s.by().Why == nil && !value.AnyPart(v, differs) && value.AnyPart(old, differs) {
+	if r.IsElem && s.by().Why == nil && !value.AnyPart(v, differs) && value.AnyPart(old, differs) && !(v.IsZero() && s.conds[len(s.conds)-1].byIf) {
 		// The loop may make the list the same on all processes, and a sweep can't tell.
 		if s.strict {
 			t.failSweep()

@@ -41,7 +41,7 @@ func (h *Heap) Fill(s *value.Slice, content value.Value) {
 		*h.steps += n
 	default:
 		v := h.AnyElement(content)
-		if mixes() {
+		if mixes() && (!v.IsZero() || s.Offset.IsZero()) { // to clear a row says nothing of the rest
 			// Uniform elements now lie among others, and replay can't tell which is which.
 			v = value.Derive(value.SaltBlur, v).With(value.Murky)
 		}

@@ -87,7 +87,7 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 }
 
 func (t Thread) newTransfer(o *Operation, sending bool) *Request {
-	q := &Request{Call: o.Call, At: o.At, Comm: o.Comm, Started: t.Steps, Guessed: t.Frame.Guessing()}
+	q := &Request{Call: o.Call, At: o.At, Comm: o.Comm, Since: t.Now(), Started: t.Steps, Guessed: t.Frame.Guessing()}
 	q.Sending, q.expects = sending, o.Expected()
 	b := o.Recv
 	if sending {

@@ -53,8 +53,12 @@ func (c *Course) offerValue(s *Setting, v value.Value, o Option) {
 // HintThreshold offers the least value for a setting that a process's own count is compared with.
 func (c *Course) HintThreshold(limit value.Value) {
 	for _, s := range c.Settings {
-		if s.is(limit) {
-			c.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
+		if !s.is(limit) {
+			continue
+		}
+		c.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
+		if i := slices.IndexFunc(c.Options, func(o Option) bool { return o.Key == s.Key && o.Choice == 1 }); i >= 0 {
+			c.Options[i].Parts = true // a test of its range may have offered that already
 		}
 	}
 }

@@ -12,19 +12,19 @@ import (
 
 // A Plan says on how many processes to run, with which settings, and where not to guess as preferred.
 type Plan struct {
-	Size     int
-	Scale    Scale
-	Lean     bool             // settings are half as large, since the program is costly
-	Defaults bool             // settings have their defaults, where there are any
-	Bare     bool             // what the settings make optional is off
-	Values   map[uint64]int64 // of settings for which the scale's value won't do
-	Choices  map[uint64]int64
-	Latest   uint64 // the key of the choice by which it differs from its parent
-	ID       uint64
-	MaxSteps int  // over which it spreads its work
-	StopAt   int  // an earlier step at which it gives up, or 0
-	Parted   bool // some choice makes processes go different ways
-	Odd      bool // a setting has a value that the program gives no sign of expecting
+	Size       int
+	Scale      Scale
+	Lean       bool             // settings are half as large, since the program is costly
+	Defaults   bool             // settings have their defaults, where there are any
+	Bare       bool             // what the settings make optional is off
+	Values     map[uint64]int64 // of settings for which the scale's value won't do
+	Choices    map[uint64]int64
+	Latest     uint64 // the key of the choice by which it differs from its parent
+	ID, Parent uint64
+	MaxSteps   int  // over which it spreads its work
+	StopAt     int  // an earlier step at which it gives up, or 0
+	Parted     bool // some choice makes processes go different ways
+	Odd        bool // a setting has a value that the program gives no sign of expecting
 }
 
 // An Option is a choice that a run could have made otherwise.
@@ -78,12 +78,15 @@ type Course struct {
 	Options  []Option
 	Sizes    []int64 // that are worth a run
 	Settings []*Setting
+	// WantsMore says that the plan's latest choice may show a fault on more processes.
+	WantsMore bool
 	// Stale says that the run has learnt of better values for its settings.
 	Stale bool
 	// HasDefaults says that the program would run otherwise as it is written, with nothing optional turned on.
 	HasDefaults bool
 
 	chosen   bool                   // some setting is
+	uses     []uses                 // by process
 	taken    map[uint64]bool        // choices of the plan
 	offered  map[uint64]int         // options by site
 	texts    map[uint64]value.Value // the defaults of string flags
@@ -93,7 +96,7 @@ type Course struct {
 // Follow starts on a plan.
 func (p Plan) Follow(roles *Roles) *Course {
 	return &Course{
-		Plan: p, Roles: roles,
+		Plan: p, Roles: roles, uses: make([]uses, p.Size),
 		taken: map[uint64]bool{}, offered: map[uint64]int{}, texts: map[uint64]value.Value{}, defaults: map[uint64]int64{},
 	}
 }

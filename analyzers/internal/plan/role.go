@@ -78,6 +78,8 @@ func (c *Course) scaled(key uint64) int64 {
 		return 2 + value.Bool(c.Scale == Uneven || !c.Lean && size == 2).N
 	case role == TeamSize, role == Period, role == Divisor && (c.Scale == Small || c.Scale == AsWritten):
 		return 2
+	case c.Scale == Roomy && role == Problem: // each share has an interior
+		return max(2*unit, 3*size)
 	case c.Scale == Roomy:
 		return 2 * unit
 	case c.Scale == Uneven:

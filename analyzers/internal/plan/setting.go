@@ -102,6 +102,25 @@ func (c *Course) Blame(site uint64, step int, hints [2]int64, about ...value.Val
 	return o
 }
 
+// uses holds the marks of the settings that a process has computed with, at all and in code that all processes run.
+type uses struct{ any, common value.Marks }
+
+// NoteUse notes that a process computes with a value that has the marks.
+func (c *Course) NoteUse(process int, marks value.Marks, common bool) {
+	if c.uses[process].any |= marks; common {
+		c.uses[process].common |= marks
+	}
+}
+
+// IsUnshared reports whether one process alone has a setting in code that all run, where the others have a default.
+func (c *Course) IsUnshared(s *Setting) bool {
+	mark, users, common := s.Val.Marks&value.Settings, 0, false
+	for _, u := range c.uses {
+		users, common = users+int(value.Bool(u.any&mark != 0).N), common || u.common&mark != 0
+	}
+	return users == 1 && common
+}
+
 // is reports whether v is the setting itself.
 func (s *Setting) is(v value.Value) bool {
 	return value.Same(s.Val, v) && v.Marks&value.Settings == s.Val.Marks&value.Settings

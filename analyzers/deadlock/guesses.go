@@ -1,0 +1,57 @@
+package deadlock
+
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/model"
+)
+
+// Ranks that guess about their own data may contradict each other, and then hang for no fault
+// of the program's. These are the cases in which a hang counts even so.
+
+func (c *check) followsFromOneGuess(q *model.Request) bool {
+	j := q.Comm.Owner.Job
+	return j.Replay.OneLeftEarly() || choseOwnStep(j) || c.wasLeftAlone(q)
+}
+
+// wasLeftAlone reports whether q belongs to a step with several peers, which one rank has skipped or left on its
+// own data. The ranks' other guesses are not to blame, since the run without that one has not hung.
+func (c *check) wasLeftAlone(q *model.Request) bool {
+	r := q.Comm.Owner.Replay
+	h, severalPeers := r.Parting()
+	if h == nil || c.hung[r.Parent] || q.Guessed && q.Since.Under != nil && q.Since.Under.Site != h.Site || !decides(h.At, q.At) {
+		return false
+	}
+	r.WantsMore = !severalPeers
+	return severalPeers
+}
+
+// decides reports whether a call lies in the blocks that a branch decides about.
+func decides(branch, call *code.Place) bool {
+	for ; call != nil && branch.IsBranch(); call = call.Caller {
+		if fn := branch.Func; call.Func == fn && fn.FirstDecidedBy(branch.Block) <= call.Block && call.Block < fn.Blocks[branch.Block].Join {
+			return true
+		}
+	}
+	return false
+}
+
+// lacksEmptyMessage reports whether a rank waits, whatever the data, for a message that its
+// peer sends only if it has something to send. Where both sides test for that, both have guessed.
+func lacksEmptyMessage(chain []*model.Request) bool {
+	q := chain[0]
+	return !q.Sending && !q.FromAny() && q.Exchange == nil && q.Comm.Owner.Replay.OnlyEmptiness() &&
+		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
+}
+
+// choseOwnStep reports whether all that keeps messages from being paired is that each rank has
+// judged from all its own data what a step of a loop with collectives is to do.
+func choseOwnStep(j *model.Job) bool {
+	own := j.Replay.OwnGuesses()
+	if own == nil || !own[0].Vague || own[0].Loop || own[0].Empty && own[0].At.Func.Blocks[own[0].At.Block].Comparison() != nil {
+		return false
+	}
+	fn, loop := own[0].At.Func, own[0].At.Loop()
+	return loop != &fn.Loops[0] && j.Reaches(fn, fn.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+}
