@@ -133,6 +133,8 @@ func lengthProblem(r model.Refusal) string {
 		return fmt.Sprintf("has counts that add up to %d for a buffer of %d elements", r.Got, r.Want)
 	case model.SwappedCounts:
 		return "has counts to send that add up to the length of its receive buffer"
+	case model.RepeatedCounts:
+		return "has its counts to send as its counts to receive, although other ranks' counts have sized its receive buffer"
 	case model.WrongOwnCount:
 		return fmt.Sprintf("has the count %d for rank %d, whose buffer has %d elements", r.Got, r.Comm.Index, r.Want)
 	}

@@ -20,8 +20,11 @@ func (c *check) followsFromOneGuess(q *model.Request) bool {
 func (c *check) wasLeftAlone(q *model.Request) bool {
 	r := q.Comm.Owner.Replay
 	h, severalPeers := r.Parting()
-	if h == nil || c.hung[r.Parent] || q.Guessed && q.Since.Under != nil && q.Since.Under.Site != h.Site || !decides(h.At, q.At) {
+	if h == nil || c.hung[r.Parent] || !decides(h.At, q.At) {
 		return false
+	}
+	if inner := q.Since.Under; inner != nil && inner.Site != h.Site && decides(inner.At, q.At) && !decides(inner.At, h.At) {
+		return false // it may be the peer's test for the same thing
 	}
 	r.WantsMore = !severalPeers
 	return severalPeers

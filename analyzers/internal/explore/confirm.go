@@ -36,6 +36,9 @@ func (x *exploration) confirm(p plan.Plan, j *model.Job) {
 
 // otherSettings returns the plans that might clear a fault of the run.
 func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.Traits) (plans []plan.Plan) {
+	if p.Scale == plan.Roomy && traits.NeedsRoom {
+		return nil
+	}
 	defaults := r.HasDefaults
 	p.StopAt, p.MaxSteps, p.Values = 0, 0, maps.Collect(maps.All(p.Values))
 	for _, s := range r.Settings {
@@ -57,9 +60,7 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 	if !p.Lean {
 		scaled(plan.Roomy)
 	}
-	if p.Scale != plan.Roomy || !traits.NeedsRoom {
-		scaled(plan.Small)
-	}
+	scaled(plan.Small)
 	for _, n := range f.Lengths {
 		other := p
 		other.Values = map[uint64]int64{}

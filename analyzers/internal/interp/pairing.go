@@ -114,8 +114,10 @@ func (r *Run) Parting() (h *Hunch, severalPeers bool) {
 // NotePeer notes a message to or from another process.
 func (t *Thread) NotePeer(id int) {
 	t.sparse = t.sparse || id == t.ID && t.peerGuesses != nil // a guess has taken it for another
-	if h := t.Now().Under; h != nil && t.Frame.Guessing() {
-		h.peers |= 1 << id
+	for f := t.Frame; f != nil && f.Guessing(); f = f.Parent {
+		if f.hunch != nil && !t.HasPassed(f.hunch) {
+			f.hunch.peers |= 1 << id
+		}
 	}
 }
 

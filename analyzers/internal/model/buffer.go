@@ -267,6 +267,11 @@ func (t Thread) spoil(b *Buffer) value.Value {
 	return t.write(b, Data{v, value.Derive(value.SaltLen, v).With(value.Natural), b.per}, func(v value.Value) value.Value { return v })
 }
 
+// isBare reports whether b is a slice of length 0 whatever the rank and the settings are.
+func (b *Buffer) isBare() bool {
+	return b.Shape == code.ShapeSlice && b.Length.IsZero() && !b.Length.Is(value.Contagious) && !b.val.Is(value.Guessed|value.Murky)
+}
+
 // hasNoRoom reports whether b is a slice that nothing has ever set, or that the source makes with the length 0.
 func (b *Buffer) hasNoRoom() bool {
 	madeEmpty := b.Span != nil && b.Length.IsZero() && !b.Length.Is(value.Contagious) && b.Span.Capacity.Kind == value.KindUnknown

@@ -111,7 +111,9 @@ func (t Thread) newEntry(o *Operation) *Entry {
 		e.Op = t.Settle(o.Arg(calls.Op))
 		t.checkOp(o, e.Op)
 	}
-	t.checkShape(e)
+	if t.checkShape(e); e.Block().Length.Kind != value.KindInt {
+		t.unmeasured[o.At.Stack()] = true
+	}
 	if o.Call.Kind == calls.Bcast && e.isRoot() && o.Send.Object() != nil {
 		// The root's buffer is only read, although replay stores the result there too.
 		t.Access(o.Send.Region, interp.Use{Verb: "passed to " + o.Call.Name + " to send"})

@@ -45,11 +45,12 @@ const (
 	WrongCountSum // got in the counts, want in the buffer
 	WrongOwnCount // got in the counts, want in the buffer
 
-	SwappedCounts // the counts to send add up to the length to receive
-	Closed        // by the event end, a Free or a Finalize
-	NilComm       // value
-	FreedTwice    // first at the event end
-	ForeignMemory // is passed to Free
+	SwappedCounts  // the counts to send add up to the length to receive
+	RepeatedCounts // those to send are given as those to receive
+	Closed         // by the event end, a Free or a Finalize
+	NilComm        // value
+	FreedTwice     // first at the event end
+	ForeignMemory  // is passed to Free
 )
 
 // A Refusal is an error that the runtime returns at once, or a panic. The comments on reason say which fields count.

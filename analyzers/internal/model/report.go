@@ -77,7 +77,7 @@ func (j *Job) Clears(f finding.Fault, shown *Job) bool {
 	if _, isCall := shown.checked[f.At.Stack()]; isCall {
 		calls = []*code.Place{f.At}
 	}
-	if j.Ledger.Checks[f.Check].Pairs && r.GuessedOwnWay(f.At) {
+	if j.Ledger.Checks[f.Check].Pairs && r.GuessedOwnWay(f.At) || j.unmeasured[f.At.Stack()] && !shown.unmeasured[f.At.Stack()] {
 		return false
 	}
 	return !r.Aborted && !r.GaveUp && j.Mismatch == nil && r.FollowedPlan() &&

@@ -75,6 +75,8 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 		t.misfit(o, WrongOwnCount, mine.N, own)
 	} else if role == calls.SendCounts && o.Call.Kind == calls.Alltoall && t.swapsCounts(o, total) {
 		t.misfit(o, SwappedCounts, 0, 0)
+	} else if role == calls.RecvCounts && o.Call.Kind == calls.Alltoall && t.repeatsCounts(o, total) {
+		t.misfit(o, RepeatedCounts, 0, 0)
 	}
 }
 
@@ -90,6 +92,13 @@ func (t Thread) swapsCounts(o *Operation, toSend value.Value) bool {
 		toReceive = value.Add(toReceive, n)
 	}
 	return len(counts) > 0 && t.Differ(toSend, toReceive) && t.Differ(toSend, o.Send.Length)
+}
+
+// repeatsCounts reports whether the counts to receive are those to send, although other ranks' counts have sized the receive buffer.
+func (t Thread) repeatsCounts(o *Operation, toReceive value.Value) bool {
+	room := o.Recv.Length
+	fromOthers := len(t.Log) > 0 && t.Log[len(t.Log)-1].Call.Kind == calls.Alltoall && room.Why != nil && room.Why.At == t.Log[len(t.Log)-1].At
+	return !o.aliased && o.Recv.Shape == code.ShapeSlice && value.Same(o.Arg(calls.SendCounts), o.Arg(calls.RecvCounts)) && fromOthers && t.Differ(toReceive, room)
 }
 
 func (t Thread) misfit(o *Operation, why Reason, got, want int64) {
