@@ -135,6 +135,8 @@ func lengthProblem(r model.Refusal) string {
 		return "has counts to send that add up to the length of its receive buffer"
 	case model.RepeatedCounts:
 		return "has its counts to send as its counts to receive, although other ranks' counts have sized its receive buffer"
+	case model.CountsInRows:
+		return "has a buffer that is a multiple of the sum of its counts, as when those are in rows and not in elements"
 	case model.WrongOwnCount:
 		return fmt.Sprintf("has the count %d for rank %d, whose buffer has %d elements", r.Got, r.Comm.Index, r.Want)
 	}

@@ -13,6 +13,7 @@ type Fact struct {
 	Low, High int64
 	not       []int64
 	Ranks     uint64 // that have branched on it
+	Site      uint64 // at which it was last narrowed by a guess
 }
 
 // A Claim says that an unknown equals a number, or is less than it. Floats,

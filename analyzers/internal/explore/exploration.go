@@ -76,15 +76,24 @@ func (x *exploration) explore(until int) (wholly bool) {
 			x.LimitHit(x.entryPlace(), "some guesses were not tried the other way")
 			return false
 		}
-		p := x.take(c)
-		if usual := x.usual[p.Size]; usual > 0 && x.entry.Main {
-			p.StopAt = min(max(stepsPerRank*p.Size, 3*usual), 3*stepsPerRank*p.Size)
-		}
-		if x.try(p, c.Parts).WantsMore {
-			x.suspect[c.Site], x.suspect[x.root(usualSizes[1], p.Scale).ID] = true, true
-			x.addRoot(x.root(usualSizes[1], p.Scale))
+		if renewed, ok := c.renew(x.vary(c)); ok {
+			x.vary(renewed)
 		}
 	}
+}
+
+// vary runs a candidate's plan.
+func (x *exploration) vary(c candidate) *interp.Run {
+	p := x.take(c)
+	if usual := x.usual[p.Size]; usual > 0 && x.entry.Main {
+		p.StopAt = min(max(stepsPerRank*p.Size, 3*usual), 3*stepsPerRank*p.Size)
+	}
+	r := x.try(p, c.Parts)
+	if r.WantsMore {
+		x.suspect[c.Site], x.suspect[x.root(usualSizes[1], p.Scale).ID] = true, true
+		x.addRoot(x.root(usualSizes[1], p.Scale))
+	}
+	return r
 }
 
 // survive keeps a bug in replay from costing users the findings of all other entries. Tests see it as it is.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 )
 
@@ -145,3 +146,13 @@ func (c candidate) setup() uint64 {
 
 // sized names the candidate's site together with its size.
 func (c candidate) sized() uint64 { return ident.Mix(c.Site, uint64(c.parent.Size)) }
+
+// renew returns the candidate as a run has offered it, if that run has not come to its choice.
+// A choice is named by its condition, which changes when replay learns better values for settings.
+func (c candidate) renew(r *interp.Run) (candidate, bool) {
+	i := slices.IndexFunc(r.Options, func(o plan.Option) bool { return o.Site == c.Site && o.Key != c.Key })
+	if i < 0 || c.Key == 0 || r.Followed(c.Key) {
+		return c, false
+	}
+	return candidate{c.parent, r.Options[i]}, true
+}

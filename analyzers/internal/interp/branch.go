@@ -30,10 +30,14 @@ func (t *Thread) guessBranch(cond value.Value) int {
 			q.Prefer = l.Contains(block.Succs[0].To)
 		}
 	}
+	q.Prefer, t.boundBy = q.Prefer != (t.contrary[f.Site()] && !q.Loop), 0
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
 	q.leadsTo = f.goal(other)
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
+	if q.Loop && l != nil && !l.Contains(other) && block.Succs[succ].To == other {
+		t.noteEarlyExit(l)
+	}
 	if q.Loop && cond.Is(value.Guessed) && cond.Arms() > 1 {
 		t.followGuess()
 	}
@@ -41,6 +45,15 @@ func (t *Thread) guessBranch(cond value.Value) int {
 		f.side.extend(f, cond.Why)
 	}
 	return succ
+}
+
+// noteEarlyExit starts over if a guess at another branch has ended a loop with collectives on its first trip,
+// as one to save a checkpoint does if that is also done before a halt.
+func (t *Thread) noteEarlyExit(l *loopState) {
+	if at := t.boundBy; at != 0 && at != t.Frame.Site() && l.Trips == 0 && t.Meetings != l.collectives && t.Whole && len(t.Choices) == 0 && !t.contrary[at] {
+		t.contrary[at] = true
+		t.restart()
+	}
 }
 
 // pose returns the question that the block's branch asks, and the condition to decide.

@@ -64,9 +64,11 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		f.Learn(c, holds)
 		t.BoundOperands(c.About, f)
 		t.reconcile(cond, answer, f)
-		guessed = !q.Assumed || answer != q.Prefer
+		guessed, f.Site = !q.Assumed || answer != q.Prefer, t.Frame.Site()
 	} else if (holds != c.Negated) == q.Prefer {
 		t.Promote(cond.Hash(), q.leadsTo)
+	} else if guessed {
+		t.boundBy = f.Site
 	}
 	if e := cond.Expr(token.EQL); e != nil && holds != c.Negated && e.X.Kind == value.KindUnknown && e.Y.Kind == value.KindUnknown {
 		t.NoteEqual(e.X, e.Y)

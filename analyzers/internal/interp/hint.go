@@ -36,6 +36,9 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	if in.Tok.Precedence() != token.EQL.Precedence() || !x.IsConstant() || !y.IsConstant() {
 		return
 	}
+	if (in.Tok == token.LSS && x.N >= y.N || in.Tok == token.LEQ && x.N > y.N) && x.Is(value.Settings) && y.Is(value.Settings) && x.Why == nil && t.startsOuterLoop(in) {
+		t.NoteEmptyLoop(x, y)
+	}
 	if t.Frame.testsCounter(in) {
 		return
 	}
@@ -84,7 +87,7 @@ func (t *Thread) noteOwnCount(in *code.Instr, x, y value.Value) {
 func (t *Thread) isDue(in *code.Instr, count, period value.Value) bool {
 	const shortest = 5
 	if in.Args[1] >= 0 || period.N < shortest || count.Kind != value.KindInt || count.N <= 0 || count.N >= period.N || count.Why != nil ||
-		count.Is(value.FromRank) || !t.Whole || !t.Frame.Repeats() || !t.testsForZero(in) {
+		count.Is(value.FromRank) || !t.Whole || !t.Frame.Repeats() || t.Frame.OnlySomeRanks() != nil || !t.testsForZero(in) {
 		return false
 	}
 	test := t.Frame.Func.Blocks[t.Frame.block].Instrs[t.Frame.index+1]
@@ -92,6 +95,13 @@ func (t *Thread) isDue(in *code.Instr, count, period value.Value) bool {
 		t.Offer(plan.Option{Key: plan.AllDue, Choice: 1, Site: plan.AllDue, Odd: true, Leads: leads})
 	}
 	return t.Choices[plan.AllDue] != 0
+}
+
+// startsOuterLoop reports whether a comparison decides about the first trip of a loop that lies in no other.
+func (t *Thread) startsOuterLoop(in *code.Instr) bool {
+	f, l := t.Frame, t.Frame.loop()
+	block := &f.Func.Blocks[f.block]
+	return block.Cond == in.Dst && t.Whole && t.Speculating == 0 && !f.inLoop && (len(f.loops) == 0 && f.Func.EntersLoop(block) || len(f.loops) == 1 && l.Trips == 0 && l.Header == f.block)
 }
 
 // testsCounter reports whether a comparison is with the bound of the loop around it.

@@ -26,6 +26,7 @@ type loopState struct {
 	count        value.Value    // what decides how often a summarized loop runs
 
 	probed bool
+	pads   bool // it goes on until a process's own count has reached the greatest of all
 
 	cut      *cutInProgress
 	firstCut *cutInProgress
@@ -199,7 +200,7 @@ func (s *speculation) repeat(j jump) bool {
 		s.generalize(l)
 	}
 	for i, phi := range f.Func.Blocks[j.to].Phis {
-		j.args[i] = t.Blur(f.regs[phi], j.args[i], l.count)
+		j.args[i] = l.evened(t.Blur(f.regs[phi], j.args[i], l.count))
 	}
 	if l.passes++; (!t.Generalized || l.passes > maxPasses+l.cases) && l.Trips > l.cases {
 		return false
@@ -222,4 +223,25 @@ func (s *speculation) generalize(l *loopState) {
 			t.Set(w.Obj, t.Blur(w.Val, w.Obj.Val, l.count))
 		}
 	}
+}
+
+// isShortOfLongest reports whether cond says that a process's own count is less than one that the processes have settled on.
+func isShortOfLongest(cond value.Value, counted bool) bool {
+	if e := cond.Expr(token.IF); e != nil {
+		return isShortOfLongest(e.Y, counted) || isShortOfLongest(e.Z, counted)
+	}
+	e := cond.Expr(token.LSS)
+	return e != nil && !e.Float && e.X.Why != nil && e.Y.Is(value.Travelled) && (!counted || e.Y.IsGreatest() || e.Y.Why == nil && !e.Y.IsConstant() && !e.Y.Is(value.Input))
+}
+
+// evened returns what a variable holds after the loop. If that pads, all processes may have the same length or count.
+func (l *loopState) evened(v value.Value) value.Value {
+	if s, ok := v.P.(*value.Slice); ok && l.pads {
+		padded := *s
+		padded.Length.Marks |= value.Murky
+		v.P = &padded
+	} else if l.pads && v.Kind == value.KindUnknown {
+		v.Marks |= value.Murky
+	}
+	return v
 }

@@ -17,6 +17,7 @@ type Machine struct {
 	targets   map[string]*Target
 	loud      map[uint64]bool // branches and loops that can't be merged
 	unswept   map[uint64]bool // loops, with their callers, that a sweep can't stand for
+	contrary  map[uint64]bool // branches whose usual guess would end a program's main loop on its first trip
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
 	roles     *plan.Roles
@@ -38,7 +39,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
-		unswept: map[uint64]bool{}, roles: plan.NewRoles(),
+		unswept: map[uint64]bool{}, contrary: map[uint64]bool{}, roles: plan.NewRoles(),
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m

@@ -196,6 +196,9 @@ func (s *speculation) fork(g *guard, cond value.Value) {
 	t, f := s.t, s.t.Frame
 	jumps := [2]jump{t.jump(0, true), t.jump(1, true)}
 	vague, byIf := f.summarizing(), !f.Func.DecidesTrips(f.block)
+	if l := f.loop(); l != nil && (!byIf || l.Counter == nil) && isShortOfLongest(cond, l.Counter != nil) {
+		l.pads = true
+	}
 	for _, l := range f.loops {
 		l.mayHaveEnded = l.mayHaveEnded || !l.Contains(jumps[0].to) || !l.Contains(jumps[1].to)
 	}

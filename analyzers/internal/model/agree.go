@@ -1,7 +1,6 @@
 package model
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
@@ -146,13 +145,7 @@ func (j *Job) findMismatch() {
 
 // starves reports whether e broadcasts a list of unknown length, for which the other rank has a nil slice.
 func (e *Entry) starves(other *Entry) bool {
-	return e.isRoot() && e.Send.Length.Kind == value.KindUnknown && (other.Recv.hasNoRoom() || mayBeInput(e.Send.Length) && other.Recv.isBare())
-}
-
-// mayBeInput reports whether the user picks v, in some case of it.
-func mayBeInput(v value.Value) bool {
-	e := v.Expr(token.IF)
-	return v.Is(value.Input) || e != nil && (mayBeInput(e.Y) || mayBeInput(e.Z))
+	return e.isRoot() && e.Send.Length.Kind == value.KindUnknown && (other.Recv.hasNoRoom() || !e.Send.Length.Is(value.Murky) && other.Recv.isBare())
 }
 
 // Guessed reports whether a doubtful guess has set what the two calls of a mismatch pass.

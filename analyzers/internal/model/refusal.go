@@ -46,6 +46,7 @@ const (
 	WrongOwnCount // got in the counts, want in the buffer
 
 	SwappedCounts  // the counts to send add up to the length to receive
+	CountsInRows   // the buffer is a multiple of their sum
 	RepeatedCounts // those to send are given as those to receive
 	Closed         // by the event end, a Free or a Finalize
 	NilComm        // value

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"go/token"
+
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -71,6 +73,8 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 	}
 	if mine := counts[e.Comm.Index]; total.Kind == value.KindInt && wholeKnown && total.N != whole {
 		t.misfit(o, WrongCountSum, total.N, whole)
+	} else if n := b.Length.Expr(token.MUL); n != nil && b.Shape == code.ShapeSlice && b.per == 1 && (isMultiple(n.X, n.Y, total) || isMultiple(n.Y, n.X, total)) {
+		t.misfit(o, CountsInRows, 0, 0)
 	} else if mine.Kind == value.KindInt && ownKnown && mine.N != own && o.Call.Kind != calls.Alltoall {
 		t.misfit(o, WrongOwnCount, mine.N, own)
 	} else if role == calls.SendCounts && o.Call.Kind == calls.Alltoall && t.swapsCounts(o, total) {
@@ -78,6 +82,11 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 	} else if role == calls.RecvCounts && o.Call.Kind == calls.Alltoall && t.repeatsCounts(o, total) {
 		t.misfit(o, RepeatedCounts, 0, 0)
 	}
+}
+
+// isMultiple reports whether the product of n and a factor is a multiple of an unknown total, and more than it.
+func isMultiple(n, factor, total value.Value) bool {
+	return total.Kind == value.KindUnknown && value.Same(n, total) && (factor.N > 1 && factor.Kind == value.KindInt || factor.Kind == value.KindUnknown && factor.Why == nil)
 }
 
 // swapsCounts reports whether the counts to send have come from other ranks, and add up to the

@@ -152,9 +152,14 @@ const maxOffers = 8
 // FollowedPlan reports whether the run has come to all the choices of its plan.
 func (c *Course) FollowedPlan() bool {
 	for key := range c.Choices {
-		if key > lastFixedKey && !c.taken[key] && c.setting(key) == nil {
+		if !c.Followed(key) {
 			return false
 		}
 	}
 	return true
+}
+
+// Followed reports whether the run has come to one choice of its plan.
+func (c *Course) Followed(key uint64) bool {
+	return key <= lastFixedKey || c.taken[key] || c.setting(key) != nil
 }

@@ -21,6 +21,7 @@ const (
 	TeamSize // it divides the rank or the size, or picks a team
 	rows     // times columns, it is compared with the size
 	columns
+	start // a loop goes from it up to another setting, as after a restart
 	Label // it must differ from the others
 	datum // it is one of too many, and gets no value
 )
@@ -62,6 +63,8 @@ func (c *Course) scaled(key uint64) int64 {
 	switch role := c.roles[key]; {
 	case role == Label:
 		return 1000 + int64(key%1000)*100
+	case role == start:
+		return value.Bool(c.Scale == Uneven).N
 	case role == rows || role == columns:
 		sides := [2]int64{size, 1}
 		if size%2 == 0 {
@@ -153,6 +156,15 @@ func (c *Course) NoteGrid(product value.Value) {
 			if c.roles[s.Key], c.Stale = columns, true; s.Val.Is(both & -both) {
 				c.roles[s.Key] = rows
 			}
+		}
+	}
+}
+
+// NoteEmptyLoop notes that a loop has had no trip, since it starts at one setting and ends at another.
+func (c *Course) NoteEmptyLoop(from, to value.Value) {
+	for _, s := range c.Settings {
+		if from.Marks&value.Settings == s.Val.Marks&value.Settings && !s.Val.Is(to.Marks&value.Settings) && s.Chosen && c.roles[s.Key] < Problem && !c.fixes(s.Key) {
+			c.roles[s.Key], c.Stale = start, true
 		}
 	}
 }

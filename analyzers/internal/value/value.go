@@ -223,6 +223,9 @@ func (v Value) AsChooser() Value {
 	return v
 }
 
+// IsGreatest reports whether v is the greatest of several unknowns.
+func (v Value) IsGreatest() bool { return v.Is(isGreatest) }
+
 // IsTeams reports whether v is an unknown that differs, if at all, only from one team of ranks to another.
 func (v Value) IsTeams() bool { return v.Kind == KindUnknown && v.Why != nil && v.Why.Team }
 
