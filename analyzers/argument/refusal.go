@@ -26,7 +26,7 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 			f.AnySize, f.Cause = true, ident.Mix(r.At.Func.ID, r.Value.Hash()) // one wrong neighbour serves several calls
 		}
 		if problem = rankProblem(r); r.Value.N >= 0 {
-			f.AnySize, f.Message, plain = true, fmt.Sprintf("with %d ranks, ", t.Size), false
+			f.AnySize, f.Message, plain = true, fmt.Sprintf("with %d ranks, ", t.Size), r.Winner
 		}
 	case model.BadTag:
 		plain = isLiteral(t, r)

@@ -31,6 +31,7 @@ func (c *check) Started(j *model.Job) {
 func (c *check) Stuck(q *model.Request) {
 	j := q.Comm.Owner.Job
 	c.hung[j.Replay.ID] = true
+	c.census.Block(q)
 	switch chain, ok := witness(q); {
 	case !ok:
 	case j.PairedFor(chain...), lacksEmptyMessage(chain), !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0]):

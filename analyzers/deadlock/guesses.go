@@ -3,8 +3,11 @@ package deadlock
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // Ranks that guess about their own data may contradict each other, and then hang for no fault
@@ -12,7 +15,7 @@ import (
 
 func (c *check) followsFromOneGuess(q *model.Request) bool {
 	j := q.Comm.Owner.Job
-	return j.Replay.OneLeftEarly() || choseOwnStep(j) || c.wasLeftAlone(q)
+	return sendsToItself(q) || j.Replay.OneLeftEarly() || choseOwnStep(j) || c.wasLeftAlone(q)
 }
 
 // wasLeftAlone reports whether q belongs to a step with several peers, which one rank has skipped or left on its
@@ -57,4 +60,16 @@ func choseOwnStep(j *model.Job) bool {
 	}
 	fn, loop := own[0].At.Func, own[0].At.Loop()
 	return loop != &fn.Loops[0] && j.Reaches(fn, fn.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+}
+
+// sendsToItself reports whether a rank is sure to block in a send to itself, which no other rank's guess can help.
+func sendsToItself(q *model.Request) bool {
+	k := q.Comm.Owner
+	t, _ := k.Blocker()
+	if !q.Sending || q.Awaited() != q.Comm.Member || q.Call.Nonblocking || q.Call.Has(calls.Source) || q.Peer.Is(value.Guessed) || !k.Replay.Whole || !t.Alone() || len(k.Pending) > 0 {
+		return false
+	}
+	return t.SureBut(interp.Since{}, func(h *interp.Hunch) bool {
+		return t.HasPassed(h) || h.Loop && !h.Murky || h.At.Frame != q.At.Frame && h.Why == nil && !h.Murky
+	})
 }

@@ -24,6 +24,7 @@ const (
 )
 
 // A Pair is a send and a receive that have no partners, and that would fit but for one thing.
+// If nothing comes that close, one of them is nil.
 type Pair struct {
 	Send, Recv *model.Request
 	Difference
@@ -35,6 +36,8 @@ type Census struct {
 	calls     []*model.Request // of the current job, one of each sort
 	partnered map[uint64]bool  // the sorts that have had a partner in some job
 	pairs     []Pair
+	stuck     []*model.Request // that nothing in their job could have matched, whatever its data
+	blocked   []*model.Request // in the current job
 	last      *model.Job
 }
 
@@ -59,6 +62,13 @@ func (c *Census) Add(q *model.Request) {
 	}
 }
 
+// Block notes that a send or a receive has blocked its rank for good.
+func (c *Census) Block(q *model.Request) {
+	if c.last.Replay.IsMain && q.Exchange == nil && q.Literal {
+		c.blocked = append(c.blocked, q)
+	}
+}
+
 func (c *Census) judge() {
 	if c.partnered == nil {
 		c.partnered = map[uint64]bool{}
@@ -76,7 +86,17 @@ func (c *Census) judge() {
 			}
 		}
 	}
-	c.calls = nil
+	for _, q := range c.blocked {
+		// A tag that is computed might have fitted, had replay guessed otherwise.
+		mightFit := func(other *model.Request) bool {
+			return other.Sending != q.Sending && !other.Literal && (other.Comm.Group == q.Comm.Group || !other.Comm.IsKnown())
+		}
+		if slices.ContainsFunc(c.calls, mightFit) || len(c.calls) > maxSorts || c.last.Replay.Blind {
+			c.partnered[sortOf(q)] = true
+		}
+	}
+	c.stuck = slices.DeleteFunc(append(c.stuck, c.blocked...), func(q *model.Request) bool { return c.partnered[sortOf(q)] })
+	c.calls, c.blocked = nil, nil
 	c.pairs = slices.DeleteFunc(c.pairs, func(p Pair) bool { return c.partnered[sortOf(p.Send)] || c.partnered[sortOf(p.Recv)] })
 }
 
@@ -105,7 +125,11 @@ func difference(send, recv *model.Request) (d Difference) {
 // End ends an entry, and returns its first pair if replay has reached all code that might hold a partner.
 // It returns none beside other faults, since those keep runs from getting as far.
 func (c *Census) End() (first Pair, found bool) {
-	c.judge()
+	if c.judge(); len(c.stuck) > 0 && c.stuck[0].Sending {
+		c.pairs = append(c.pairs, Pair{Send: c.stuck[0]})
+	} else if len(c.stuck) > 0 {
+		c.pairs = append(c.pairs, Pair{Recv: c.stuck[0]})
+	}
 	if found = len(c.pairs) > 0 && c.last.Ledger.Len() == 0 && !hasUnreachedMessages(c.last); found {
 		first = c.pairs[0]
 	}

@@ -16,15 +16,16 @@ import (
 // An exploration is all runs of one entry.
 type exploration struct {
 	*explorer
-	entry   *lower.Entry
-	queue   []candidate
-	needs   int             // a size at which the entry has reached code that it does not at smaller ones
-	tried   map[uint64]int  // deviations, by site and size
-	planned map[uint64]bool // plans, by identity
-	cleared map[uint64]bool // faults that were due to their settings
-	opens   map[uint64]bool // choices that lead to most of the program, by key
-	suspect map[uint64]bool // sites at which a choice may show a fault on more ranks, and the plans that lead there
-	raised  map[uint64]bool // objections to the current plan, by site
+	entry    *lower.Entry
+	queue    []candidate
+	needs    int             // a size at which the entry has reached code that it does not at smaller ones
+	tried    map[uint64]int  // deviations, by site and size
+	planned  map[uint64]bool // plans, by identity
+	cleared  map[uint64]bool // faults that were due to their settings
+	opens    map[uint64]bool // choices that lead to most of the program, by key
+	fruitful map[uint64]bool // values of flags that lead to calls of their own
+	suspect  map[uint64]bool // sites at which a choice may show a fault on more ranks, and the plans that lead there
+	raised   map[uint64]bool // objections to the current plan, by site
 	// What the runs that the job has survived say of the entry.
 	ran, leftTrace, wrote bool
 
@@ -88,7 +89,11 @@ func (x *exploration) vary(c candidate) *interp.Run {
 	if usual := x.usual[p.Size]; usual > 0 && x.entry.Main {
 		p.StopAt = min(max(stepsPerRank*p.Size, 3*usual), 3*stepsPerRank*p.Size)
 	}
+	progress := x.monitor.Progress
 	r := x.try(p, c.Parts)
+	if c.IsFlag && !c.Parts && !p.Odd && len(p.Choices) == 1 && x.monitor.Progress > progress && x.entry.Main {
+		x.fruitful[c.Key+uint64(c.Choice)] = true
+	}
 	if r.WantsMore {
 		x.suspect[c.Site], x.suspect[x.root(usualSizes[1], p.Scale).ID] = true, true
 		x.addRoot(x.root(usualSizes[1], p.Scale))
@@ -114,10 +119,14 @@ func (x *exploration) entryPlace() *code.Place {
 // try runs a plan, and queues those that differ from it by one choice.
 func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	covered := x.Covered + x.monitor.Progress
+	isTrial := !x.ran && !x.lean && x.entry.Main && len(p.Choices) == 0
+	if isTrial {
+		p.StopAt = costlyRun
+	}
 	j := x.suit(&p)
 	x.confirm(p, j)
-	if r := j.Replay; !x.ran && !x.lean && x.entry.Main && len(p.Choices) == 0 && r.Steps > costlyRun && len(r.Settings) > 0 {
-		x.lean, x.longest = true, 0
+	if p.StopAt = 0; isTrial && j.Replay.Steps > costlyRun {
+		x.lean, x.longest = len(j.Replay.Settings) > 0, 0
 		p = x.root(p.Size, p.Scale)
 		j = x.suit(&p)
 		x.confirm(p, j)
@@ -134,6 +143,9 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	isNew := x.Covered+x.monitor.Progress > covered
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
+	}
+	if len(p.Choices) == 0 && p.Size == usualSizes[0] {
+		j.Replay.HintUnshared()
 	}
 	if len(p.Choices) == 0 && p.Scale == plan.Small && !p.Bare && p.Size <= finding.LikelySize {
 		x.varyScale(p.Size, j.Replay)

@@ -68,17 +68,10 @@ func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[
 	}
 	e := &explorer{Machine: interp.NewMachine(program, unit.Package, names{}), monitor: model.NewMonitor(finding.NewLedger(byName, known), observers)}
 	defer e.Close()
-	size := 0
-	for _, entry := range unit.Entries {
-		if size += entry.Size; entry.Whole {
-			e.budget = programSteps
-		}
+	// Importers see the package without its tests, and leave out what it shows then. So tests must hide none of that.
+	for _, tests := range [...]bool{false, true} {
+		e.explorePart(slices.DeleteFunc(callersFirst(unit.Entries), func(entry *lower.Entry) bool { return entry.InTest != tests }))
 	}
-	e.budget = max(e.budget, librarySteps, stepsPerInstr*size)
-	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
-	entries := callersFirst(unit.Entries)
-	e.exploreAll(entries, isFirst, e.budget*3/4)
-	e.exploreAll(entries, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) }, max(e.budget, e.spent+e.budget/4))
 	result := &Result{Calls: e.calls(unit.Package), Checked: e.monitor.Checked()}
 	result.Findings, result.Hidden, result.Keys = e.monitor.Ledger.Findings(unit.Package)
 	for _, l := range e.Limits {
@@ -88,6 +81,21 @@ func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[
 		}
 	}
 	return result
+}
+
+// explorePart explores the entries of a package's code, or those of its tests, on a budget of their own.
+func (e *explorer) explorePart(entries []*lower.Entry) {
+	size := 0
+	e.spent, e.budget = 0, librarySteps
+	for _, entry := range entries {
+		if size += entry.Size; entry.Whole {
+			e.budget = programSteps
+		}
+	}
+	e.budget = max(e.budget, stepsPerInstr*size)
+	isFirst := func(entry *lower.Entry) bool { return entry.Whole || entry.Root && entry.Receiver == "" }
+	e.exploreAll(entries, isFirst, e.budget*3/4)
+	e.exploreAll(entries, func(entry *lower.Entry) bool { return !isFirst(entry) && e.unreached(entry) }, max(e.budget, e.spent+e.budget/4))
 }
 
 // unreached reports whether no run so far says how the function is used.
@@ -112,7 +120,7 @@ func (e *explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) boo
 			if entry.Whole {
 				share = max(share, (total-e.spent)/2)
 			}
-			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}, suspect: map[uint64]bool{}}
+			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}, suspect: map[uint64]bool{}, fruitful: map[uint64]bool{}}
 			faults := e.monitor.Ledger.Len()
 			e.monitor.Explored(entry.Func, x.explore(e.spent+share))
 			if fn := entry.Func; entry.Plain && !x.wrote {

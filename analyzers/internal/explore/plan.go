@@ -74,6 +74,9 @@ func (x *exploration) price(c candidate) int {
 		if (rescaled || c.parent.Size > finding.LikelySize && x.needs != 0) && x.longest > stepsPerRank {
 			return unlikely
 		}
+		if x.usual[c.parent.Size] > costlyRun {
+			return promising
+		}
 		if c.parent.Size > usualSizes[0] && x.longest > stepsPerRank {
 			return 2
 		}
@@ -81,6 +84,11 @@ func (x *exploration) price(c candidate) int {
 	}
 	if x.opens[c.Key] && len(c.parent.Choices) == 0 && c.parent.Scale == plan.Small || x.suspect[c.Site] && x.tried[c.sized()] == 0 && c.parent.Size <= finding.LikelySize {
 		return 0
+	}
+	// Those calls deserve a grid of ranks and unequal shares as much as the others.
+	if p := c.parent; x.fruitful[c.Key+uint64(c.Choice)] && len(p.Choices) == 0 && x.tried[c.setup()] == 0 &&
+		(p.Scale == plan.Small && p.Size == finding.LikelySize || p.Scale == plan.Uneven && p.Size == usualSizes[0]) {
+		return 1
 	}
 	tries := x.tried[c.Site]
 	price := 2*x.tried[c.setup()] + min(tries, 2)

@@ -21,6 +21,8 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	q, cond := t.pose(block, t.OwnPart(t.ownFailure(cond)))
 	if is, answer := t.testsPeer(cond); is && !q.Assumed {
 		q.Prefer, q.ofPeer = answer, true
+	} else if is, answer := t.testsOwner(cond); is && !q.Assumed && !q.Loop {
+		q.Prefer = answer
 	}
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
@@ -187,7 +189,7 @@ func (t *Thread) endsJob(block int32) bool {
 func (t *Thread) tripsToGuess(l *loopState) int {
 	shared := t.sharedLoop(l)
 	if l.Trips > 0 && l.Trips > shared.asked && shared.enough == 0 && t.cost(l, 0) > t.allowance() {
-		shared.enough = max(l.Trips, 2*int(value.Bool(t.Parted).N)) // to leave early shows only if others go on
+		shared.enough = max(l.Trips, 2*int(value.Bool(t.partedAt > 0 || t.Parted && len(t.Choices) > 1).N)) // to leave early shows only if others go on
 	}
 	shared.asked = max(shared.asked, l.Trips)
 	return cmp.Or(shared.enough, GuessedTrips-min(1, len(t.Frame.loops)-1))

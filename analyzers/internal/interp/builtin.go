@@ -86,6 +86,9 @@ func (t *Thread) LengthOf(v value.Value) value.Value {
 	case *value.Ref:
 		return MapLength(p.Obj.Val)
 	case *channel:
+		if p.signals {
+			return t.Differing("whether a signal has come yet").With(value.Natural)
+		}
 		return t.Differing("how full a channel is").With(value.Natural | value.Murky)
 	case *value.Slice:
 		return p.Length

@@ -16,6 +16,7 @@ type channel struct {
 	queue     []*message
 	closed    bool
 	shared    bool // with code that replay can't see
+	signals   bool // come through it
 	receivers int  // that are waiting
 	knows     Knowledge
 }
@@ -177,3 +178,10 @@ func (t *Thread) close(v value.Value) {
 
 // OwnClock is the origin of times and of timers.
 const OwnClock = "each rank's own clock"
+
+// Notify has signals come through a channel. They order none of the process's own goroutines.
+func Notify(v value.Value) {
+	if ch, ok := v.P.(*channel); ok {
+		ch.shared, ch.signals = true, true
+	}
+}

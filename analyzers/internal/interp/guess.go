@@ -60,10 +60,13 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	guessed := f.Ranks != 0
 	if !known {
 		answer := t.guess(cond, q)
+		if !t.learn(cond, answer) {
+			if answer = !answer; q.Assumed || !t.learn(cond, answer) {
+				t.Aborted = true
+				t.EndRun()
+			}
+		}
 		holds = answer != c.Negated
-		f.Learn(c, holds)
-		t.BoundOperands(c.About, f)
-		t.reconcile(cond, answer, f)
 		guessed, f.Site = !q.Assumed || answer != q.Prefer, t.Frame.Site()
 	} else if (holds != c.Negated) == q.Prefer {
 		t.Promote(cond.Hash(), q.leadsTo)
@@ -120,6 +123,9 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	turnsOn := c.About.Is(value.Input) && c.N == 0 && !c.IsLess && !q.Loop && !q.Assumed && answer == c.Negated
 	if turnsOn {
 		t.HasDefaults, answer = true, answer != t.Bare
+	}
+	if h := t.parting; h != nil && h.Site == t.Frame.Site() && h.Fact == t.FactAbout(c.About) && h.Fact.Ranks == 1<<t.ID && !q.Loop && !q.Assumed {
+		return h.Holds != c.Negated // a later trip may be the first on which it matters
 	}
 	alike := cond.Is(value.Murky) || cond.IsTeams() // it may be the same on all processes
 	if alike || cond.Why != nil && !q.Assumed {

@@ -56,3 +56,20 @@ func (t *Thread) notePeerTest(block *code.Block) {
 func (r *Run) peersMayDisagree() bool {
 	return (r.sparse || r.Parted) && slices.ContainsFunc(r.peerGuesses, func(f *belief.Fact) bool { return bits.OnesCount64(f.Ranks) == 1 })
 }
+
+// FirstOwner is the process that a first run takes to own an item. The one before it often has a role of its own.
+const FirstOwner = 1
+
+// testsOwner reports whether cond asks if this process is the one that all have worked out alike, such as the
+// owner of a point from the input. If so, it also returns the answer of a first run, in which some process is.
+func (t *Thread) testsOwner(cond value.Value) (is, answer bool) {
+	if e := cond.Expr(token.NOT); e != nil {
+		is, answer = t.testsOwner(e.X)
+		return is, !answer
+	}
+	e := cond.Expr(token.EQL)
+	if e == nil || !t.Whole || e.X.Why != nil || e.X.Is(value.Murky) || e.Y.Kind != value.KindInt || e.Y.Why == nil || !e.Y.Is(value.FromRank) {
+		return false, false
+	}
+	return true, e.Y.N == FirstOwner || !t.Possible(value.Equal(e.X, value.Int(FirstOwner)))
+}

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -44,21 +45,24 @@ type ruling struct {
 	answer bool
 }
 
-// reconcile ends the path if a guess that pins an unknown down contradicts an earlier one.
-func (t *Thread) reconcile(cond value.Value, answer bool, f *belief.Fact) {
+// learn takes cond to have an answer, unless that pins an unknown down and so contradicts an earlier guess.
+func (t *Thread) learn(cond value.Value, answer bool) (possible bool) {
 	const maxRulings = 64
+	c := belief.ClaimOf(cond)
+	f := t.FactAbout(c.About)
+	before := *f
+	if f.Learn(c, answer != c.Negated); f.Low == f.High && slices.ContainsFunc(t.rulings, func(r ruling) bool {
+		v := t.simplify(r.cond, false)
+		return v.Kind == value.KindInt && (v.N != 0) != r.answer
+	}) {
+		*f = before
+		return false
+	}
+	t.BoundOperands(c.About, f)
 	if e, ok := cond.P.(*value.Expr); ok && (e.X.IsConstant() == e.Y.IsConstant() || e.X.P != nil) && len(t.rulings) < maxRulings {
 		t.rulings = append(t.rulings, ruling{cond, answer})
 	}
-	if f.Low != f.High {
-		return
-	}
-	for _, r := range t.rulings {
-		if v := t.simplify(r.cond, false); v.Kind == value.KindInt && (v.N != 0) != r.answer {
-			t.Aborted = true
-			t.EndRun()
-		}
-	}
+	return true
 }
 
 // Number returns as much of an integer as the run knows, or can guess from a choice.

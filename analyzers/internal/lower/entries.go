@@ -18,9 +18,11 @@ type Entry struct {
 	Whole bool
 	// Main is set on the main function of a program.
 	Main bool
+	// InTest is set if the function is in a test file.
+	InTest bool
 	// Exported is set if other packages can call the function.
 	Exported bool
-	// Root is set if nothing in the package refers to the function.
+	// Root is set if nothing in the package, its tests aside, refers to the function.
 	Root bool
 	// Plain is set if the function takes only communicators, numbers and strings, and returns at most an error.
 	Plain bool
@@ -68,7 +70,8 @@ func (l *lowerer) entries() []*Entry {
 		if fn == nil || fn.Wraps != nil || !l.talks[src] || src.Synthetic != "" {
 			continue
 		}
-		e := &Entry{Func: fn, Whole: l.isWhole(src), Root: users[src] == nil}
+		e := &Entry{Func: fn, Whole: l.isWhole(src), InTest: l.inTest(src)}
+		e.Root = !slices.ContainsFunc(users[src], func(user *ir.Function) bool { return l.inTest(user) == e.InTest })
 		e.Plain = isPlain(src.Signature) && src.FreeVars == nil
 		e.Main = e.Whole && src.Name() == "main"
 		e.Exported = src.Object() != nil && src.Object().Exported() && l.pass.Pkg.Name() != "main"
@@ -94,6 +97,10 @@ func (l *lowerer) entries() []*Entry {
 	return entries
 }
 
+func (l *lowerer) inTest(fn *ir.Function) bool {
+	return strings.HasSuffix(l.pass.Fset.Position(fn.Pos()).Filename, "_test.go")
+}
+
 func (l *lowerer) isWhole(fn *ir.Function) bool {
 	if fn.Parent() != nil || fn.Signature.Recv() != nil {
 		return false
@@ -101,7 +108,7 @@ func (l *lowerer) isWhole(fn *ir.Function) bool {
 	if fn.Name() == "main" {
 		return l.pass.Pkg.Name() == "main"
 	}
-	if len(fn.Params) != 1 || !strings.HasSuffix(l.pass.Fset.Position(fn.Pos()).Filename, "_test.go") {
+	if len(fn.Params) != 1 || !l.inTest(fn) {
 		return false
 	}
 	param := namedOf(fn.Params[0].Type())
@@ -120,7 +127,7 @@ func (l *lowerer) constructors() map[*types.Named]*code.Func {
 		}
 		made := namedOf(results.At(0).Type())
 		takesComm := slices.ContainsFunc(fn.Params, func(p *ir.Parameter) bool { return fromRuntime(p.Type()) })
-		if made != nil && takesComm && found[made.Origin()] == nil {
+		if made != nil && takesComm && !l.inTest(fn) && found[made.Origin()] == nil {
 			found[made.Origin()] = l.lowered[fn]
 		}
 	}

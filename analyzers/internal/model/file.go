@@ -78,9 +78,10 @@ func (t Thread) fileResult(e *Entry) value.Value {
 		}
 		return file
 	case calls.ReadOrdered, calls.ReadBlock:
-		if e.round != nil && !slices.ContainsFunc(e.round.entries, func(other *Entry) bool { return other != e && !other.Recv.Length.IsZero() }) {
-			header := t.Differing("what only this rank has read from a file")
-			t.write(e.Recv, Data{header, e.Recv.Length, e.Recv.per}, func(v value.Value) value.Value { return v })
+		alone := e.round != nil && !slices.ContainsFunc(e.round.entries, func(other *Entry) bool { return other != e && !other.Recv.Length.IsZero() })
+		if alone || e.Recv.Length.Is(value.FromRank) && e.Recv.Length.Is(value.Settings) { // a header, or a share of the problem
+			own := t.Differing("what only this rank has read from a file")
+			t.write(e.Recv, Data{own, e.Recv.Length, e.Recv.per}, func(v value.Value) value.Value { return v })
 			break
 		}
 		t.spoil(e.Recv) // the ranks read different parts, but those may well hold the same

@@ -46,8 +46,9 @@ type Job struct {
 	Doubtful    []finding.Fault
 	topics      map[*code.Func][]topic // of the messages of each function and its callees
 	ways        map[receiveWay]bool
-	checked     map[uint64]bool // whether it has checked a call each time, by its stack
-	unmeasured  map[uint64]bool // the collectives whose length it has not known, by their stack
+	checked     map[uint64]bool        // whether it has checked a call each time, by its stack
+	unmeasured  map[uint64]bool        // the collectives whose length it has not known, by their stack
+	winners     map[uint64]value.Value // the highest rank that a result of MinLoc or MaxLoc may be
 	held        []provisional
 	unsettled   bool // some call has not been checked, or has not been matched
 	adrift      bool // replay has let go of a message that nothing had matched
@@ -85,7 +86,7 @@ type Thread struct {
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
 	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}, unmeasured: map[uint64]bool{}, topics: map[*code.Func][]topic{},
-		ways: map[receiveWay]bool{}, stirred: map[*Group]bool{}, windows: map[*Member]*Window{}}
+		winners: map[uint64]value.Value{}, ways: map[receiveWay]bool{}, stirred: map[*Group]bool{}, windows: map[*Member]*Window{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})
 	}

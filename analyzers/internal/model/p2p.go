@@ -17,6 +17,7 @@ type envelope struct {
 	Peer, Tag value.Value
 	data      Data
 	Partner   *Request // the send that a receive or a probe has met
+	Literal   bool     // the source has its tag as a constant
 	clock     Clock    // of a send
 	expects   bool     // the code takes the call's error apart
 }
@@ -92,10 +93,10 @@ func (t Thread) newTransfer(o *Operation, sending bool) *Request {
 	b := o.Recv
 	if sending {
 		q.Peer, q.Tag = t.checkRank(o, calls.Dest), t.checkTag(o, calls.SendTag)
-		b, q.Send, t.sent = o.Send, o.Send, true
+		b, q.Send, t.sent, q.Literal = o.Send, o.Send, true, t.isLiteral(o, calls.SendTag)
 	} else {
 		q.Peer, q.Tag = t.checkRank(o, calls.Source), t.checkTag(o, calls.RecvTag)
-		q.Recv, t.asked = o.Recv, true
+		q.Recv, t.asked, q.Literal = o.Recv, true, t.isLiteral(o, calls.RecvTag)
 		if o.Call.AnyField() {
 			q.Tag = value.Int(calls.AnyTag)
 		}
@@ -316,4 +317,23 @@ func (t Thread) probe(o *Operation, q *Request) value.Value {
 		return value.Tuple(q.status, value.Bool(found).Because(&value.Origin{What: "whether a message has come yet", At: o.At}))
 	}
 	return value.Tuple(q.status)
+}
+
+// pickPeer guesses a peer that all ranks can work out alike, such as the owner of a point from the input.
+func (t Thread) pickPeer(v value.Value, on *Comm) value.Value {
+	if v.Kind != value.KindUnknown || v.Why != nil || v.Is(value.Murky) {
+		return v
+	}
+	for k := range on.Members {
+		if i := (interp.FirstOwner + k) % len(on.Members); i != on.Index && t.Decide(value.Equal(v, value.Int(int64(i))), interp.Question{Prefer: true, Final: true}) {
+			return value.Int(int64(i)).From(v)
+		}
+	}
+	return v
+}
+
+// isLiteral reports whether the call has a constant in a role, or has no such argument.
+func (t Thread) isLiteral(o *Operation, role calls.Role) bool {
+	in, i := t.Frame.Instr(), int(o.Call.Args[role])
+	return i <= 0 || in != nil && len(in.Args) == len(o.Args)+1 && in.Args[i+1] < 0
 }

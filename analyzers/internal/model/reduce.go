@@ -36,7 +36,9 @@ func (t Thread) reduce(e *Entry, entries []*Entry) Data {
 			}
 		}
 	}
-	d.Elems = t.combine(name, operands, e.id())
+	if d.Elems = t.combine(name, operands, e.id()); name == "MinLoc" || name == "MaxLoc" {
+		t.noteContest(d.Elems.Part(0).Part(1), operands)
+	}
 	return d
 }
 
@@ -133,4 +135,15 @@ func isBit(v value.Value) bool {
 		return isBit(e.Y) && isBit(e.Z)
 	}
 	return v.Kind == value.KindInt && (v.N == 0 || v.N == 1)
+}
+
+// noteContest notes the highest rank that MinLoc or MaxLoc may give: one whose own data no lower rank has too.
+func (j *Job) noteContest(winner value.Value, operands []value.Value) {
+	for i, loc := range operands {
+		bid, rank := loc.Part(0).Part(0), loc.Part(0).Part(1)
+		ties := slices.ContainsFunc(operands[:i], func(v value.Value) bool { return value.Same(v.Part(0).Part(0), bid) })
+		if winner.Kind == value.KindUnknown && rank.Kind == value.KindInt && bid.Kind == value.KindUnknown && bid.Why != nil && !ties {
+			j.winners[winner.Hash()] = rank
+		}
+	}
 }

@@ -62,6 +62,7 @@ type Refusal struct {
 	Value     value.Value
 	Got, Want int64
 	End       *Event
+	Winner    bool // the value is a rank that MinLoc or MaxLoc has picked, on a larger communicator
 	Other     *Operation
 	Earlier   *Request
 }
@@ -94,6 +95,11 @@ func (t Thread) ReportRefusal(r Refusal, f finding.Fault, plain bool) {
 func (t Thread) checkRank(o *Operation, role calls.Role) value.Value {
 	v := t.Number(o.Arg(role))
 	size := int64(len(o.Comm.Members))
+	if highest := t.winners[v.Hash()]; highest.N >= size && !o.Comm.opaque() && t.FactAbout(v).Ranks == 0 {
+		t.refuse(Refusal{Operation: o, Reason: BadRank, Role: role, Value: highest, Winner: true})
+	} else if role != calls.Root && t.Whole {
+		v = t.pickPeer(v, o.Comm)
+	}
 	switch {
 	case v.Kind != value.KindInt, v.N == calls.ProcNull && role != calls.Root, v.N == calls.AnySource && role == calls.Source:
 	case v.N >= 0 && (v.N < size || o.Comm.opaque()):

@@ -50,15 +50,30 @@ func (c *Course) offerValue(s *Setting, v value.Value, o Option) {
 	}
 }
 
+// offerParting is offerValue for a value under which processes may go different ways.
+func (c *Course) offerParting(s *Setting, n int64, odd bool) {
+	c.offerValue(s, value.Int(n), Option{Parts: true, Odd: odd})
+	if i := slices.IndexFunc(c.Options, func(o Option) bool { return o.Key == s.Key && o.Choice == n }); i >= 0 {
+		c.Options[i].Parts = true // a test of its range may have offered that already
+	}
+}
+
 // HintThreshold offers the least value for a setting that a process's own count is compared with.
 func (c *Course) HintThreshold(limit value.Value) {
 	for _, s := range c.Settings {
-		if !s.is(limit) {
-			continue
+		if s.is(limit) {
+			c.offerParting(s, 1, true)
 		}
-		c.offerValue(s, value.Int(1), Option{Parts: true, Odd: true})
-		if i := slices.IndexFunc(c.Options, func(o Option) bool { return o.Key == s.Key && o.Choice == 1 }); i >= 0 {
-			c.Options[i].Parts = true // a test of its range may have offered that already
+	}
+}
+
+// HintUnshared offers a small and a large value for each setting that only one process has.
+// Those in between may do just what the others' default does.
+func (c *Course) HintUnshared() {
+	for _, s := range c.Settings {
+		if s.Chosen && c.IsUnshared(s) {
+			c.offerParting(s, 1, true)
+			c.offerParting(s, 16, true)
 		}
 	}
 }

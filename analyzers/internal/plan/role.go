@@ -74,7 +74,7 @@ func (c *Course) scaled(key uint64) int64 {
 	case role == Period && c.Scale != Roomy && c.Scale != Uneven && (c.Lean || size > 2): // else the loop has trips of both kinds
 		return 1
 	case role == Exponent:
-		return 3 + value.Bool(c.Scale == Roomy || size > 4).N
+		return 3 - value.Bool(c.Lean).N + value.Bool(c.Scale == Roomy || size > 4).N
 	case role == list:
 		return 2 + value.Bool(c.Scale == Uneven).N
 	case role == Count && c.Scale != Roomy:
@@ -140,7 +140,9 @@ const maxLists = 8
 func (c *Course) UseAsColor(v value.Value) {
 	for _, s := range c.Settings {
 		if v.Marks&value.Settings == s.Val.Marks&value.Settings && v.Is(value.FromRank) {
-			c.Assign(s.Val, TeamSize)
+			if c.Assign(s.Val, TeamSize); !s.Chosen && s.Val.Kind == value.KindInt && s.Val.N < 2 {
+				c.offerParting(s, 2, false)
+			}
 		}
 	}
 }

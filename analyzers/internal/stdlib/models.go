@@ -101,9 +101,8 @@ func otherModel(name string) interp.Model {
 		}
 	case "os/signal.Notify":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			// Signals come from outside, and so order none of the rank's own goroutines.
-			defer func(was bool) { t.Unsynced = was }(t.Unsynced)
-			return t.CallOpaque(c, c.Args, value.SaltPart)
+			interp.Notify(t.Settle(c.Args[0]))
+			return value.Value{}
 		}
 	case "syscall.Munmap", "golang.org/x/sys/unix.Munmap":
 		return releaseModel("unmapped")

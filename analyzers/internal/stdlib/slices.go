@@ -34,7 +34,12 @@ func sliceModel(name string) interp.Model {
 			return all
 		})
 	case "slices.Contains", "slices.Index", "slices.ContainsFunc", "slices.IndexFunc":
-		return listed(search)
+		return func(t *interp.Thread, c *interp.Invocation) value.Value {
+			if found, ok := searchOwn(t, c); ok {
+				return found
+			}
+			return listed(search)(t, c)
+		}
 	case "slices.Max", "slices.Min":
 		return listed(func(t *interp.Thread, c *interp.Invocation, elems []value.Value) (v value.Value) {
 			for i, e := range elems {
@@ -88,6 +93,17 @@ func repeatSlice(t *interp.Thread, c *interp.Invocation) value.Value {
 		content = value.UniformArray(t.Content(s).Part(0))
 	}
 	return t.NewSlice(t.Frame.Moment(), content, n, n).Value()
+}
+
+// searchOwn is a search of a process's own unknown data by a function.
+func searchOwn(t *interp.Thread, c *interp.Invocation) (value.Value, bool) {
+	s := t.Slice(c.Args[0])
+	if !strings.HasSuffix(c.Short, "Func") || t.HoldsRefs(s) || t.Content(s).Part(0).Kind != value.KindUnknown {
+		return value.Value{}, false
+	}
+	readAll(t, c.Args[0])
+	passes := t.Callback(c.Args[1], string(code.ResultBool), t.AnyElement(t.Content(s)))
+	return value.Derive(value.SaltFound, passes, s.Length).With(value.Summary), passes.Kind == value.KindUnknown && passes.IsOwn()
 }
 
 func search(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
