@@ -1,0 +1,30 @@
+// Only rank 0 learns how deep the hierarchy of communicators is.
+//
+//corpus:env COARSEST=16
+package main
+
+import (
+	"os"
+	"strconv"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+func main() { mpi.Main(run) }
+
+func run(c *mpi.Comm) error {
+	coarsest := 4
+	if c.Rank() == 0 {
+		if n, err := strconv.Atoi(os.Getenv("COARSEST")); err == nil && n >= 1 {
+			coarsest = n
+		}
+	}
+	for side := 16; side > coarsest; side /= 3 { // BUG: collective
+		level, err := c.Dup() // BUG: collective
+		if err != nil {
+			return err
+		}
+		defer level.Free()
+	}
+	return nil
+}
