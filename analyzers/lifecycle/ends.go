@@ -138,8 +138,11 @@ func (c *check) Accessed(t model.Thread, r value.Region, _ interp.Use) {
 }
 
 func (c *check) Quitting(t model.Thread, e *model.Env) {
+	leadsHere := func(h *interp.Hunch) bool {
+		return h.Murky && (t.FollowsGuess() || !t.HasPassed(h) || h.At.Func.Pkg == e.At.Func.Pkg)
+	}
 	// To give up after an error is to fail the job, and the runtime says so.
-	if t.Handled || t.Blind || !t.Whole || slices.ContainsFunc(t.Hunches, func(h *interp.Hunch) bool { return h.Murky }) {
+	if t.Handled || t.Blind || !t.Whole || slices.ContainsFunc(t.Hunches, leadsHere) {
 		return
 	}
 	f := finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: "a rank can end after Init without calling Finalize, " +

@@ -28,6 +28,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if cond.Kind == value.KindInt {
 		return cond.N != 0
 	}
+	if answer, known := t.implied(cond); known {
+		q.Prefer = answer
+	}
 	if e := cond.Expr(token.NOT); e != nil {
 		q.Prefer = !q.Prefer
 		return !t.Decide(e.X, q)

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -60,6 +61,40 @@ func (g *guard) below(ancestor *guard) value.Value {
 		}
 	}
 	return cond
+}
+
+// implied returns the answer to cond that the conditions of the thread's path settle, if they do.
+func (t *Thread) implied(cond value.Value) (answer, known bool) {
+	for _, g := range t.guards {
+		for ; g != nil; g = g.parent {
+			if answer, known = implies(g.cond, true, cond); known {
+				return answer, true
+			}
+		}
+	}
+	return false, false
+}
+
+// implies returns what follows for cond if another condition has the truth is.
+func implies(other value.Value, is bool, cond value.Value) (answer, known bool) {
+	if value.Same(other, cond) {
+		return is, true
+	}
+	if e := other.Expr(token.NOT); e != nil {
+		return implies(e.X, !is, cond)
+	}
+	e, wrong := other.Expr(token.IF), value.Bool(!is)
+	if e == nil || !value.Same(e.Y, wrong) && !value.Same(e.Z, wrong) {
+		return false, false
+	}
+	holds, arm := value.Same(e.Z, wrong), e.Z
+	if holds {
+		arm = e.Y
+	}
+	if answer, known = implies(e.X, holds, cond); known {
+		return answer, true
+	}
+	return implies(arm, is, cond)
 }
 
 // unite returns the guard of two paths together, and a condition that holds on the first alone.
@@ -161,7 +196,8 @@ func (s *speculation) run() jump {
 // follow runs a path until it forks, ends, or must wait for another.
 func (s *speculation) follow(p *path) {
 	t, f := s.t, s.t.Frame
-	defer func(was bool) { t.UnderIf = was }(t.UnderIf)
+	defer func(was bool) { t.UnderIf, t.guards = was, t.guards[:len(t.guards)-1] }(t.UnderIf)
+	t.guards = append(t.guards, p.guard)
 	t.UnderIf = t.UnderIf || p.guard != nil && p.guard.byIf
 	for j := p.jump; ; {
 		if j.back {

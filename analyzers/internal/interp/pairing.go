@@ -134,3 +134,6 @@ func (r *Run) GuessedOwnWay(call *code.Place) bool {
 		})
 	})
 }
+
+// FollowsGuess reports whether a branch has followed from a doubtful guess since the processes were last in step.
+func (r *Run) FollowsGuess() bool { return r.followed != nil }

@@ -73,7 +73,7 @@ type Rank struct {
 	// FreedUnknown says that it has freed an exchange which may be any that replay has lost.
 	FreedUnknown bool
 	selves       uint64    // communicators from Self
-	Talked       bool      // it has sent or received
+	Talked       bool      // it has sent or received, other than as a client of itself
 	files        []*Member // that it has opened
 }
 

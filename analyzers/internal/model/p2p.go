@@ -37,7 +37,6 @@ func (q *Request) Number() value.Value {
 }
 
 func (t Thread) pointToPoint(o *Operation) value.Value {
-	t.Talked = true
 	t.checkOpen(o)
 	var reqs []*Request
 	if o.Call.Has(calls.Source) {
@@ -56,6 +55,7 @@ func (t Thread) pointToPoint(o *Operation) value.Value {
 		o.Comm.loosen("an earlier call on its communicator is refused")
 	}
 	for _, q := range reqs {
+		t.Talked = t.Talked || !value.Same(q.Peer, value.Int(int64(o.Comm.Index))) || q.Peer.Is(value.FromRank)
 		t.account(o.At, q.unpaired())
 		t.noteTopic(q)
 		for _, watcher := range t.observers {

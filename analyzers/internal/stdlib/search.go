@@ -26,7 +26,7 @@ func searchModel(name string) interp.Model {
 	case "slices.CompactFunc":
 		return listed(compactFunc)
 	case "slices.Compact":
-		return listed(compact)
+		return compact
 	case "slices.Equal":
 		return listed(func(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
 			others, known := t.Elements(c.Args[1])
@@ -81,11 +81,15 @@ func binarySearch(t *interp.Thread, c *interp.Invocation, elems []value.Value) v
 	return c.Shape(func(_ byte, i int) value.Value { return [...]value.Value{at, found}[i] })
 }
 
-func compact(t *interp.Thread, c *interp.Invocation, elems []value.Value) value.Value {
-	if !allConstant(elems) {
+func compact(t *interp.Thread, c *interp.Invocation) value.Value {
+	s := t.Slice(c.Args[0])
+	elems, known := t.Elements(c.Args[0])
+	switch {
+	case t.HoldsRefs(s):
 		return callStandard(t, c)
-	}
-	if len(elems) == 0 {
+	case !known || !allConstant(elems):
+		return thinOut(t, s, t.Digest(0, s.Value()))
+	case len(elems) == 0:
 		return c.Args[0]
 	}
 	return rewrite(t, c.Args[0], slices.CompactFunc(elems, value.Same))
