@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/mpivet/mpivet/internal/testenv"
+	_ "github.com/mpivet/mpivet/runtime/native" // analysistest works offline, so go test must fetch what the fixture imports
 )
 
 func TestHandles(t *testing.T) {

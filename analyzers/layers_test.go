@@ -37,6 +37,7 @@ func TestLayers(t *testing.T) {
 		"finding": "ident code",
 		"stdlib":  "ident code value memory interp calls",
 		"model":   "ident code value belief memory plan interp calls finding",
+		"census":  "ident code value calls model",
 	} {
 		for _, path := range imports(t, filepath.Join("internal", pkg)) {
 			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {

@@ -21,6 +21,10 @@ taken out of order, and messages that cross a collective. It also reports a
 message that is too long for its buffer, and a size and its payload that are both
 taken from AnySource. The finding says which rank waits where for whom.
 
+Where peers come from data, it still reports a tag that only one side uses, a
+blocking send to the sender itself, a step with several neighbours that one rank
+skips, and a receive buffer that is sized by the rank's own count.
+
 A run of an exchange waits until each of its peers has started it, so one that only
 some ranks start is reported. So is a transfer that has no partner in any plan.
 
