@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mpivet/mpivet/runtime/internal/coll"
 )
@@ -30,7 +31,10 @@ type RankError struct {
 	Message string
 }
 
-func (e *RankError) Error() string { return fmt.Sprintf("rank %d: %s", e.Rank, e.Message) }
+func (e *RankError) Error() string {
+	rank := fmt.Sprintf("rank %d: ", e.Rank)
+	return rank + strings.TrimPrefix(e.Message, rank) // the error of a call names its rank already
+}
 
 // Agree lets all ranks leave together when one fails. It is collective, and returns nil if every
 // rank passed nil. Otherwise all ranks, the failing ones too, get an equal [*RankError] for the

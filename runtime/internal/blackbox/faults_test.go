@@ -297,6 +297,19 @@ func TestDeadlockThroughAnotherRanksChannel(t *testing.T) {
 	})
 }
 
+func TestDeadlockLeavesOutPollingThatIsOver(t *testing.T) {
+	hasty(t, func(t *testing.T, config inprocess.Config) {
+		out := config.Run(2, func(c *mpi.Comm) error {
+			for range 3 {
+				c.Iprobe(mpi.AnySource, 1)
+			}
+			return recvFromNext(c)
+		})
+		matches(t, out.Deadlock, "ranks 0-1: Recv")
+		equal(t, strings.Count(out.Deadlock, "Iprobe"), 0, "mentions of the loop")
+	})
+}
+
 func TestStrictModeExposesBuffering(t *testing.T) {
 	hasty(t, func(t *testing.T, config inprocess.Config) {
 		for name, first := range map[string]func(c *mpi.Comm) error{

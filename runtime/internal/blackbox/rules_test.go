@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -390,5 +391,6 @@ func TestAgree(t *testing.T) {
 		err := c.Agree(local)
 		equal[error](t, err, &mpi.RankError{Rank: 1, Message: "trouble 1"}, "Agree")
 		equal(t, errors.Unwrap(err), nil, "what it wraps")
+		equal(t, strings.Count(c.Agree(c.Send(1, c.Size(), 0)).Error(), "rank 0: "), 1, "mentions of the rank whose call failed")
 	})
 }

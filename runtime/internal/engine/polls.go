@@ -60,7 +60,9 @@ func (e *Engine) endLoop(op *Op) {
 // polling returns a wait for each call whose loops are expected to go on.
 func (e *Engine) polling() (waits []Wait) {
 	for _, l := range e.loops {
-		if l.last == l.first || now()-l.last > 2*l.gap+time.Second {
+		// A call that has blocked since is likely to be that goroutine's next. If not, it soon polls again.
+		blockedSince := slices.ContainsFunc(e.parked, func(w *waiter) bool { return w.since > l.last })
+		if l.last == l.first || now()-l.last > 2*l.gap+time.Second || blockedSince {
 			continue
 		}
 		i := slices.IndexFunc(waits, func(w Wait) bool { return w.Call == l.call })
