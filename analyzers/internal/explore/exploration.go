@@ -187,7 +187,9 @@ func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 	}
 	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
 	r.Tracing, j = tracing, x.monitor.NewJob(r)
-	j.Play()
+	if j.Play(); len(j.Doubtful) == 0 && j.Mismatch == nil {
+		r.HeedComplaint()
+	}
 	x.spent, x.longest = x.spent+r.Steps, max(x.longest, r.Steps)
 	x.chosen = x.chosen || r.Chosen()
 	for _, size := range r.Sizes {

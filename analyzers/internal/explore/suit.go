@@ -27,7 +27,7 @@ func (x *exploration) suit(p *plan.Plan) *model.Job {
 		if o == nil || len(o.Settings) == 0 {
 			break
 		}
-		next, answered := x.answer(p, o)
+		next, answered := x.answer(p, o, len(j.Replay.Settings))
 		if !answered {
 			break
 		}
@@ -37,8 +37,8 @@ func (x *exploration) suit(p *plan.Plan) *model.Job {
 }
 
 // answer looks for values with which a run gets past an objection, and puts them in the plan.
-// If it finds none, it leaves the settings as they are written.
-func (x *exploration) answer(p *plan.Plan, o *plan.Objection) (j *model.Job, answered bool) {
+// If it finds none, it leaves the settings as they are written. The run had come to that many settings.
+func (x *exploration) answer(p *plan.Plan, o *plan.Objection, reached int) (j *model.Job, answered bool) {
 	involved := slices.DeleteFunc(slices.Clone(o.Settings), func(s *plan.Setting) bool {
 		_, deliberate := p.Choices[s.Key]
 		return deliberate
@@ -56,7 +56,8 @@ func (x *exploration) answer(p *plan.Plan, o *plan.Objection) (j *model.Job, ans
 		}
 		j = x.run(q)
 		next := j.Replay.Objection
-		if answered = next == nil || next.Site != o.Site && !x.raised[next.Site]; answered {
+		failsSooner := len(j.Replay.Settings) < reached && unset(q) == unset(*p)
+		if answered = next == nil || next.Site != o.Site && !x.raised[next.Site] && !failsSooner; answered {
 			*p = q
 		}
 		return answered

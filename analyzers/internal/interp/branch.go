@@ -35,7 +35,9 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	q.Prefer, t.boundBy = q.Prefer != (t.contrary[f.Site()] && !q.Loop), 0
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
-	q.leadsTo = f.goal(other)
+	if q.leadsTo = f.goal(other); q.Assumed {
+		q.answers = t.solve(cond, q.Prefer)
+	}
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
 	if q.Loop && l != nil && !l.Contains(other) && block.Succs[succ].To == other {
 		t.noteEarlyExit(l)

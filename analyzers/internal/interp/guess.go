@@ -14,13 +14,14 @@ type Question struct {
 	Assumed  bool // the other answer fails the job, or is an error
 	Final    bool // the other answer is not worth a run
 	Loop     bool
-	survived bool      // the other answer is an error from which the process goes on
-	onValue  bool      // it is about which case of a merged value holds
-	ofPeer   bool      // it asks whether the process has anything to do with another
-	guard    bool      // the answer that is not preferred returns at once
-	sort     uint64    // tells apart the questions of one instruction
-	leadsTo  plan.Goal // under the other answer
-	agreed   bool      // a collective gave all ranks the condition
+	survived bool            // the other answer is an error from which the process goes on
+	onValue  bool            // it is about which case of a merged value holds
+	ofPeer   bool            // it asks whether the process has anything to do with another
+	guard    bool            // the answer that is not preferred returns at once
+	sort     uint64          // tells apart the questions of one instruction
+	leadsTo  plan.Goal       // under the other answer
+	agreed   bool            // a collective gave all ranks the condition
+	answers  map[uint64]bool // to prefer for parts of the condition
 }
 
 // Decide returns the truth of cond in this run, and guesses it if need be.
@@ -50,6 +51,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 			q.Prefer = other.N == 0 // the run is for the other answer
 		}
 		return t.Decide(arm, q)
+	}
+	if answer, solved := q.answers[cond.Hash()]; solved {
+		q.Prefer = answer
 	}
 	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
 		return t.Decide(simpler, q)

@@ -43,7 +43,7 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 		return
 	}
 	for _, sides := range [...][2]value.Value{{x, y}, {y, x}} {
-		if t.isSize(sides[0]) && sides[1].Is(value.Settings) && sides[1].N > sides[0].N {
+		if t.isSize(sides[0]) && sides[1].Is(value.Settings) && sides[1].N > sides[0].N && !t.passesBound(in, x, y) {
 			t.NoteGrid(sides[1])
 		}
 	}
@@ -123,6 +123,12 @@ func (t *Thread) otherWay(in *code.Instr, x, y value.Value) plan.Goal {
 	}
 	to := block.Succs[value.Binary(in.Tok, in.Num, x, y).N].To
 	return f.Func.goal(to, min(to+1, int32(len(f.Func.Blocks)-1)))
+}
+
+// passesBound reports whether a comparison of constants is one of order, and spares the job a failure.
+func (t *Thread) passesBound(in *code.Instr, x, y value.Value) bool {
+	other := t.otherWay(in, x, y)
+	return in.Tok != token.EQL && in.Tok != token.NEQ && other.IsKnown() && other.Func.Blocks[other.From].Fate != code.GoesOn
 }
 
 // noteDataTest offers a run with vague data, if a test of a process's own floats has a known result.

@@ -36,8 +36,9 @@ type Run struct {
 	// Encoded holds the values that the program has turned into bytes, by their format and type.
 	Encoded map[string][]value.Value
 	// Objection is why the job failed, if other settings might help.
-	Objection *plan.Objection
-	complaint *plan.Objection // the last that has not ended the job at once
+	Objection    *plan.Objection
+	complaint    *plan.Objection // the last that has not ended the job at once
+	complainedAt int
 
 	rulings     []ruling
 	allHunches  []*Hunch      // since the processes were last in step

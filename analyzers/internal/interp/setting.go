@@ -22,8 +22,17 @@ func (t *Thread) Object(about ...value.Value) {
 
 // complain notes a test of settings that has made the program return an error. The job may fail over it later.
 func (t *Thread) complain(cond value.Value) {
-	if t.Speculating == 0 && t.Chosen() && cond.Is(value.Settings) {
-		t.complaint = t.objection(cond)
+	if t.Chosen() && cond.Is(value.Settings) {
+		t.complaint, t.complainedAt = t.objection(cond), t.Steps
+	}
+}
+
+// HeedComplaint takes a complaint for an objection if the run has ended soon after it,
+// as when all ranks leave in good order over a setting that they refuse.
+func (r *Run) HeedComplaint() {
+	const soon = 500
+	if r.Objection == nil && !r.Hung && r.Steps-r.complainedAt < soon*r.Size {
+		r.Objection = r.complaint
 	}
 }
 
