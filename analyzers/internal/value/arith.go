@@ -220,12 +220,22 @@ func symbolic(op token.Token, x, y Value) Value {
 			return base
 		}
 		return compound(op, base, Int(offset+y.N))
+	case op == token.AND && sureBits(x)&y.N == y.N:
+		return y
 	case y.N == 1 && (op == token.MUL || op == token.QUO):
 		return x
 	case y.N == 0 && op == token.MUL, y.N == 1 && op == token.REM:
 		return Value{}
 	}
 	return compound(op, x, y)
+}
+
+// sureBits returns the bits that an unknown set of flags is sure to have.
+func sureBits(flags Value) int64 {
+	if e := flags.Expr(token.OR); e != nil && e.Y.Kind == KindInt {
+		return sureBits(e.X) | e.Y.N
+	}
+	return 0
 }
 
 // compare returns x == y where they are not both constants.
@@ -242,7 +252,7 @@ func compare(x, y Value, isFloat bool) Value {
 		return Equal(a.Val, b.Val)
 	case x.Kind == KindAggregate && y.Kind != KindUnknown, y.Kind == KindAggregate && x.Kind != KindUnknown:
 		return compareParts(x, y)
-	case x.Kind != KindUnknown, x.Is(NonNil) && (y.IsZero() || y.Is(NonNil)):
+	case x.Kind != KindUnknown, x.Is(NonNil) && (y.IsZero() || y.Is(NonNil)), y.Kind == KindInt && sureBits(x)&^y.N != 0:
 		return Bool(false)
 	}
 	if d, ok := Distance(x, y); ok {
