@@ -138,8 +138,11 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		} else if cond.Why == nil && t.Chosen() && f.Func.ComparesFloats(block) && t.lastChance(block) && f.loop().Contains(block.Succs[succ].To) {
 			succ = 1 - succ
 		}
+		if cond.Is(value.Settings) {
+			t.tested, t.testedAt = cond, t.Steps
+		}
 		if f.Func.Blocks[block.Succs[succ].To].Fate > f.Func.Blocks[block.Succs[1-succ].To].Fate {
-			t.complain(cond)
+			t.Complain(cond)
 		}
 		t.Took(succ, cond)
 		if cond.Why != nil {

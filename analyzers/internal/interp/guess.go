@@ -43,6 +43,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		if e.X.Why == nil && isAboutInput(e.X) { // the setting that lets each process decide shows more
 			inner.Prefer = e.Y.IsOwn() && e.Z.IsConstant() || inner.Prefer && !(e.Z.IsOwn() && e.Y.IsConstant())
 		}
+		if given, ok := t.asksIfGiven(e.X); ok && !t.Bare && chance(value.Choice(value.Bool(given), e.Y, e.Z), q.Prefer) > 0 {
+			inner.Prefer = given // an input file opens more of the program than the defaults do
+		}
 		before, arm, other := t.deviations, e.Z, e.Y
 		if t.Decide(e.X, inner) {
 			arm, other = other, arm

@@ -154,7 +154,8 @@ func EntryAt(m, at value.Value) (key, v value.Value) {
 	if a := value.Entries(m); at.Kind == value.KindInt && int(at.N) < len(a.Keys) {
 		return a.Keys[at.N], a.Elems[at.N]
 	}
-	return value.Derive(value.SaltFound, m, at), value.Derive(value.SaltPart, m, at)
+	input := m.Marks & value.Input
+	return value.Derive(value.SaltFound, m, at).With(input), value.Derive(value.SaltPart, m, at).With(input)
 }
 
 func (t *Thread) MapOrder() *value.Origin {

@@ -169,6 +169,7 @@ func (t *Thread) MurkyResults(c *Invocation) value.Value {
 
 // NewError returns an error that is not nil, and wraps those among from.
 func (t *Thread) NewError(from ...value.Value) value.Value {
+	t.noteError()
 	v := value.Unknown(t.Frame.Site()).With(value.NonNil)
 	if wraps(from, 0) > maxWrapped {
 		from = nil

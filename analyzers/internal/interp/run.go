@@ -39,6 +39,8 @@ type Run struct {
 	Objection    *plan.Objection
 	complaint    *plan.Objection // the last that has not ended the job at once
 	complainedAt int
+	tested       value.Value // the last condition of a branch that settings have decided
+	testedAt     int
 
 	rulings     []ruling
 	allHunches  []*Hunch      // since the processes were last in step

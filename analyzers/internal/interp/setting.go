@@ -20,10 +20,19 @@ func (t *Thread) Object(about ...value.Value) {
 	t.Die()
 }
 
-// complain notes a test of settings that has made the program return an error. The job may fail over it later.
-func (t *Thread) complain(cond value.Value) {
+// Complain notes settings that have led to an error. The job may fail over it later.
+func (t *Thread) Complain(cond value.Value) {
 	if t.Chosen() && cond.Is(value.Settings) {
 		t.complaint, t.complainedAt = t.objection(cond), t.Steps
+		t.complaint.Site = t.Here().Stack() // one helper may make all the tests
+	}
+}
+
+// noteError complains of a test of settings that has just led to an error, which the program may only add to a list.
+func (t *Thread) noteError() {
+	const just = 12
+	if t.Steps-t.testedAt < just && t.complainedAt < t.testedAt {
+		t.Complain(t.tested)
 	}
 }
 
@@ -97,6 +106,12 @@ func isAboutInput(cond value.Value) bool {
 		return isAboutInput(e.X)
 	}
 	return belief.ClaimOf(cond).About.Is(value.Input)
+}
+
+// asksIfGiven reports whether cond tests a string flag for being empty, and its truth if the flag is given.
+func (t *Thread) asksIfGiven(cond value.Value) (given, ok bool) {
+	c := belief.ClaimOf(cond)
+	return c.Negated, c.N == 0 && !c.IsLess && t.IsOptionalText(c.About)
 }
 
 // Reading reports whether the thread is in a loop of unknown length, as a parser of data is.

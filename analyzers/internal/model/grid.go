@@ -119,6 +119,11 @@ func (t Thread) gridCall(c *RuntimeCall) value.Value {
 		if dims, ok := grid.Fill(int(size.N), dims); ok {
 			return c.First(t.intSlice(dims, size.Why))
 		}
+		sides, _ := t.Elements(c.Args[1])
+		for i := range sides {
+			sides[i] = t.Number(sides[i])
+		}
+		t.Complain(value.Derive(0, sides...))
 		return value.Tuple(value.Value{}, t.NewError())
 	case "Cart.Dims":
 		return t.Append(value.Value{}, t.Peek(t.Pointer(c.Args[0])).Part(1))

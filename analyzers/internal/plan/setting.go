@@ -72,10 +72,16 @@ func (c *Course) fixes(key uint64) bool {
 // DefaultText returns the default of v if it is a string flag that has one, and else v.
 // A list of names says more as it is written than as an unknown.
 func (c *Course) DefaultText(v value.Value) value.Value {
-	if text, ok := c.texts[v.Hash()]; ok {
+	if text, ok := c.texts[v.Hash()]; ok && !text.IsZero() {
 		return text.With(value.FromSetting).Because(v.Why)
 	}
 	return v
+}
+
+// IsOptionalText reports whether v is a string flag with no default.
+func (c *Course) IsOptionalText(v value.Value) bool {
+	text, ok := c.texts[v.Hash()]
+	return ok && text.IsZero()
 }
 
 // NoteDefault notes what an input takes the place of.
@@ -206,7 +212,7 @@ func (c *Course) isData(at *code.Place) bool {
 func (c *Course) Flag(kind string, key uint64, deflt value.Value, u Use) value.Value {
 	if kind == "String" || !deflt.IsConstant() || deflt.Why != nil {
 		v := value.Derive(key, deflt).With(value.Input)
-		if deflt.Kind == value.KindString {
+		if deflt.Kind == value.KindString || kind == "String" && deflt.IsZero() {
 			c.texts[v.Hash()] = deflt
 		}
 		return v
