@@ -24,7 +24,7 @@ func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
 	if x.lean && scale == plan.AsWritten {
 		p.Scale = plan.Small // the defaults would use up the run's steps
 	}
-	p.Defaults = p.Scale == plan.AsWritten
+	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, x.usual[usualSizes[0]] > costlyRun
 	return p
 }
 

@@ -60,6 +60,9 @@ func (c *Course) scaled(key uint64) int64 {
 	if c.Lean {
 		unit = size
 	}
+	if c.Lean && c.Frugal && c.roles[key] != Problem {
+		unit = 2
+	}
 	switch role := c.roles[key]; {
 	case role == Label:
 		return 1000 + int64(key%1000)*100
