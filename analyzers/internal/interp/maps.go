@@ -87,6 +87,9 @@ func (t *Thread) update(m, key, v value.Value) {
 	if l := t.openLoop(); l != nil && key.Kind == value.KindString && v.Unboxed().Kind == value.KindRef && t.Reading() {
 		t.mayBeParsed(t.Pointer(v.Unboxed()), value.Derive(l.site, key))
 	}
+	if r, ok := v.P.(*value.Ref); ok && key.Is(value.Input) && r.Parent == nil && r.Obj.Val.IsZero() && t.openLoop() != nil {
+		t.Set(r.Obj, value.Derive(value.SaltPointee, key).With(value.Input|value.Summary)) // a section that the parser is about to fill
+	}
 	o := t.Pointer(m).Obj
 	held := t.MapOf(m)
 	a := value.Entries(held)

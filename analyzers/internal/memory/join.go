@@ -49,7 +49,31 @@ func (h *Heap) Join(a, b, cond value.Value, exact bool) value.Value {
 	if exact && (a.Kind != value.KindFloat && b.Kind != value.KindFloat || a.IsConstant() && b.IsConstant()) {
 		return value.Choice(cond, a, b)
 	}
+	if parsed, ok := h.parsedOrNil(a, b, cond); ok {
+		return parsed
+	}
 	return h.Summarize(a, b, cond)
+}
+
+// parsedOrNil joins the results of a parser, which has many ways to return nil and one to return its input.
+func (h *Heap) parsedOrNil(a, b, cond value.Value) (value.Value, bool) {
+	var only value.Value
+	if !pointsToOne(a, &only) || !pointsToOne(b, &only) || !h.isPlainData(only) || !h.Digest(0, only).Is(value.Input) {
+		return value.Value{}, false
+	}
+	isSet := value.Derive(value.SaltFound, a, b, cond)
+	return value.Choice(isSet, only, value.Value{}), isSet.Why == nil && !isSet.Is(value.Murky)
+}
+
+// pointsToOne reports whether each case of v is nil or the same pointer as only, which it sets to the first.
+func pointsToOne(v value.Value, only *value.Value) bool {
+	if e := v.Expr(token.IF); e != nil {
+		return pointsToOne(e.Y, only) && pointsToOne(e.Z, only)
+	}
+	if v.Kind == value.KindRef && only.IsZero() {
+		*only = v
+	}
+	return v.IsZero() || v.Kind == value.KindRef && value.Same(v, *only)
 }
 
 // isList reports whether v, or a case of it, is a slice.
@@ -124,6 +148,8 @@ func (h *Heap) listsInput(v value.Value) bool {
 		parts = append(slices.Clip(s.Array.Obj.Val.PartList()), s.Array.Obj.Val.Rest())
 	} else if a := value.Entries(v); a.Keys != nil {
 		parts = a.Elems
+	} else if r, ok := v.P.(*value.Ref); ok && r.Parent == nil && r.Obj.Val.Is(value.Summary) {
+		parts = []value.Value{r.Obj.Val}
 	}
 	found := false
 	for _, p := range parts {
