@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"go/token"
+	"math"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
@@ -24,6 +25,7 @@ type Hunch struct {
 	team     bool          // of only some processes
 	onValue  bool          // it has picked a case of a merged value, and no way through the code
 	onSize   bool          // it is about something computed from the number of processes
+	onShare  bool          // it is about whose share something that all processes know lies in
 	OnFloats bool
 	Empty    bool // it is about whether an integer is zero
 	Murky    bool
@@ -53,7 +55,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	h := &Hunch{
 		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
 		Murky: about.Is(value.Murky), Loop: q.Loop, agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
-		onSize:  about.Is(value.FromRank),
+		onSize: about.Is(value.FromRank), onShare: c.OfShare && about.Why == nil,
 		onValue: q.onValue, OnFloats: c.IsFloat || c.About.Expr(token.LSS) != nil && c.About.Expr(token.LSS).Float, Why: about.Why, guard: q.guard, Vague: value.IsSummary(about), Empty: c.IsOfZero(),
 	}
 	if about.IsTeams() {
@@ -73,6 +75,12 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		t.Host.Guessing(t, h)
 		t.Hunches, t.hunchAbout[f], t.Frame.hunch = append(t.Hunches, h), h, h
 	}
+}
+
+// isBeyondShares reports whether the guesses put an item in no process's share. Its reader has
+// most likely refused such an item, which replay forgets once that is in a list.
+func (h *Hunch) isBeyondShares() bool {
+	return h.onShare && (h.Fact.High < 0 || h.Fact.High == math.MaxInt64)
 }
 
 // isFree reports whether a guess about v can go either way: the user picks v, or it tests a random number.
@@ -111,7 +119,7 @@ func (t *Thread) SureBut(s Since, ignored func(*Hunch) bool) bool {
 
 func isPossible(first *Hunch, later []*Hunch) bool {
 	for _, h := range later {
-		if first = cmp.Or(first, h); h.Site != first.Site || h.Murky {
+		if first = cmp.Or(first, h); h.Site != first.Site || h.Murky || h.isBeyondShares() {
 			return false
 		}
 	}

@@ -33,7 +33,7 @@ func (t *Thread) Store(p, v value.Value) {
 func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
 	v := t.Load(p)
 	if r, ok := p.P.(*value.Ref); ok && v.Is(value.Input) && v.Why == nil && num != code.String && t.openLoop() == nil {
-		for inRecord := false; r != nil; r, inRecord = r.Parent, true {
+		for inRecord := !num.IsInt() && !num.IsFloat(); r != nil; r, inRecord = r.Parent, true {
 			if r.Via != nil && (r.Via.Length.Kind != value.KindInt || r.Via.Length.N > 3 || inRecord && r.Via.Length.Is(value.Settings)) && t.Frame.loop() != nil {
 				v.Marks &^= value.Input
 			}

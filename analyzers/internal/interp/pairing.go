@@ -19,7 +19,7 @@ func (r *Run) Paired() bool { return r.PairedBut(func(*code.Place) bool { return
 func (r *Run) PairedBut(ignored func(*code.Place) bool) bool {
 	var loner uint64
 	spoils := func(h *Hunch) bool {
-		if h.Murky || !r.Whole && !h.Loop && !h.guard {
+		if h.Murky || h.isBeyondShares() || !r.Whole && !h.Loop && !h.guard {
 			return true // a library's argument may be what tells the ranks apart
 		}
 		if bits.OnesCount64(h.Fact.Ranks) > 1 || h.team || h.onValue {
