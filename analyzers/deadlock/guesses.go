@@ -51,6 +51,16 @@ func lacksEmptyMessage(chain []*model.Request) bool {
 		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
 }
 
+// guessesForPeer reports whether, in q's function, one rank alone has guessed about what all ranks know.
+// It may be working out just what its peer tests in its own data.
+func guessesForPeer(q *model.Request) bool {
+	return q.Entry == nil && slices.ContainsFunc(q.Comm.Owner.Replay.Procs, func(k *interp.Process) bool {
+		return slices.ContainsFunc(k.Hunches, func(h *interp.Hunch) bool {
+			return h.Why == nil && !h.Loop && h.Fact.Ranks == 1<<k.ID && h.At.Func == q.At.Func
+		})
+	})
+}
+
 // choseOwnStep reports whether all that keeps messages from being paired is that each rank has
 // judged from all its own data what a step of a loop with collectives is to do.
 func choseOwnStep(j *model.Job) bool {
