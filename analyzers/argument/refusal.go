@@ -22,14 +22,14 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 	plain := false
 	switch r.Reason {
 	case model.BadRank:
-		if plain = isLiteral(t, r); !plain {
+		if plain = t.IsLiteral(r.Operation, r.Role); !plain {
 			f.AnySize, f.Cause = true, ident.Mix(r.At.Func.ID, r.Value.Hash()) // one wrong neighbour serves several calls
 		}
 		if problem = rankProblem(r); r.Value.N >= 0 {
 			f.AnySize, f.Message, plain = true, fmt.Sprintf("with %d ranks, ", t.Size), r.Winner
 		}
 	case model.BadTag:
-		plain = isLiteral(t, r)
+		plain = t.IsLiteral(r.Operation, r.Role)
 		problem = fmt.Sprintf("has the tag %d, so it fails with ErrArgument; pass a tag from 0 to MaxTag", r.Value.N)
 		if r.Value.N == calls.AnyTag {
 			problem = "has AnyTag as the tag to send, which only a receive may have, so it fails with ErrArgument; pick a tag"
@@ -92,12 +92,6 @@ func subject(c *calls.Call) string {
 		return "it"
 	}
 	return c.Failing()
-}
-
-// isLiteral reports whether the source gives the refused argument as a constant.
-func isLiteral(t model.Thread, r model.Refusal) bool {
-	in := t.Frame.Instr()
-	return in != nil && len(in.Args) == len(r.Args)+1 && in.Args[r.Call.Args[r.Role]+1] < 0
 }
 
 func rankProblem(r model.Refusal) string {

@@ -34,8 +34,7 @@ func (c *check) Stuck(q *model.Request) {
 	c.census.Block(q)
 	switch chain, ok := witness(q); {
 	case !ok:
-	case j.PairedFor(chain...), !slices.ContainsFunc(chain, guessesForPeer) &&
-		(lacksEmptyMessage(chain) || !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0])):
+	case j.PairedFor(chain...), c.countsDespiteGuesses(chain):
 		j.Replay.Hung = true
 		j.Hold(describeHang(chain))
 	case j.Replay.OwnGuesses() != nil && slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Entry != nil && q.Entry.Guessed }):

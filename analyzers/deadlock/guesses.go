@@ -13,6 +13,13 @@ import (
 // Ranks that guess about their own data may contradict each other, and then hang for no fault
 // of the program's. These are the cases in which a hang counts even so.
 
+func (c *check) countsDespiteGuesses(chain []*model.Request) bool {
+	if slices.ContainsFunc(chain, guessesForPeer) {
+		return false
+	}
+	return lacksEmptyMessage(chain) || !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0])
+}
+
 func (c *check) followsFromOneGuess(q *model.Request) bool {
 	j := q.Comm.Owner.Job
 	return sendsToItself(q) || j.Replay.OneLeftEarly() || choseOwnStep(j) || c.wasLeftAlone(q)

@@ -70,8 +70,8 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	guessed := f.Ranks != 0
 	if !known {
 		answer := t.guess(cond, q)
-		if !t.learn(cond, answer) {
-			if answer = !answer; q.Assumed || !t.learn(cond, answer) {
+		if !t.learn(cond, c, f, answer) {
+			if answer = !answer; q.Assumed || !t.learn(cond, c, f, answer) {
 				t.Aborted = true
 				t.EndRun()
 			}

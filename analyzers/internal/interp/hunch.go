@@ -40,11 +40,13 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	if about.Is(value.Murky) {
 		t.note(Turn{Doubt: true, Guess: t.Here()})
 	}
-	if h := t.hunchAbout[f]; h != nil && !q.Loop && (!t.Whole || h.onSize) { // the same guess leads the way again
-		t.Frame.hunch = h
-	}
-	if h := t.hunchAbout[f]; h != nil && !slices.Contains(t.allHunches, h) { // it has outlived a meeting
-		t.allHunches = append(t.allHunches, h)
+	if h := t.hunchAbout[f]; h != nil {
+		if !q.Loop && (!t.Whole || h.onSize) { // the same guess leads the way again
+			t.Frame.hunch = h
+		}
+		if !slices.Contains(t.allHunches, h) { // it has outlived a meeting
+			t.allHunches = append(t.allHunches, h)
+		}
 	}
 	if q.ofPeer && first {
 		t.peerGuesses = append(t.peerGuesses, f)

@@ -46,10 +46,9 @@ type ruling struct {
 }
 
 // learn takes cond to have an answer, unless that pins an unknown down and so contradicts an earlier guess.
-func (t *Thread) learn(cond value.Value, answer bool) (possible bool) {
+// The condition claims c, about the unknown that f describes.
+func (t *Thread) learn(cond value.Value, c belief.Claim, f *belief.Fact, answer bool) (possible bool) {
 	const maxRulings = 64
-	c := belief.ClaimOf(cond)
-	f := t.FactAbout(c.About)
 	before := *f
 	if f.Learn(c, answer != c.Negated); f.Low == f.High && slices.ContainsFunc(t.rulings, func(r ruling) bool {
 		v := t.simplify(r.cond, false)

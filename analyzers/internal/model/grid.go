@@ -119,11 +119,7 @@ func (t Thread) gridCall(c *RuntimeCall) value.Value {
 		if dims, ok := grid.Fill(int(size.N), dims); ok {
 			return c.First(t.intSlice(dims, size.Why))
 		}
-		sides, _ := t.Elements(c.Args[1])
-		for i := range sides {
-			sides[i] = t.Number(sides[i])
-		}
-		t.Complain(value.Derive(0, sides...))
+		t.Complain(value.Derive(0, t.numbers(c.Args[1])...))
 		return value.Tuple(value.Value{}, t.NewError())
 	case "Cart.Dims":
 		return t.Append(value.Value{}, t.Peek(t.Pointer(c.Args[0])).Part(1))
@@ -166,10 +162,7 @@ func (t Thread) checkGrid(c *RuntimeCall) {
 	if !known || !ok || cm.opaque() || grid.Fits(len(cm.Members), dims) {
 		return
 	}
-	elems, _ := t.Elements(c.Args[1])
-	for i := range elems {
-		elems[i] = t.Number(elems[i])
-	}
+	elems := t.numbers(c.Args[1])
 	// A grid that only doesn't suit this size is meant for another.
 	if least := slices.Min(append(dims, 1)); least < 1 && !value.Derive(0, elems...).Is(value.FromSetting) {
 		t.refuse(Refusal{Operation: &Operation{RuntimeCall: c, Comm: cm, At: t.Here()}, Reason: BadExtent, Got: int64(least)})

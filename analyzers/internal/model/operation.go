@@ -43,6 +43,12 @@ func (o *Operation) Arg(role calls.Role) value.Value {
 	return value.Value{}
 }
 
+// IsLiteral reports whether the source has a constant in a role of the call, or the call has no such argument.
+func (t Thread) IsLiteral(o *Operation, role calls.Role) bool {
+	in, i := t.Frame.Instr(), int(o.Call.Args[role])
+	return i <= 0 || in != nil && len(in.Args) == len(o.Args)+1 && in.Args[i+1] < 0
+}
+
 // runtimeCall carries out a call of the table.
 func (t Thread) runtimeCall(c *RuntimeCall) value.Value {
 	switch c.Call.Kind {

@@ -93,10 +93,10 @@ func (t Thread) newTransfer(o *Operation, sending bool) *Request {
 	b := o.Recv
 	if sending {
 		q.Peer, q.Tag = t.checkRank(o, calls.Dest), t.checkTag(o, calls.SendTag)
-		b, q.Send, t.sent, q.Literal = o.Send, o.Send, true, t.isLiteral(o, calls.SendTag)
+		b, q.Send, t.sent, q.Literal = o.Send, o.Send, true, t.IsLiteral(o, calls.SendTag)
 	} else {
 		q.Peer, q.Tag = t.checkRank(o, calls.Source), t.checkTag(o, calls.RecvTag)
-		q.Recv, t.asked, q.Literal = o.Recv, true, t.isLiteral(o, calls.RecvTag)
+		q.Recv, t.asked, q.Literal = o.Recv, true, t.IsLiteral(o, calls.RecvTag)
 		if o.Call.AnyField() {
 			q.Tag = value.Int(calls.AnyTag)
 		}
@@ -330,10 +330,4 @@ func (t Thread) pickPeer(v value.Value, on *Comm) value.Value {
 		}
 	}
 	return v
-}
-
-// isLiteral reports whether the call has a constant in a role, or has no such argument.
-func (t Thread) isLiteral(o *Operation, role calls.Role) bool {
-	in, i := t.Frame.Instr(), int(o.Call.Args[role])
-	return i <= 0 || in != nil && len(in.Args) == len(o.Args)+1 && in.Args[i+1] < 0
 }
