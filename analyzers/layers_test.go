@@ -29,15 +29,18 @@ func imports(t *testing.T, dir string) (own []string) {
 
 func TestLayers(t *testing.T) {
 	for pkg, allowed := range map[string]string{
-		"value":   "ident code",
-		"belief":  "ident code value",
-		"memory":  "ident code value",
-		"plan":    "ident code value belief",
-		"interp":  "ident code value belief memory plan",
-		"finding": "ident code",
-		"stdlib":  "ident code value memory interp calls",
-		"model":   "ident code value belief memory plan interp calls finding",
-		"census":  "ident code value calls model",
+		"value":     "ident code",
+		"belief":    "ident code value",
+		"memory":    "ident code value",
+		"plan":      "ident code value belief",
+		"hunch":     "code value belief plan",
+		"interp":    "ident code value belief memory plan hunch",
+		"view":      "code value memory interp",
+		"reduction": "ident code value belief interp",
+		"finding":   "ident code",
+		"stdlib":    "ident code value memory interp calls",
+		"model":     "ident code value belief memory plan hunch interp view reduction calls finding",
+		"census":    "ident code value calls model",
 	} {
 		for _, path := range imports(t, filepath.Join("internal", pkg)) {
 			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {

@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -43,7 +44,7 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 		box := r.Send.Box
 		plain = r.Arg(calls.Op).Arms() == 1 && !r.Value.IsZero() && (box == nil || box.At != nil && t.UnguardedSince(box.At))
 		problem = "has the zero Op, so it fails with ErrArgument; pass Sum, another built-in op, or one from NewOp"
-		if op, ok := r.Value.P.(*model.Reduction); ok {
+		if op, ok := r.Value.P.(*reduction.Op); ok {
 			problem = fmt.Sprintf("applies the op %s to elements of type %s, which it does not suit, so it fails with ErrArgument; "+
 				"use an op for that type", op.Name, r.Send.Elem)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -13,8 +13,8 @@ import (
 // A side is what one of two ranks did after they parted.
 type side struct {
 	rank           *model.Rank
-	turn           interp.Turn
-	earlier, later []interp.Turn
+	turn           hunch.Turn
+	earlier, later []hunch.Turn
 	entries        []*model.Entry // on the group of the mismatch
 }
 
@@ -53,7 +53,7 @@ func countOn(k *model.Rank, g *model.Group) []int {
 	return counts
 }
 
-func (s *side) follow(turns []interp.Turn, at int, g *model.Group) {
+func (s *side) follow(turns []hunch.Turn, at int, g *model.Group) {
 	s.earlier, s.turn, s.later = turns[:at], turns[at], turns[at+1:]
 	for _, e := range s.rank.Log[s.turn.Meetings:] {
 		if e.Comm.Group == g {

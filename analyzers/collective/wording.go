@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -130,7 +131,7 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 
 // describe returns a known value as users write it, or "".
 func describe(v value.Value, zero string) string {
-	switch op, _ := v.P.(*model.Reduction); {
+	switch op, _ := v.P.(*reduction.Op); {
 	case op != nil:
 		return op.Name
 	case v.IsZero():

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -62,7 +63,7 @@ func lacksEmptyMessage(chain []*model.Request) bool {
 // It may be working out just what its peer tests in its own data.
 func guessesForPeer(q *model.Request) bool {
 	return q.Entry == nil && slices.ContainsFunc(q.Comm.Owner.Replay.Procs, func(k *interp.Process) bool {
-		return slices.ContainsFunc(k.Hunches, func(h *interp.Hunch) bool {
+		return slices.ContainsFunc(k.Hunches, func(h *hunch.Hunch) bool {
 			return h.Why == nil && !h.Loop && h.Fact.Ranks == 1<<k.ID && h.At.Func == q.At.Func
 		})
 	})
@@ -86,7 +87,7 @@ func sendsToItself(q *model.Request) bool {
 	if !q.Sending || q.Awaited() != q.Comm.Member || q.Call.Nonblocking || q.Call.Has(calls.Source) || q.Peer.Is(value.Guessed) || !k.Replay.Whole || !t.Alone() || len(k.Pending) > 0 {
 		return false
 	}
-	return t.SureBut(interp.Since{}, func(h *interp.Hunch) bool {
+	return t.SureBut(hunch.Since{}, func(h *hunch.Hunch) bool {
 		return t.HasPassed(h) || h.Loop && !h.Murky || h.At.Frame != q.At.Frame && h.Why == nil && !h.Murky
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -138,7 +139,7 @@ func (c *check) Accessed(t model.Thread, r value.Region, _ interp.Use) {
 }
 
 func (c *check) Quitting(t model.Thread, e *model.Env) {
-	leadsHere := func(h *interp.Hunch) bool {
+	leadsHere := func(h *hunch.Hunch) bool {
 		return h.Murky && (t.FollowsGuess() || !t.HasPassed(h) || h.At.Func.Pkg == e.At.Func.Pkg)
 	}
 	// To give up after an error is to fail the job, and the runtime says so.

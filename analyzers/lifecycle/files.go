@@ -6,6 +6,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -22,7 +23,7 @@ type files struct {
 type file struct {
 	*model.Member
 	at    *code.Place
-	since interp.Since
+	since hunch.Since
 }
 
 // A suspect is a fault only if no way through the entry closes the file.

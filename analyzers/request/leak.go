@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -36,7 +37,7 @@ func (c *check) Completed(_ model.Thread, q *model.Request) {
 }
 
 // Guessing finds the requests that are lost to the program, before one more hunch makes that uncertain.
-func (c *check) Guessing(t model.Thread, next *interp.Hunch) {
+func (c *check) Guessing(t model.Thread, next *hunch.Hunch) {
 	var held map[memory.Resource]bool
 	for _, q := range t.Pending {
 		if q.Lost || c.dropped[q] || !t.Sure(q.Since) || t.Sure(q.Since, next) {

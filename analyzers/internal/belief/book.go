@@ -14,11 +14,13 @@ type Book struct {
 	facts    map[uint64]*Fact
 	equals   map[uint64]uint64 // the uniform unknown that another is known to equal
 	parts    map[uint64]*value.Origin
+	rulings  []ruling
+	steps    *int
 }
 
-// NewBook returns an empty book.
-func NewBook() *Book {
-	return &Book{Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
+// NewBook returns an empty book that counts its work in steps.
+func NewBook(steps *int) *Book {
+	return &Book{steps: steps, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
 }
 
 // Clamp returns the number nearest to n that the unknown with an identity may be.

@@ -91,3 +91,27 @@ func (f *Fact) Learn(c Claim, holds bool) {
 
 // IsOfZero reports whether c, before negation, says that a count is zero.
 func (c Claim) IsOfZero() bool { return !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess) }
+
+// IsFree reports whether a guess about v can go either way: the user picks v, or it tests a random number.
+func IsFree(v value.Value) bool {
+	isRandom := func(v value.Value) bool { return v.Is(value.Input) && v.Why != nil }
+	e := v.Expr(token.LSS)
+	return v.Is(value.Input) || e != nil && e.Float && (isRandom(e.X) || isRandom(e.Y))
+}
+
+// IsAboutInput reports whether the first test of a condition is of an input.
+func IsAboutInput(cond value.Value) bool {
+	if e, ok := cond.P.(*value.Expr); ok && (e.Op == token.NOT || e.Op == token.IF) {
+		return IsAboutInput(e.X)
+	}
+	return ClaimOf(cond).About.Is(value.Input)
+}
+
+// IsShortOfLongest reports whether cond says that a process's own count is less than one that the processes have settled on.
+func IsShortOfLongest(cond value.Value, counted bool) bool {
+	if e := cond.Expr(token.IF); e != nil {
+		return IsShortOfLongest(e.Y, counted) || IsShortOfLongest(e.Z, counted)
+	}
+	e := cond.Expr(token.LSS)
+	return e != nil && !e.Float && e.X.Why != nil && e.Y.Is(value.Travelled) && (!counted || e.Y.IsGreatest() || e.Y.Why == nil && !e.Y.IsConstant() && !e.Y.Is(value.Input))
+}

@@ -99,3 +99,17 @@ func MayCancel(cond value.Value) (summarized bool) {
 	leaves(cond, 4, func(v value.Value) { summarized = summarized || v.Is(value.Summary) && v.Why != nil })
 	return summarized
 }
+
+// Differ reports whether two ranks' values can be taken to be different.
+func (b *Book) Differ(x, y value.Value) bool {
+	switch {
+	case x.Hash() == y.Hash() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
+		return false
+	case x.Kind != value.KindUnknown && y.Kind != value.KindUnknown:
+		return true
+	case value.MayEncode(x, y):
+		return false
+	}
+	// Without an origin, unknowns differ only in how replay came by them.
+	return (x.Kind == value.KindUnknown && x.Why != nil || y.Kind == value.KindUnknown && y.Why != nil) && b.CanDiffer(x, y)
+}

@@ -108,3 +108,30 @@ func (fn *Func) SiteOf(block int32, index int) uint64 {
 func (fn *Func) Continues(block int32, succ int) bool {
 	return fn.Blocks[block].Succs[succ].To <= block
 }
+
+// CountExits returns the number of edges that leave a loop.
+func (fn *Func) CountExits(l *Loop) (n int) {
+	for _, block := range fn.Blocks[l.Header : l.End+1] {
+		for _, e := range block.Succs {
+			if !l.Contains(e.To) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// TripsLeft returns how many trips a loop has left, given its step and how far its bound lies above its phi.
+func (c *Counter) TripsLeft(gap, step int64) (int64, bool) {
+	if gap -= c.Lead; c.Down {
+		gap = -gap
+	}
+	switch up := !c.Down; {
+	case c.Test == token.LSS && up, c.Test == token.GTR && !up, c.Test == token.NEQ:
+	case c.Test == token.LEQ && up, c.Test == token.GEQ && !up:
+		gap++
+	default:
+		return 0, false
+	}
+	return max(0, (gap+step-1)/step), true
+}

@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"go/token"
-	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -36,7 +35,7 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
 	if q.leadsTo = f.goal(other); q.Assumed {
-		q.answers = t.solve(cond, q.Prefer)
+		q.answers = t.Solve(cond, q.Prefer)
 	}
 	succ := int(value.Bool(!t.Decide(cond, q)).N)
 	if q.Loop && l != nil && !l.Contains(other) && block.Succs[succ].To == other {
@@ -178,9 +177,7 @@ func (t *Thread) lastChance(block *code.Block) bool {
 // followGuess notes that the current branch follows from an earlier doubtful guess.
 func (t *Thread) followGuess() {
 	t.Frame.guessed.extend(t.Frame, nil)
-	if site := t.Frame.Site(); !slices.ContainsFunc(t.followed, func(at *code.Place) bool { return at.Site == site }) {
-		t.followed = append(t.followed, t.Here())
-	}
+	t.NoteFollower(t.Frame.Site(), t.Here)
 }
 
 // endsJob reports whether all paths from a block of the current frame end the job.

@@ -84,7 +84,7 @@ func (t *Thread) LengthOf(v value.Value) value.Value {
 	}
 	switch p := v.P.(type) {
 	case *value.Ref:
-		return MapLength(p.Obj.Val)
+		return value.MapLength(p.Obj.Val)
 	case *channel:
 		if p.signals {
 			return t.Differing("whether a signal has come yet").With(value.Natural)
@@ -103,7 +103,7 @@ func (t *Thread) Append(to, what value.Value) value.Value {
 	s, more := t.Slice(to), t.Slice(what)
 	t.Access(value.Region{Span: more}, Reading)
 	items := t.Content(more)
-	if hasCode(items.Part(0)) {
+	if value.HasCode(items.Part(0)) {
 		t.keepListShort()
 	}
 	if s.Length.Kind != value.KindInt && value.AnyPart(items, isObligation) {

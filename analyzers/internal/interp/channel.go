@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -132,8 +133,10 @@ func (t *Thread) comesEarly() bool {
 	if !t.Deviates(ident.Mix(key, uint64(t.ID)), 0) {
 		return false
 	}
-	h := &Hunch{Site: t.Frame.Site(), At: t.Here(), Fact: new(belief.Fact)}
-	t.Hunches, t.allHunches = append(t.Hunches, h), append(t.allHunches, h)
+	h := &hunch.Hunch{Site: t.Frame.Site(), At: t.Here(), Fact: new(belief.Fact)}
+	t.Hunches = append(t.Hunches, h)
+	t.NoteHunch(h)
+	t.KeepHunch(h)
 	return true
 }
 

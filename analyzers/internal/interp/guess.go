@@ -29,7 +29,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if cond.Kind == value.KindInt {
 		return cond.N != 0
 	}
-	if answer, known := t.implied(cond); known {
+	if answer, known := belief.Implied(t.guards, cond); known {
 		q.Prefer = answer
 	}
 	if e := cond.Expr(token.NOT); e != nil {
@@ -39,11 +39,11 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if e := cond.Expr(token.IF); e != nil {
 		q.agreed = q.agreed || cond.Is(value.Agreed) && (cond.Why == nil || cond.IsTeams())
 		inner := q
-		inner.Prefer, inner.sort = leadsTo(e, q.Prefer), q.sort|onPart
-		if e.X.Why == nil && isAboutInput(e.X) { // the setting that lets each process decide shows more
+		inner.Prefer, inner.sort = belief.LeadsTo(e, q.Prefer), q.sort|onPart
+		if e.X.Why == nil && belief.IsAboutInput(e.X) { // the setting that lets each process decide shows more
 			inner.Prefer = e.Y.IsOwn() && e.Z.IsConstant() || inner.Prefer && !(e.Z.IsOwn() && e.Y.IsConstant())
 		}
-		if given, ok := t.asksIfGiven(e.X); ok && !t.Bare && chance(value.Choice(value.Bool(given), e.Y, e.Z), q.Prefer) > 0 {
+		if given, ok := t.asksIfGiven(e.X); ok && !t.Bare && belief.Chance(value.Choice(value.Bool(given), e.Y, e.Z), q.Prefer) > 0 {
 			inner.Prefer = given // an input file opens more of the program than the defaults do
 		}
 		before, arm, other := t.deviations, e.Z, e.Y
@@ -58,7 +58,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if answer, solved := q.answers[cond.Hash()]; solved {
 		q.Prefer = answer
 	}
-	if simpler := t.simplify(cond, true); !value.Same(simpler, cond) {
+	if simpler := t.Simplify(cond, t.Settle); !value.Same(simpler, cond) {
 		return t.Decide(simpler, q)
 	}
 	if belief.MayCancel(cond) {
@@ -70,8 +70,8 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	guessed := f.Ranks != 0
 	if !known {
 		answer := t.guess(cond, q)
-		if !t.learn(cond, c, f, answer) {
-			if answer = !answer; q.Assumed || !t.learn(cond, c, f, answer) {
+		if !t.Rule(cond, c, f, answer) {
+			if answer = !answer; q.Assumed || !t.Rule(cond, c, f, answer) {
 				t.Aborted = true
 				t.EndRun()
 			}
@@ -90,20 +90,6 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		t.noteGuess(c, f, q, holds)
 	}
 	return holds != c.Negated
-}
-
-// leadsTo returns the side of a choice between conditions that is likelier to give the answer.
-func leadsTo(e *value.Expr, answer bool) bool { return chance(e.Y, answer) >= chance(e.Z, answer) }
-
-// chance returns the share of a condition's cases that give the answer, with half for an unknown one.
-func chance(cond value.Value, answer bool) float64 {
-	if e := cond.Expr(token.IF); e != nil {
-		return (chance(e.Y, answer) + chance(e.Z, answer)) / 2
-	}
-	if cond.Kind != value.KindInt {
-		return 0.5
-	}
-	return float64(value.Bool((cond.N != 0) == answer).N)
 }
 
 // Sorts of deviation, each of which gets its own share of the runs.
@@ -134,7 +120,7 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	if turnsOn {
 		t.HasDefaults, answer = true, answer != t.Bare
 	}
-	if h := t.parting; h != nil && h.Site == t.Frame.Site() && h.Fact == t.FactAbout(c.About) && h.Fact.Ranks == 1<<t.ID && !q.Loop && !q.Assumed {
+	if h := t.First; h != nil && h.Site == t.Frame.Site() && h.Fact == t.FactAbout(c.About) && h.Fact.Ranks == 1<<t.ID && !q.Loop && !q.Assumed {
 		return h.Holds != c.Negated // a later trip may be the first on which it matters
 	}
 	alike := cond.Is(value.Murky) || cond.IsTeams() // it may be the same on all processes
@@ -180,25 +166,17 @@ func (t *Thread) Settle(v value.Value) value.Value {
 	for e := v.Expr(token.IF); e != nil; e = v.Expr(token.IF) {
 		arm := e.Z
 		q := Question{Prefer: !e.Y.IsZero() && (e.Y.HasInput() || !e.Z.HasInput()), onValue: true}
-		if hasCode(e.Y) && hasCode(e.Z) {
+		if value.HasCode(e.Y) && value.HasCode(e.Z) {
 			q.leadsTo = t.base.goal(0, 1) // always new
 		}
 		if t.Decide(e.X, q) {
 			arm = e.Y
 		}
 		if e.X.IsOwn() && t.Whole && (e.Y.Kind == value.KindSlice || e.Z.Kind == value.KindSlice) {
-			arm, t.doubted = asGuessed(arm), true // which items are this process's may not fit what the others have
+			t.NoteDoubt()
+			arm = asGuessed(arm) // which items are this process's may not fit what the others have
 		}
 		v = arm.Because(v.Why)
 	}
 	return v
-}
-
-// hasCode reports whether v, a case of it or its first item is a function or may have methods.
-func hasCode(v value.Value) bool {
-	if s, ok := v.P.(*value.Slice); ok {
-		return value.AnyPart(s.Array.Obj.Val.Part(0), func(v value.Value) bool { return v.Kind == value.KindFunc || v.Kind == value.KindIface })
-	}
-	e := v.Expr(token.IF)
-	return v.Kind == value.KindFunc || v.Kind == value.KindIface || e != nil && (hasCode(e.Y) || hasCode(e.Z))
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -20,7 +21,7 @@ type Host interface {
 	// Examined hears that a tracked value has met its case in a type switch or an assertion, or has passed a switch unhandled.
 	Examined(t *Thread, box *value.Iface, handled bool)
 	// Guessing hears of a hunch before it counts.
-	Guessing(t *Thread, h *Hunch)
+	Guessing(t *Thread, h *hunch.Hunch)
 	// Exiting hears that a process ends with success, without running its deferred calls.
 	Exiting(t *Thread)
 	// Obligations returns how many the process has open, and how many it has had in all.

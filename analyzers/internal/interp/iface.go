@@ -1,11 +1,9 @@
 package interp
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -20,32 +18,8 @@ func (t *Thread) box(v value.Value, of *code.Type) value.Value {
 	return value.Box(of, v, at)
 }
 
-// hasType returns whether x, an interface, holds the type, and its value if so.
-func hasType(x value.Value, want *code.Type) (v, ok value.Value) {
-	isNil := want.Kind == code.KindBasic && want.Basic == types.UntypedNil
-	box, boxed := x.P.(*value.Iface)
-	switch {
-	case isNil:
-		return x, value.Equal(x, value.Value{})
-	case x.IsZero():
-		return x, x
-	case boxed && box.Tracked != nil && want.Kind == code.KindStruct: // its type arguments are those of its interface
-		v, ok = x.Unboxed(), value.Bool(box.Type.Named == want.Named)
-	case !boxed || want.Generic || box.Type.Generic:
-		return x.Unboxed(), value.Derive(ident.Text(want.ID()), x)
-	case want.Kind == code.KindInterface:
-		v, ok = x, value.Bool(box.Type.Implements(want))
-	default:
-		v, ok = x.Unboxed(), value.Bool(box.Type.ID() == want.ID())
-	}
-	if ok.IsZero() {
-		v = value.Value{}
-	}
-	return v, ok.Because(x.Why)
-}
-
 func (t *Thread) typeAssert(in *code.Instr, x value.Value) value.Value {
-	v, ok := hasType(t.Settle(x), t.typ(in.Types[0]))
+	v, ok := value.HasType(t.Settle(x), t.typ(in.Types[0]))
 	if ok.IsZero() && in.Flags&code.CommaOk == 0 {
 		t.Die()
 	} else if box, boxed := x.P.(*value.Iface); boxed && box.Tracked != nil && !ok.IsZero() {
@@ -60,7 +34,7 @@ func (t *Thread) typeSwitch(in *code.Instr, x value.Value) value.Value {
 	out := slices.Repeat([]value.Value{x}, len(in.Types)+2)
 	out[0] = value.Int(-1).Because(x.Why)
 	for i, index := range slices.Backward(in.Types) {
-		v, ok := hasType(x, t.typ(index))
+		v, ok := value.HasType(x, t.typ(index))
 		if in.Results[i] != code.ResultBoxed {
 			out[i+1] = v
 		}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -141,17 +140,7 @@ func (t *Thread) remaining(l *loopState, j jump) (int64, bool) {
 	if !ok || step.Kind != value.KindInt || step.N <= 0 {
 		return 0, false
 	}
-	if gap -= c.Lead; c.Down {
-		gap = -gap
-	}
-	switch up := !c.Down; {
-	case c.Test == token.LSS && up, c.Test == token.GTR && !up, c.Test == token.NEQ:
-	case c.Test == token.LEQ && up, c.Test == token.GEQ && !up:
-		gap++
-	default:
-		return 0, false
-	}
-	return max(0, (gap+step.N-1)/step.N), true
+	return c.TripsLeft(gap, step.N)
 }
 
 // cost returns how many steps the loop will have taken after that many more trips.
@@ -223,15 +212,6 @@ func (s *speculation) generalize(l *loopState) {
 			t.Set(w.Obj, t.Blur(w.Val, w.Obj.Val, l.count))
 		}
 	}
-}
-
-// isShortOfLongest reports whether cond says that a process's own count is less than one that the processes have settled on.
-func isShortOfLongest(cond value.Value, counted bool) bool {
-	if e := cond.Expr(token.IF); e != nil {
-		return isShortOfLongest(e.Y, counted) || isShortOfLongest(e.Z, counted)
-	}
-	e := cond.Expr(token.LSS)
-	return e != nil && !e.Float && e.X.Why != nil && e.Y.Is(value.Travelled) && (!counted || e.Y.IsGreatest() || e.Y.Why == nil && !e.Y.IsConstant() && !e.Y.Is(value.Input))
 }
 
 // evened returns what a variable holds after the loop. If that pads, all processes may have the same length or count.

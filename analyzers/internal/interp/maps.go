@@ -1,25 +1,10 @@
 package interp
 
 import (
-	"go/token"
-	"slices"
-
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
-
-// A map is a ref to an object that holds zero while it is empty, an aggregate
-// with keys while all keys are known, and otherwise an unknown.
-
-const maxEntries = 64
-
-func MapLength(m value.Value) value.Value {
-	if m.Kind == value.KindUnknown {
-		return value.Derive(value.SaltLen, m).With(value.Natural)
-	}
-	return value.Int(int64(m.Parts()))
-}
 
 // MapOf returns what the map v holds.
 func (t *Thread) MapOf(v value.Value) value.Value {
@@ -27,29 +12,10 @@ func (t *Thread) MapOf(v value.Value) value.Value {
 		return v
 	}
 	held := t.Pointer(v).Obj.Val
-	if held.Arms() > 1 && !hasEntries(held) { // no case would show more than another
+	if held.Arms() > 1 && !value.HasEntries(held) { // no case would show more than another
 		return value.Derive(value.SaltBlur, held).With(value.Summary | value.InputIf(held.HasInput()))
 	}
 	return t.Settle(held)
-}
-
-// hasEntries reports whether some case of what a map holds has known entries.
-func hasEntries(held value.Value) bool {
-	e := held.Expr(token.IF)
-	return held.Kind == value.KindAggregate || e != nil && (hasEntries(e.Y) || hasEntries(e.Z))
-}
-
-// find returns the index of key among a's keys, or -1. It is not sure if the key may equal another.
-func find(a *value.Aggregate, key value.Value) (index int, sure bool) {
-	sure = true
-	for i, k := range a.Keys {
-		eq := value.Equal(k, key)
-		if eq.Kind == value.KindInt && eq.N != 0 {
-			return i, true
-		}
-		sure = sure && eq.Kind == value.KindInt
-	}
-	return -1, sure
 }
 
 func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
@@ -59,7 +25,7 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	if key.Arms() > 1 && value.AnyPart(held, value.Value.Refers) {
 		key = t.Settle(key)
 	}
-	i, sure := find(a, key)
+	i, sure := a.Find(key)
 	if l := t.openLoop(); !sure && l != nil && key.HasInput() && value.AnyPart(held, value.Value.Refers) {
 		// A parser's table of variables or of setters: each line may name any, so passes take them in turn.
 		t.failSweep()
@@ -80,7 +46,7 @@ func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
 	default:
 		v = value.Vary(t.AnyElement(held), key)
 	}
-	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, MapLength(held)).With((held.Marks | key.Marks) & value.Input)
+	return v, value.Derive(value.SaltFound, t.Digest(0, a.Keys...), key, value.MapLength(held)).With((held.Marks | key.Marks) & value.Input)
 }
 
 func (t *Thread) update(m, key, v value.Value) {
@@ -92,20 +58,12 @@ func (t *Thread) update(m, key, v value.Value) {
 	}
 	o := t.Pointer(m).Obj
 	held := t.MapOf(m)
-	a := value.Entries(held)
-	t.Steps += len(a.Keys) / 2
-	i, sure := find(a, key)
-	if held.Kind == value.KindUnknown || !sure || i < 0 && len(a.Keys) == maxEntries {
-		t.Set(o, t.Summarize(held, v, key).With(value.InputIf(key.Is(value.Input) && t.Reading())))
-		return
+	t.Steps += len(value.Entries(held).Keys) / 2
+	next, apart := value.WithEntry(held, key, v)
+	if !apart {
+		next = t.Summarize(held, v, key).With(value.InputIf(key.Is(value.Input) && t.Reading()))
 	}
-	next := &value.Aggregate{Keys: a.Keys, Elems: slices.Clone(a.Elems)}
-	if i < 0 {
-		next.Keys, next.Elems = append(slices.Clip(a.Keys), key), append(next.Elems, v)
-	} else {
-		next.Elems[i] = v
-	}
-	t.Set(o, value.Value{Kind: value.KindAggregate, P: next})
+	t.Set(o, next)
 }
 
 // mayBeParsed makes a variable an input. A parser has put it in a table as it goes, one for each
@@ -119,12 +77,11 @@ func (t *Thread) mayBeParsed(r *value.Ref, id value.Value) {
 func (t *Thread) delete(m, key value.Value) {
 	held := t.MapOf(m)
 	a := value.Entries(held)
-	switch i, sure := find(a, key); {
+	switch i, sure := a.Find(key); {
 	case held.Kind == value.KindUnknown || !sure:
 		t.Set(t.Pointer(m).Obj, t.Summarize(held, value.Value{}, key))
 	case i >= 0:
-		next := &value.Aggregate{Keys: slices.Delete(slices.Clone(a.Keys), i, i+1), Elems: slices.Delete(slices.Clone(a.Elems), i, i+1)}
-		t.Set(t.Pointer(m).Obj, value.Value{Kind: value.KindAggregate, P: next})
+		t.Set(t.Pointer(m).Obj, a.Without(i))
 	}
 }
 
@@ -144,21 +101,13 @@ func (t *Thread) next(iterator value.Value) value.Value {
 	r := t.Pointer(iterator)
 	held, at, isMap := r.Obj.Val.Part(0), r.Obj.Val.Part(1), r.Obj.Val.Part(2)
 	t.Poke(r.Field(1), value.Add(at, value.Int(1)))
-	more := value.Less(at, MapLength(held))
-	key, v := EntryAt(held, at)
+	more := value.Less(at, value.MapLength(held))
+	key, v := value.EntryAt(held, at)
 	if isMap.IsZero() || t.DeclaredUniform() {
 		return value.Tuple(more, key, v)
 	}
 	order := t.MapOrder()
 	return value.Tuple(more, key.Because(order), v.Because(order))
-}
-
-func EntryAt(m, at value.Value) (key, v value.Value) {
-	if a := value.Entries(m); at.Kind == value.KindInt && int(at.N) < len(a.Keys) {
-		return a.Keys[at.N], a.Elems[at.N]
-	}
-	input := m.Marks & value.Input
-	return value.Derive(value.SaltFound, m, at).With(input), value.Derive(value.SaltPart, m, at).With(input)
 }
 
 func (t *Thread) MapOrder() *value.Origin {

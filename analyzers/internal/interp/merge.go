@@ -2,9 +2,9 @@ package interp
 
 import (
 	"cmp"
-	"go/token"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -24,105 +24,9 @@ type speculation struct {
 type path struct {
 	jump
 	order   int
-	guard   *guard
+	guard   *belief.Guard
 	writes  []memory.Write // with the values on this path
 	carried []value.Value  // beside Func.Carried
-}
-
-// A guard is the condition under which a path is taken.
-type guard struct {
-	parent *guard
-	cond   value.Value
-	depth  int
-	vague  bool // cond is about some trip of a summarized loop
-	byIf   bool // some condition is about more than how often a loop runs
-}
-
-func (g *guard) and(cond value.Value, vague, byIf bool) *guard {
-	if g == nil {
-		return &guard{nil, cond, 1, vague, byIf}
-	}
-	return &guard{g, cond, g.depth + 1, vague || g.vague, byIf || g.byIf}
-}
-
-// under reports whether g adds to another guard, or is it.
-func (g *guard) under(ancestor *guard) bool {
-	return g == ancestor || g != nil && g.parent.under(ancestor)
-}
-
-// below returns the conditions from g up to, but without, its ancestor.
-func (g *guard) below(ancestor *guard) value.Value {
-	cond := value.Bool(true)
-	for ; g != ancestor; g = g.parent {
-		if cond.Kind == value.KindInt {
-			cond = g.cond
-		} else if cond = value.And(g.cond, cond); cond.Arms() > value.MaxArms {
-			cond = value.Derive(value.SaltBlur, cond)
-		}
-	}
-	return cond
-}
-
-// implied returns the answer to cond that the conditions of the thread's path settle, if they do.
-func (t *Thread) implied(cond value.Value) (answer, known bool) {
-	for _, g := range t.guards {
-		for ; g != nil; g = g.parent {
-			if answer, known = implies(g.cond, true, cond); known {
-				return answer, true
-			}
-		}
-	}
-	return false, false
-}
-
-// implies returns what follows for cond if another condition has the truth is.
-func implies(other value.Value, is bool, cond value.Value) (answer, known bool) {
-	if value.Same(other, cond) {
-		return is, true
-	}
-	if e := other.Expr(token.NOT); e != nil {
-		return implies(e.X, !is, cond)
-	}
-	e, wrong := other.Expr(token.IF), value.Bool(!is)
-	if e == nil || !value.Same(e.Y, wrong) && !value.Same(e.Z, wrong) {
-		return false, false
-	}
-	holds, arm := value.Same(e.Z, wrong), e.Z
-	if holds {
-		arm = e.Y
-	}
-	if answer, known = implies(e.X, holds, cond); known {
-		return answer, true
-	}
-	return implies(arm, is, cond)
-}
-
-// unite returns the guard of two paths together, and a condition that holds on the first alone.
-func unite(a, b *guard) (both *guard, first value.Value) {
-	x, y := a, b
-	for x != y {
-		if y == nil || x != nil && x.depth > y.depth {
-			x = x.parent
-		} else {
-			y = y.parent
-		}
-	}
-	p, q := a.below(x), b.below(x)
-	switch {
-	case a == x || b == x: // only after a summarized loop
-		return x, value.Derive(value.SaltBlur, p, q)
-	case value.Same(p, value.Not(q)):
-		return x, p
-	case b.depth < a.depth:
-		first = value.Not(q)
-	default:
-		first = p
-	}
-	either := value.Or(p, q)
-	if either.Arms() > value.MaxArms {
-		either = value.Derive(value.SaltBlur, either)
-	}
-	return x.and(either, a.vague || b.vague, a.byIf || b.byIf), first
 }
 
 // mergeBranch runs both sides of the current block's branch, and returns the jump at which they meet.
@@ -175,8 +79,8 @@ func (s *speculation) run() jump {
 		p := s.pending[0]
 		s.pending = s.pending[1:]
 		s.resume(p)
-		for p.guard != nil && p.guard.vague && !t.Frame.summarizing() && !slices.ContainsFunc(s.pending, func(q *path) bool { return q.guard.under(p.guard.parent) }) {
-			p.guard = p.guard.parent // all ways through a summarized loop have met
+		for p.guard != nil && p.guard.Vague && !t.Frame.summarizing() && !slices.ContainsFunc(s.pending, func(q *path) bool { return q.guard.Under(p.guard.Parent) }) {
+			p.guard = p.guard.Parent // all ways through a summarized loop have met
 		}
 		if len(s.pending) == 0 && !t.Frame.summarizing() {
 			return p.jump
@@ -198,7 +102,7 @@ func (s *speculation) follow(p *path) {
 	t, f := s.t, s.t.Frame
 	defer func(was bool) { t.UnderIf, t.guards = was, t.guards[:len(t.guards)-1] }(t.UnderIf)
 	t.guards = append(t.guards, p.guard)
-	t.UnderIf = t.UnderIf || p.guard != nil && p.guard.byIf
+	t.UnderIf = t.UnderIf || p.guard != nil && p.guard.ByIf
 	for j := p.jump; ; {
 		if j.back {
 			if s.regs == nil {
@@ -228,17 +132,17 @@ func (s *speculation) follow(p *path) {
 	}
 }
 
-func (s *speculation) fork(g *guard, cond value.Value) {
+func (s *speculation) fork(g *belief.Guard, cond value.Value) {
 	t, f := s.t, s.t.Frame
 	jumps := [2]jump{t.jump(0, true), t.jump(1, true)}
 	vague, byIf := f.summarizing(), !f.Func.DecidesTrips(f.block)
-	if l := f.loop(); l != nil && (!byIf || l.Counter == nil) && isShortOfLongest(cond, l.Counter != nil) {
+	if l := f.loop(); l != nil && (!byIf || l.Counter == nil) && belief.IsShortOfLongest(cond, l.Counter != nil) {
 		l.pads = true
 	}
 	for _, l := range f.loops {
 		l.mayHaveEnded = l.mayHaveEnded || !l.Contains(jumps[0].to) || !l.Contains(jumps[1].to)
 	}
-	a, b := s.capture(jumps[0], g.and(cond, vague, byIf)), s.capture(jumps[1], g.and(value.Not(cond), vague, byIf))
+	a, b := s.capture(jumps[0], g.And(cond, vague, byIf)), s.capture(jumps[1], g.And(value.Not(cond), vague, byIf))
 	s.add(a)
 	s.add(b)
 }
@@ -253,9 +157,9 @@ func (s *speculation) order(j jump) int {
 	return int(j.to) * slots
 }
 
-func (s *speculation) suspend(j jump, g *guard) { s.add(s.capture(j, g)) }
+func (s *speculation) suspend(j jump, g *belief.Guard) { s.add(s.capture(j, g)) }
 
-func (s *speculation) capture(j jump, g *guard) *path {
+func (s *speculation) capture(j jump, g *belief.Guard) *path {
 	t, f := s.t, s.t.Frame
 	p := &path{jump: j, order: s.order(j), guard: g, writes: s.written()}
 	for _, c := range f.Func.Carried {
@@ -298,8 +202,8 @@ func (s *speculation) add(p *path) {
 // merge makes a stand for b too.
 func (s *speculation) merge(a, b *path) {
 	t, fn := s.t, s.t.Frame.Func
-	exact := a.guard != nil && b.guard != nil && !a.guard.vague && !b.guard.vague
-	both, cond := unite(a.guard, b.guard)
+	exact := a.guard != nil && b.guard != nil && !a.guard.Vague && !b.guard.Vague
+	both, cond := belief.Unite(a.guard, b.guard)
 	exact = exact && cond.Kind == value.KindUnknown
 	a.guard = both
 	// Slices are merged by what they hold, so both paths' writes must be in sight.

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -170,12 +169,7 @@ func (t *Thread) MurkyResults(c *Invocation) value.Value {
 // NewError returns an error that is not nil, and wraps those among from.
 func (t *Thread) NewError(from ...value.Value) value.Value {
 	t.noteError()
-	v := value.Unknown(t.Frame.Site()).With(value.NonNil)
-	if wraps(from, 0) > maxWrapped {
-		from = nil
-	}
-	v.P = &value.Expr{Op: token.ELLIPSIS, X: value.Tuple(from...)}
-	return v
+	return value.Wrapping(t.Frame.Site(), from...)
 }
 
 // Differing returns a new unknown that no other rank has, unless the user declares it uniform.
@@ -194,22 +188,6 @@ func (t *Thread) Differing(what string) value.Value {
 func (t *Thread) Speaks(v value.Value) bool {
 	fn, ok := v.P.(*Closure)
 	return ok && t.Resolve(fn.Target).Func != nil && fn.Func.loud
-}
-
-// maxWrapped bounds the errors inside one, which may share them over and over.
-const maxWrapped = 64
-
-func wraps(errs []value.Value, n int) int {
-	for _, err := range errs {
-		if e, ok := err.Unboxed().P.(*value.Expr); ok && n <= maxWrapped {
-			if n++; e.Op == token.IF {
-				n = wraps([]value.Value{e.Y, e.Z}, n)
-			} else if e.Op == token.ELLIPSIS {
-				n = wraps(e.X.PartList(), n)
-			}
-		}
-	}
-	return n
 }
 
 // skips reports whether a call into another package can be left out, since all processes make it

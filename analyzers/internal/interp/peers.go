@@ -2,8 +2,6 @@ package interp
 
 import (
 	"go/token"
-	"math/bits"
-	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -47,14 +45,10 @@ func (t *Thread) notePeerTest(block *code.Block) {
 	if in := block.Comparison(); is && in != nil && in.Num.IsInt() && in.Args[1] < 0 && t.get(in.Args[1]).IsZero() {
 		f := t.Frame
 		isCounter := in.Args[0] == f.Func.Blocks[f.loop().Header].Phis[f.loop().Counter.Phi]
-		t.sparse = t.sparse || !isCounter && t.get(in.Args[0]).IsZero() != atSelf && !f.Func.DecidesTrips(f.block)
+		if !isCounter && t.get(in.Args[0]).IsZero() != atSelf && !f.Func.DecidesTrips(f.block) {
+			t.NoteSparse()
+		}
 	}
-}
-
-// peersMayDisagree reports whether a process has guessed on its own whether it has a peer, in a run in which
-// not all are peers of all. The lists that it has built from that outlive any meeting.
-func (r *Run) peersMayDisagree() bool {
-	return (r.sparse || r.Parted) && slices.ContainsFunc(r.peerGuesses, func(f *belief.Fact) bool { return bits.OnesCount64(f.Ranks) == 1 })
 }
 
 // FirstOwner is the process that a first run takes to own an item. The one before it often has a role of its own.
@@ -72,4 +66,16 @@ func (t *Thread) testsOwner(cond value.Value) (is, answer bool) {
 		return false, false
 	}
 	return true, e.Y.N == FirstOwner || !t.Possible(value.Equal(e.X, value.Int(FirstOwner)))
+}
+
+// NotePeer notes a message to or from another process.
+func (t *Thread) NotePeer(id int) {
+	if id == t.ID {
+		t.NoteOwnPeer()
+	}
+	for f := t.Frame; f != nil && f.Guessing(); f = f.Parent {
+		if f.hunch != nil && !t.HasPassed(f.hunch) {
+			f.hunch.Peers |= 1 << id
+		}
+	}
 }

@@ -52,7 +52,7 @@ func (t *Thread) tryLastTrip(l *loopState, j jump) {
 // lastCount returns what a loop's counter holds on its last trip, if nothing else ends the loop.
 func (t *Thread) lastCount(l *loopState, j jump) (value.Value, bool) {
 	c := l.Counter
-	if c == nil || t.Frame.Func.exits(l) != 1 {
+	if c == nil || t.Frame.Func.CountExits(l.Loop) != 1 {
 		return value.Value{}, false
 	}
 	step := t.pin(t.get(c.Step))
@@ -64,13 +64,4 @@ func (t *Thread) lastCount(l *loopState, j jump) (value.Value, bool) {
 	}
 	last := value.Sub(t.pin(t.get(c.Bound)), value.Int(c.Lead+value.Bool(c.Test == token.LSS).N))
 	return last, value.Same(step, value.Int(1)) && !c.Down && (c.Test == token.LSS || c.Test == token.LEQ)
-}
-
-func (fn *Function) exits(l *loopState) (n int) {
-	for _, block := range fn.Blocks[l.Header : l.End+1] {
-		for _, e := range block.Succs {
-			n += int(value.Bool(!l.Contains(e.To)).N)
-		}
-	}
-	return n
 }

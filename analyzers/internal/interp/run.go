@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -16,6 +17,7 @@ type Run struct {
 	*belief.Book
 	*Machine
 	*plan.Course
+	*hunch.Record
 	Scope
 	Host      Host
 	Procs     []*Process
@@ -42,22 +44,15 @@ type Run struct {
 	tested       value.Value // the last condition of a branch that settings have decided
 	testedAt     int
 
-	rulings     []ruling
-	allHunches  []*Hunch      // since the processes were last in step
-	followed    []*code.Place // branches since then that have followed from a doubtful guess
-	doubted     bool          // a hunch before that left messages unpaired
-	sparse      bool          // some process is known to have nothing to do with another
-	peerGuesses []*belief.Fact
-	fallible    map[uint64]*value.Origin // errors, by identity
-	unpinned    map[uint64]bool          // inputs that arithmetic has used as unknowns
-	merged      map[uint64]bool          // sites at which a speculation has succeeded
-	seeds       map[uint64]uint64        // of the draws that all processes make, by their moment
-	loops       map[uint64]*sharedLoop
-	landmarks   []int64
+	fallible  map[uint64]*value.Origin // errors, by identity
+	unpinned  map[uint64]bool          // inputs that arithmetic has used as unknowns
+	merged    map[uint64]bool          // sites at which a speculation has succeeded
+	seeds     map[uint64]uint64        // of the draws that all processes make, by their moment
+	loops     map[uint64]*sharedLoop
+	landmarks []int64
 
-	deviations   int    // times that the plan has changed a guess
-	partedAt     int    // the step at which the plan's latest choice has made processes go different ways
-	parting      *Hunch // by which it has
+	deviations   int // times that the plan has changed a guess
+	partedAt     int // the step at which the plan's latest choice has made processes go different ways
 	lastCompared [2]int64
 	testedData   bool
 	CheckedSize  bool // the program has tested the number of processes
@@ -80,9 +75,9 @@ type Process struct {
 	booted             memory.Checkpoint // when its entry began
 	Met                int               // meetings that the host has matched
 	Cuts               int               // times that it has skipped trips of a loop
-	Turns              []Turn
-	Hunches            []*Hunch
-	hunchAbout         map[*belief.Fact]*Hunch
+	Turns              []hunch.Turn
+	Hunches            []*hunch.Hunch
+	hunchAbout         map[*belief.Fact]*hunch.Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values
 	kernels            map[uint64]bool   // loops, with their callers, that a strict sweep has stood for
 	syncs              map[uint64]Knowledge
@@ -107,15 +102,16 @@ const (
 func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
 		Machine: m, Course: p.Follow(m.roles), Scope: s, vague: p.Choices[plan.VagueData] != 0, stepLimit: cmp.Or(p.StopAt, p.MaxSteps),
-		Book: belief.NewBook(), Encoded: map[string][]value.Value{},
+		Record: hunch.NewRecord(p, s.Whole), Encoded: map[string][]value.Value{},
 		seeds: map[uint64]uint64{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
 		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
+	r.Book = belief.NewBook(&r.Steps)
 	for id := range p.Size {
 		k := &Process{
 			Run: r, ID: id, Alike: s.Whole && !s.IsMain,
 			Heap: memory.New(&r.Steps), globals: map[string]*value.Object{},
-			hunchAbout: map[*belief.Fact]*Hunch{}, counts: map[uint64]uint64{}, kernels: map[uint64]bool{}, syncs: map[uint64]Knowledge{},
+			hunchAbout: map[*belief.Fact]*hunch.Hunch{}, counts: map[uint64]uint64{}, kernels: map[uint64]bool{}, syncs: map[uint64]Knowledge{},
 		}
 		r.Procs = append(r.Procs, k)
 		k.start(func(t *Thread) {
@@ -201,14 +197,14 @@ func (r *Run) Heal() {
 	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size && (r.Size > 2 || r.Steps > shortRun) {
 		r.over = true // they are in step again, and the rest is as in the parent's run
 	}
-	r.doubted = r.doubted || !r.Paired()
-	r.Loose, r.Hung, r.Blind, r.allHunches = "", false, false, nil
-	r.followed = nil
+	r.Loose, r.Hung, r.Blind = "", false, false
+	var guessed []*code.Place
 	for _, k := range r.Procs {
 		if t := k.Threads[0]; t.Frame.Guessing() {
-			r.followed = append(r.followed, t.Here())
+			guessed = append(guessed, t.Here())
 		}
 	}
+	r.InStep(guessed)
 }
 
 // Alone reports whether the process has only its first goroutine, and not because of a guess.

@@ -54,7 +54,7 @@ func (t *Thread) pin(v value.Value) value.Value {
 }
 
 func (t *Thread) pinUnknown(v value.Value) value.Value {
-	if e := v.Expr(token.IF); e != nil && (e.X.Why == nil || !e.X.Why.Outside && !e.X.Is(value.FromRank)) && isAboutInput(e.X) && !t.Reading() {
+	if e := v.Expr(token.IF); e != nil && (e.X.Why == nil || !e.X.Why.Outside && !e.X.Is(value.FromRank)) && belief.IsAboutInput(e.X) && !t.Reading() {
 		if e.Y.HasInput() != e.Z.HasInput() { // the other is the default
 			t.HasDefaults = true
 			t.Decide(e.X, Question{Prefer: e.Z.HasInput() == t.Defaults, Final: true})
@@ -99,13 +99,6 @@ func (t *Thread) Pinned(v value.Value) value.Value {
 		return t.pin(v)
 	}
 	return v
-}
-
-func isAboutInput(cond value.Value) bool {
-	if e, ok := cond.P.(*value.Expr); ok && (e.Op == token.NOT || e.Op == token.IF) {
-		return isAboutInput(e.X)
-	}
-	return belief.ClaimOf(cond).About.Is(value.Input)
 }
 
 // asksIfGiven reports whether cond tests a string flag for being empty, and its truth if the flag is given.
@@ -161,3 +154,6 @@ func (t *Thread) picksCase(in *code.Instr, x value.Value) bool {
 	}
 	return t.unpinned[x.Hash()]
 }
+
+// Number returns as much of an integer as the run knows, or can guess from a choice.
+func (t *Thread) Number(v value.Value) value.Value { return t.Known(t.pin(t.Settle(v))) }

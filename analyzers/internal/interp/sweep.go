@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -72,7 +73,7 @@ func (t *Thread) sweepAgain() (next jump, swept bool) {
 }
 
 // sweep handles a back edge in a speculation by a sweep, and reports whether it could.
-func (s *speculation) sweep(j jump, g *guard) bool {
+func (s *speculation) sweep(j jump, g *belief.Guard) bool {
 	t, l := s.t, s.t.Frame.loop()
 	var out []jump
 	var by value.Value
@@ -89,7 +90,7 @@ func (s *speculation) sweep(j jump, g *guard) bool {
 	case len(out) == 1:
 		s.suspend(out[0], g)
 	case len(out) == 2:
-		a, b := s.capture(out[0], g.and(by, true, true)), s.capture(out[1], g.and(value.Not(by), true, true))
+		a, b := s.capture(out[0], g.And(by, true, true)), s.capture(out[1], g.And(value.Not(by), true, true))
 		s.add(a)
 		s.add(b)
 	}

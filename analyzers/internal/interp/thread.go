@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -31,17 +32,17 @@ type Thread struct {
 	panicked    bool   // and not yet recovered
 	sweep       *sweep // under way, or nil
 	Speculating int
-	guards      []*guard // of the paths that it is on, one for each speculation
-	UnderIf     bool     // the path of a speculation depends on more than how often loops run
-	Probing     bool     // it is trying the last trip of a loop
-	Effects     int      // communication and synchronization so far
-	Meetings    int      // calls that all processes must make
-	built       int      // times that it has put a known integer in a list or a map
-	flops       int      // operations on floats
-	indexedAt   int      // the last step at which a loop's counter was an index
-	turnedAt    int      // and at which a branch depended on the process
-	boundBy     uint64   // the last earlier guess that has kept it from a preferred answer
-	standIns    int      // calls under way that each stand for any number of calls
+	guards      []*belief.Guard // of the paths that it is on, one for each speculation
+	UnderIf     bool            // the path of a speculation depends on more than how often loops run
+	Probing     bool            // it is trying the last trip of a loop
+	Effects     int             // communication and synchronization so far
+	Meetings    int             // calls that all processes must make
+	built       int             // times that it has put a known integer in a list or a map
+	flops       int             // operations on floats
+	indexedAt   int             // the last step at which a loop's counter was an index
+	turnedAt    int             // and at which a branch depended on the process
+	boundBy     uint64          // the last earlier guess that has kept it from a preferred answer
+	standIns    int             // calls under way that each stand for any number of calls
 	othersSteps int
 	Knows       Knowledge
 	Locks       int

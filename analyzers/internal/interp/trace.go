@@ -1,25 +1,11 @@
 package interp
 
 import (
-	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-// A Turn is a branch that a rank took, a hunch, or a moment at which replay lost sight of something.
-type Turn struct {
-	Moment   uint64
-	At       *code.Place
-	Succ     int
-	Cond     value.Value
-	IsBranch bool // succ is a successor of the block, not a choice of function
-	Meetings int  // that the process had met
-	Hunch    *Hunch
-	Guess    *code.Place // of a doubt that is a guess about a murky value
-	Doubt    bool
-	Cut      bool // trips with collectives were skipped
-}
-
-func (t *Thread) note(u Turn) {
+func (t *Thread) note(u hunch.Turn) {
 	// Once a run is known to hang, nothing that follows can put that in doubt.
 	if t.Tracing && t.Speculating == 0 && (u.At != nil || !t.Hung) {
 		u.Meetings = t.Met
@@ -27,7 +13,7 @@ func (t *Thread) note(u Turn) {
 	}
 }
 
-func (t *Thread) Doubt() { t.note(Turn{Doubt: true}) }
+func (t *Thread) Doubt() { t.note(hunch.Turn{Doubt: true}) }
 
 // Took notes which way the thread goes at the current instruction.
 func (t *Thread) Took(succ int, cond value.Value) {
@@ -43,6 +29,6 @@ func (t *Thread) Took(succ int, cond value.Value) {
 		t.Handled = true
 	}
 	if t.Tracing {
-		t.note(Turn{Moment: f.Moment(), At: t.Here(), Succ: succ, Cond: cond, IsBranch: isBranch})
+		t.note(hunch.Turn{Moment: f.Moment(), At: t.Here(), Succ: succ, Cond: cond, IsBranch: isBranch})
 	}
 }

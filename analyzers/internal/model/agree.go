@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -87,7 +88,7 @@ func (e *Entry) ownLength() bool {
 		return true
 	}
 	last := e.Comm.rounds[e.index-1].entries[e.Comm.Index]
-	op, _ := last.Op.P.(*Reduction)
+	op, _ := last.Op.P.(*reduction.Op)
 	return !b.Length.Is(value.Agreed) || last.Call.Kind != calls.Bcast && last.Call.Kind != calls.Allgather && (op == nil || op.Name != "Max")
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
+	"github.com/mpivet/mpivet/analyzers/internal/view"
 )
 
 // A Buffer is the argument of a call that holds or takes a message.
@@ -13,7 +14,7 @@ type Buffer struct {
 	value.Region              // its memory, if it has any
 	val          value.Value  // without its interface
 	Box          *value.Iface // nil if its type is not known
-	View         *View        // nil unless it is a view that replay knows
+	View         *view.View   // nil unless it is a view that replay knows
 	Length       value.Value  // in elements
 	// per is how many units make an element, or 0 if replay can't count them.
 	// The value of a typed call is one element.
@@ -100,7 +101,7 @@ func (t Thread) locateTyped(b *Buffer, lent bool) {
 		b.Span = p
 	case *value.Ref:
 		b.At = p
-	case *View:
+	case *view.View:
 		b.viewIn()
 	case nil:
 		if lent && b.val.Kind == value.KindUnknown {
@@ -134,7 +135,7 @@ func (b *Buffer) isList() bool { return b.Span != nil || b.View != nil }
 func (b *Buffer) room() value.Value {
 	switch {
 	case b.View != nil:
-		return b.View.length
+		return b.View.Length
 	case b.Span != nil:
 		return b.Span.Length
 	}
@@ -181,7 +182,7 @@ func (t Thread) read(b *Buffer) Data {
 	case b.indirect:
 		return single(t.Clone(t.Peek(b.At), t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	case b.typed && b.View != nil:
-		return single(t.NewSlice(0, t.selected(b.View), b.room(), b.room()).Value())
+		return single(t.NewSlice(0, b.View.Read(t.Thread), b.room(), b.room()).Value())
 	case b.typed:
 		return single(t.Clone(b.val, t.Frame.Moment(), func(v value.Value) value.Value { return v }))
 	case b.Idle:
@@ -192,7 +193,7 @@ func (t Thread) read(b *Buffer) Data {
 		d.Elems = t.Digest(value.SaltMessage, b.val)
 		d.length = value.Derive(value.SaltLen, d.Elems).With(value.Natural)
 	case b.View != nil:
-		d.Elems = t.selected(b.View)
+		d.Elems = b.View.Read(t.Thread)
 	case b.Span != nil:
 		d.Elems = t.Content(b.Span)
 	case b.Shape == code.ShapeResizable:
@@ -234,7 +235,7 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 	}
 	switch {
 	case b.View != nil:
-		t.fillView(b.View, d)
+		b.View.Write(t.Thread, d.Elems, d.length)
 	case b.Span != nil && d.length.Kind == value.KindInt && !value.Same(d.length, b.Span.Length):
 		if b.Span.Length.Kind != value.KindInt || d.length.N < b.Span.Length.N {
 			t.Fill(b.Span.Window(value.Value{}, d.length), d.Elems)

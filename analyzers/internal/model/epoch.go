@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -36,7 +38,7 @@ type Access struct {
 	Offset, Length value.Value
 	Src, Dst       *value.Slice // nil if it has none
 	Writes, Atomic bool
-	Since          interp.Since
+	Since          hunch.Since
 	Done           *Moment // nil while it is incomplete
 }
 
@@ -66,7 +68,7 @@ type WindowRefusal struct {
 }
 
 // refuseOn refuses a call because of what has happened since some moment.
-func (t Thread) refuseOn(w *Window, r WindowRefusal, since interp.Since) {
+func (t Thread) refuseOn(w *Window, r WindowRefusal, since hunch.Since) {
 	if r.Window = w; !r.refused && t.Plausible(since) && !t.Unsynced {
 		t.tellWindows(func(o WindowObserver) { o.WindowRefused(t, r) })
 	}
@@ -75,7 +77,7 @@ func (t Thread) refuseOn(w *Window, r WindowRefusal, since interp.Since) {
 
 // Plausible is [interp.Thread.Sure] for code that branches on what is in a window, as most that uses one does.
 // One such guess is taken to be possible, and one before the moment does no harm if none follows.
-func (t Thread) Plausible(since interp.Since) bool {
+func (t Thread) Plausible(since hunch.Since) bool {
 	later := t.Hunches[since.Hunches:]
 	if len(later) == 0 || t.Sure(since) {
 		return true
@@ -83,7 +85,7 @@ func (t Thread) Plausible(since interp.Since) bool {
 	if since.Hunches > 0 && !t.Hunches[since.Hunches-1].Loop {
 		later = t.Hunches[since.Hunches-1:]
 	}
-	return !slices.ContainsFunc(later, func(h *interp.Hunch) bool { return h.Site != later[0].Site || h.Vague })
+	return !slices.ContainsFunc(later, func(h *hunch.Hunch) bool { return h.Site != later[0].Site || h.Vague })
 }
 
 func (w *Window) lockOn(match func(Target) bool) *WindowLock {
@@ -110,7 +112,7 @@ func (t Thread) access(o *Operation, w *Window, target Target) {
 	a.Offset = t.Number(o.Args[o.Call.Args[calls.Dest]+1])
 	a.Atomic, a.Writes = o.Call.Has(calls.Op) || o.Call.Kind == calls.Atomic, o.Call.Has(calls.Send) || o.Call.Kind == calls.Atomic
 	if o.Call.Has(calls.Op) {
-		op, known := t.Settle(o.Arg(calls.Op)).P.(*Reduction)
+		op, known := t.Settle(o.Arg(calls.Op)).P.(*reduction.Op)
 		a.Writes = known && op.Name != "NoOp"
 	}
 	if o.Call.Has(calls.Send) && a.Writes {

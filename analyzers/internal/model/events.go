@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -47,7 +48,7 @@ type Observer interface {
 	// Completed is a request that the program has waited for.
 	Completed(t Thread, q *Request)
 	// Guessing is a hunch, before it makes what follows less sure.
-	Guessing(t Thread, h *interp.Hunch)
+	Guessing(t Thread, h *hunch.Hunch)
 
 	// Leaving is a rank that finalizes, or that returns to a caller who gets what is held.
 	Leaving(t Thread, held map[memory.Resource]bool)
@@ -81,7 +82,7 @@ func (Deaf) Received(Thread, *Request)                  {}
 func (Deaf) Accessed(Thread, value.Region, interp.Use)  {}
 func (Deaf) Resliced(Thread, *value.Slice, value.Value) {}
 func (Deaf) Completed(Thread, *Request)                 {}
-func (Deaf) Guessing(Thread, *interp.Hunch)             {}
+func (Deaf) Guessing(Thread, *hunch.Hunch)              {}
 func (Deaf) Leaving(Thread, map[memory.Resource]bool)   {}
 func (Deaf) Quitting(Thread, *Env)                      {}
 func (Deaf) Stuck(*Request)                             {}

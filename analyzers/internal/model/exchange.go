@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -14,7 +15,7 @@ import (
 type Exchange struct {
 	At        *code.Place
 	Transfers []*Transfer // but for those with ProcNull
-	Since     interp.Since
+	Since     hunch.Since
 	Freed     *Event
 	Lost      bool // replay can't say whether the program still holds it
 
@@ -125,7 +126,7 @@ func (t Thread) startRun(o *Operation, x *Exchange) *Request {
 	x.runs++
 	q.run, q.Refused = x.runs, x.lacks == wrongPlan // a real program would not have come this far
 	for _, transfer := range x.Transfers {
-		if !isInt(transfer.Peer) {
+		if !value.AllInts(transfer.Peer) {
 			q.Peer = transfer.Peer // it may be ProcNull
 		}
 		if b := transfer.Memory(); transfer.Sending {

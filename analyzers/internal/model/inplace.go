@@ -14,7 +14,7 @@ type inPlace struct{}
 // resolveInPlace replaces InPlace, where it may stand, by the memory that it stands for.
 func (t Thread) resolveInPlace(e *Entry) {
 	kind := e.Call.Kind
-	mayBeRoot := !e.Call.Has(calls.Root) || e.isRoot() || !isInt(e.Root) || e.Comm.opaque()
+	mayBeRoot := !e.Call.Has(calls.Root) || e.isRoot() || !value.AllInts(e.Root) || e.Comm.opaque()
 	switch {
 	case !mayBeRoot || kind == calls.Bcast:
 	case kind == calls.Scatter && e.Recv.inPlace:
@@ -44,7 +44,7 @@ func (t Thread) ownBlock(e *Entry) Buffer {
 		return unknown
 	}
 	length := value.Binary(token.QUO, code.Int64, b.Length, value.Int(int64(size)))
-	offset := times(length, value.Int(int64(me)))
+	offset := value.Mul(length, value.Int(int64(me)))
 	if e.Call.Uneven {
 		counts, _ := t.Elements(e.Arg(calls.RecvCounts))
 		if len(counts) != size {
@@ -54,7 +54,7 @@ func (t Thread) ownBlock(e *Entry) Buffer {
 		for _, n := range counts[:me] {
 			offset = value.Add(offset, n)
 		}
-	} else if isInt(b.Length) && b.Length.N%int64(size) != 0 {
+	} else if value.AllInts(b.Length) && b.Length.N%int64(size) != 0 {
 		t.misfit(e.Operation, Indivisible, b.Length.N, int64(size))
 	}
 	b.Shape, b.Length, b.Region = code.ShapeSlice, length, value.Region{Span: all.Window(offset, value.Add(offset, length))}

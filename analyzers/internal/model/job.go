@@ -8,9 +8,11 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
+	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -145,7 +147,7 @@ func Variable(qualified string) (value.Value, bool) {
 	if name == "InPlace" {
 		return value.Handle(ident.Text(qualified), inPlace{}), path == calls.Runtime
 	}
-	return value.Handle(ident.Text(qualified), &Reduction{Name: name}), path == calls.Runtime
+	return value.Handle(ident.Text(qualified), &reduction.Op{Name: name}), path == calls.Runtime
 }
 
 // A host is a job as the interpreter sees it.
@@ -167,7 +169,7 @@ func (h host) Resliced(t *interp.Thread, s *value.Slice, length value.Value) {
 	}
 }
 
-func (h host) Guessing(t *interp.Thread, next *interp.Hunch) {
+func (h host) Guessing(t *interp.Thread, next *hunch.Hunch) {
 	for _, o := range h.observers {
 		o.Guessing(h.on(t), next)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -23,7 +24,7 @@ func (*Env) Lose() {}
 // An Event is the end of something's life.
 type Event struct {
 	At    *code.Place
-	Since interp.Since
+	Since hunch.Since
 	Step  int
 	By    *calls.Call // that ended a file
 }

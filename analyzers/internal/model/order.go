@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 )
 
@@ -105,7 +106,7 @@ type WindowLock struct {
 	Window    *Window
 	Target    Target
 	Exclusive bool
-	Since     interp.Since
+	Since     hunch.Since
 	// Doubtful says that it may have been released unseen.
 	Doubtful bool
 	Taken    Moment

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
@@ -268,7 +267,7 @@ func (t Thread) received(q *Request) func(value.Value) value.Value {
 		why.What, why.Source = "which rank's message came first", q
 	}
 	mark, d := fromRank(why), send.data
-	count := value.Binary(token.MUL, code.Int64, d.length, value.Int(d.per))
+	count := value.Mul(d.length, value.Int(d.per))
 	if d.per == 0 {
 		count = value.Derive(value.SaltLen, d.Elems).With(value.Natural | value.Murky)
 	}

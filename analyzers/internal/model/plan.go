@@ -127,7 +127,7 @@ func (t Thread) add(x *Exchange, d *description, flags code.Flag) {
 	switch {
 	case o.refused:
 		x.lacks = wrongPlan
-	case !allInts(next.Peer, next.Tag):
+	case !value.AllInts(next.Peer, next.Tag):
 		x.lacks = cmp.Or(x.lacks, unknownPeers)
 	}
 }

@@ -3,7 +3,7 @@ package model
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 )
 
 // A guess that replay is unsure of puts in doubt only the calls that its branch can lead to.
@@ -92,6 +92,6 @@ func (j *Job) reachedBy(callee string) Kinds {
 
 // SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
 // has left behind, and neither of whose ways leads to one of them, does not count.
-func (t Thread) SureOf(since interp.Since, changers Kinds) bool {
-	return t.Sure(since) || t.SureBut(since, func(h *interp.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
+func (t Thread) SureOf(since hunch.Since, changers Kinds) bool {
+	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
 }

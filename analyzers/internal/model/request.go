@@ -5,6 +5,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
@@ -16,7 +17,7 @@ type Request struct {
 	Call       *calls.Call
 	At         *code.Place
 	Comm       *Comm
-	Since      interp.Since
+	Since      hunch.Since
 	Started    int       // the step of the run
 	serial     int       // among the nonblocking ones of its rank
 	Batch      int       // requests with no Wait between their starts have the same

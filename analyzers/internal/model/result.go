@@ -132,7 +132,7 @@ func (t Thread) blockFor(from *Entry, member int) Data {
 		return single(value.Vary(d.Elems.Part(0), i))
 	}
 	length := value.Binary(token.QUO, code.Int64, d.length, value.Int(int64(size)))
-	offset := value.Binary(token.MUL, code.Int64, length, i)
+	offset := value.Mul(length, i)
 	if from.Call.Uneven {
 		if len(from.counts) != size || d.per != 1 {
 			v := value.Derive(value.SaltMessage, d.Elems, i).With(value.Murky)

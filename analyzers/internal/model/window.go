@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -23,7 +24,7 @@ type Window struct {
 	Incomplete []*Access
 	Freed      *Event
 	// Since is when its epochs last changed.
-	Since interp.Since
+	Since hunch.Since
 
 	lengths     []value.Value // by target; nil if they are not known
 	parts       map[int]*value.Slice

@@ -51,9 +51,9 @@ func sequenceOf(t *interp.Thread, name string, over, chunk value.Value) sequence
 		if order.Order = q.loop; t.DeclaredUniform() {
 			order = nil
 		}
-		q.length = interp.MapLength(held)
+		q.length = value.MapLength(held)
 		q.at = func(i int) (key, elem value.Value) {
-			key, elem = interp.EntryAt(held, value.Int(int64(i)))
+			key, elem = value.EntryAt(held, value.Int(int64(i)))
 			return key.Because(order), elem.Because(order)
 		}
 		return q

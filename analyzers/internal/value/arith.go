@@ -97,6 +97,8 @@ func Add(x, y Value) Value { return Binary(token.ADD, code.Int64, x, y) }
 
 func Sub(x, y Value) Value { return Binary(token.SUB, code.Int64, x, y) }
 
+func Mul(x, y Value) Value { return Binary(token.MUL, code.Int64, x, y) }
+
 func Less(x, y Value) Value { return Binary(token.LSS, code.Int64, x, y) }
 
 func Equal(x, y Value) Value { return Binary(token.EQL, code.Other, x, y) }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
@@ -86,37 +87,6 @@ type Traversal struct {
 
 // Ordering reports whether the value still depends on the order of a map.
 func (o *Origin) Ordering() bool { return o != nil && o.Order != nil && !o.Order.Done }
-
-// An Iface is a value with its dynamic type.
-type Iface struct {
-	Type *code.Type
-	Val  Value
-	At   *code.Place // where it was boxed
-	// Tracked, if not nil, is the host's, which hears what type switches and assertions make of the value.
-	Tracked any
-
-	hash   uint64
-	weight int
-}
-
-// maxWeight bounds how many values an interface may hold, counting a shared one each time.
-const maxWeight = 1 << 10
-
-// Box returns v as an interface. A value that shares its parts over and over becomes an unknown,
-// since all that looks into it would take time exponential in its size.
-func Box(of *code.Type, v Value, at *code.Place) Value {
-	box := &Iface{Type: of, Val: v.Shared(), At: at, weight: 1}
-	AnyPart(v, func(part Value) bool {
-		if inner, ok := part.P.(*Iface); ok {
-			box.weight += inner.weight
-		}
-		return false
-	})
-	if box.weight > maxWeight {
-		return Derive(SaltBlur, v).With(Murky | NonNil)
-	}
-	return Value{Kind: KindIface, P: box, Why: v.Why}
-}
 
 func Int(n int64) Value { return Value{N: n} }
 
@@ -245,6 +215,11 @@ func (v Value) IsZero() bool { return v.Kind == KindInt && v.N == 0 }
 // IsConstant reports whether v is a known number, bool or string.
 func (v Value) IsConstant() bool { return v.Kind <= KindString }
 
+// AllInts reports whether the values are known integers.
+func AllInts(vs ...Value) bool {
+	return !slices.ContainsFunc(vs, func(v Value) bool { return v.Kind != KindInt })
+}
+
 // Refers reports whether v leads to memory or to state of the runtime.
 func (v Value) Refers() bool { return v.Kind >= KindRef }
 
@@ -260,14 +235,6 @@ func (v Value) isNaN() bool { return v.Kind == KindFloat && math.IsNaN(v.Float()
 func (v Value) Text() string {
 	s, _ := v.P.(string)
 	return s
-}
-
-// Unboxed returns the value inside an interface, or v.
-func (v Value) Unboxed() Value {
-	if box, ok := v.P.(*Iface); ok {
-		return box.Val.Because(v.Why)
-	}
-	return v
 }
 
 // Hash returns v's identity, which ranks that computed v alike have in common.

@@ -1,4 +1,4 @@
-package interp
+package belief
 
 import (
 	"go/token"
@@ -14,7 +14,7 @@ const maxRetries = 32
 
 // A solver tries answers to the simple conditions within a merged one.
 type solver struct {
-	*Thread
+	*Book
 	answers map[uint64]bool
 	picks   []pick // in the order made
 }
@@ -24,13 +24,13 @@ type pick struct {
 	changed bool
 }
 
-// solve returns answers, by identity, under which cond has the wanted truth.
+// Solve returns answers, by identity, under which cond has the wanted truth.
 // It returns nil if the likeliest ones will do, or if it finds none.
-func (t *Thread) solve(cond value.Value, want bool) map[uint64]bool {
+func (b *Book) Solve(cond value.Value, want bool) map[uint64]bool {
 	if cond.Expr(token.IF) == nil && cond.Expr(token.NOT) == nil {
 		return nil
 	}
-	s := solver{Thread: t, answers: map[uint64]bool{}}
+	s := solver{Book: b, answers: map[uint64]bool{}}
 	if s.truth(cond, want) == want {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (s *solver) truth(cond value.Value, prefer bool) bool {
 		return !s.truth(e.X, !prefer)
 	}
 	if e := cond.Expr(token.IF); e != nil {
-		if s.truth(e.X, leadsTo(e, prefer)) {
+		if s.truth(e.X, LeadsTo(e, prefer)) {
 			return s.truth(e.Y, prefer)
 		}
 		return s.truth(e.Z, prefer)
@@ -80,4 +80,18 @@ func (s *solver) changeLast() bool {
 		delete(s.answers, last.id)
 	}
 	return false
+}
+
+// LeadsTo returns the side of a choice between conditions that is likelier to give the answer.
+func LeadsTo(e *value.Expr, answer bool) bool { return Chance(e.Y, answer) >= Chance(e.Z, answer) }
+
+// Chance returns the share of a condition's cases that give the answer, with half for an unknown one.
+func Chance(cond value.Value, answer bool) float64 {
+	if e := cond.Expr(token.IF); e != nil {
+		return (Chance(e.Y, answer) + Chance(e.Z, answer)) / 2
+	}
+	if cond.Kind != value.KindInt {
+		return 0.5
+	}
+	return float64(value.Bool((cond.N != 0) == answer).N)
 }
