@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -76,7 +77,7 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 	at := cmp.Or(call, a.turn.At)
 	if h := cmp.Or(a.guess(b), b.guess(a)); x == nil && h != nil && h.Outside {
 		// The ranks would have met again, had one not turned off on its own.
-		a.turn = hunch.Turn{At: h.At, Cond: value.Value{Why: h.Why}, IsBranch: len(h.At.Func.Blocks[h.At.Block].Succs) == 2}
+		a.turn = trail.Turn{At: h.At, Cond: value.Value{Why: h.Why}, IsBranch: len(h.At.Func.Blocks[h.At.Block].Succs) == 2}
 		b.turn = a.turn
 	}
 	switch {
@@ -107,16 +108,16 @@ func (c *check) reportMismatch(f finding.Fault, call *code.Place) {
 }
 
 func (s side) doubts() bool {
-	return slices.ContainsFunc(s.later, func(u hunch.Turn) bool { return u.Doubt })
+	return slices.ContainsFunc(s.later, func(u trail.Turn) bool { return u.Doubt })
 }
 
 func (s side) wasCut() bool {
-	return slices.ContainsFunc(s.later, func(u hunch.Turn) bool { return u.Cut })
+	return slices.ContainsFunc(s.later, func(u trail.Turn) bool { return u.Cut })
 }
 
 // steady reports whether the rank would take the same turn on any trip of the loops around it.
 func (s side) steady() bool {
-	return !slices.ContainsFunc(s.later, func(u hunch.Turn) bool {
+	return !slices.ContainsFunc(s.later, func(u trail.Turn) bool {
 		return u.At != nil && u.At.Site == s.turn.At.Site && (u.Succ != s.turn.Succ || u.Cond.Is(value.Counting))
 	})
 }
@@ -172,7 +173,7 @@ func (c *check) convincing(a, b side) bool {
 // catchesUp reports whether the side goes on to another loop of its own length, which may make up for the first.
 func (c *check) catchesUp(s side) bool {
 	at := s.turn.At
-	return slices.ContainsFunc(s.later, func(u hunch.Turn) bool {
+	return slices.ContainsFunc(s.later, func(u trail.Turn) bool {
 		return u.IsBranch && u.Cond.Kind == value.KindUnknown && u.Cond.Why != nil && c.repeats(u) && u.At.Loop() != at.Loop() &&
 			!u.At.Func.ComparesFloats(&u.At.Func.Blocks[u.At.Block])
 	})
@@ -188,7 +189,7 @@ func (s side) guess(other side) *hunch.Hunch {
 		if h.Why == nil && !h.Murky && s.rank.Replay.Whole && s.partsOnData(other) {
 			continue // what all ranks know can't make up for what only one does
 		}
-		if h.Why != nil && slices.ContainsFunc(s.earlier, func(u hunch.Turn) bool { return u.Hunch != nil && u.Hunch.Site == h.Site }) {
+		if h.Why != nil && slices.ContainsFunc(s.earlier, func(u trail.Turn) bool { return u.Hunch != nil && u.Hunch.Site == h.Site }) {
 			continue // the next trip asks the same question of new data
 		}
 		if shared := h.Fact.Ranks&(1<<other.rank.Proc.ID) != 0; !shared || !s.rank.Replay.Whole {
@@ -199,14 +200,14 @@ func (s side) guess(other side) *hunch.Hunch {
 }
 
 func (s side) guessesTrips(other side) bool {
-	return slices.ContainsFunc(s.later, func(u hunch.Turn) bool {
+	return slices.ContainsFunc(s.later, func(u trail.Turn) bool {
 		h := u.Hunch
 		return h != nil && h.Loop && (h.Vague || !h.Outside) && h.Fact.Ranks&(1<<other.rank.Proc.ID) == 0
 	})
 }
 
 func (s side) guessesOnlyAt(site uint64) bool {
-	return !slices.ContainsFunc(s.later, func(u hunch.Turn) bool { return u.Hunch != nil && !u.Hunch.Loop && u.Hunch.Site != site })
+	return !slices.ContainsFunc(s.later, func(u trail.Turn) bool { return u.Hunch != nil && !u.Hunch.Loop && u.Hunch.Site != site })
 }
 
 func isAboutInput(cond value.Value) bool {

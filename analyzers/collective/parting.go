@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // A side is what one of two ranks did after they parted.
 type side struct {
 	rank           *model.Rank
-	turn           hunch.Turn
-	earlier, later []hunch.Turn
+	turn           trail.Turn
+	earlier, later []trail.Turn
 	entries        []*model.Entry // on the group of the mismatch
 }
 
@@ -53,7 +53,7 @@ func countOn(k *model.Rank, g *model.Group) []int {
 	return counts
 }
 
-func (s *side) follow(turns []hunch.Turn, at int, g *model.Group) {
+func (s *side) follow(turns []trail.Turn, at int, g *model.Group) {
 	s.earlier, s.turn, s.later = turns[:at], turns[at], turns[at+1:]
 	for _, e := range s.rank.Log[s.turn.Meetings:] {
 		if e.Comm.Group == g {
@@ -101,29 +101,5 @@ func (s side) leadsAloneTo(p *code.Place, other side) bool {
 	return !other.reached()[call.Block]
 }
 
-// reached returns the blocks that the side's branch leads to without a further trip of a loop.
-func (s side) reached() []bool {
-	fn, from := s.turn.At.Func, s.turn.At.Block
-	reached := make([]bool, len(fn.Blocks))
-	jump := func(from, to int32) {
-		if to > from {
-			reached[to] = true
-			return
-		}
-		loop := &fn.Loops[fn.Blocks[to].Loop]
-		for _, block := range fn.Blocks[loop.Header : loop.End+1] {
-			for _, e := range block.Succs {
-				reached[e.To] = reached[e.To] || e.To > loop.End
-			}
-		}
-	}
-	jump(from, fn.Blocks[from].Succs[s.turn.Succ].To)
-	for i := from + 1; int(i) < len(fn.Blocks); i++ {
-		for _, e := range fn.Blocks[i].Succs {
-			if reached[i] {
-				jump(i, e.To)
-			}
-		}
-	}
-	return reached
-}
+// reached returns the blocks that the side's branch leads to.
+func (s side) reached() []bool { return s.turn.At.Func.ReachedFrom(s.turn.At.Block, s.turn.Succ) }

@@ -3,8 +3,8 @@ package collective
 import (
 	"slices"
 
-	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 )
 
 // focus drops the later guesses that can't make up for the collectives which the sides go on to.
@@ -18,14 +18,14 @@ func (c *check) focus(a, b *side) {
 	a.dropDetours(b)
 	b.dropDetours(a)
 	for _, s := range [...]*side{a, b} {
-		s.later = slices.DeleteFunc(slices.Clone(s.later), func(u hunch.Turn) bool {
+		s.later = slices.DeleteFunc(slices.Clone(s.later), func(u trail.Turn) bool {
 			return u.Hunch != nil && c.job.Decides(u.Hunch.At)&next == 0 || u.Guess != nil && c.job.Decides(u.Guess)&next == 0
 		})
 	}
 }
 
 // repeats reports whether a turn decides how often a loop with collectives runs.
-func (c *check) repeats(u hunch.Turn) bool {
+func (c *check) repeats(u trail.Turn) bool {
 	if !u.IsBranch || !u.At.Func.DecidesTrips(u.At.Block) {
 		return false
 	}
@@ -39,7 +39,7 @@ func (s *side) dropDetours(other *side) {
 	if len(s.entries) == 0 || len(other.entries) > 0 || !s.rank.Replay.Whole || s.entries[0].Guessed {
 		return
 	}
-	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u hunch.Turn) bool {
+	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u trail.Turn) bool {
 		if u.Hunch == nil || u.Hunch.Murky {
 			return false
 		}

@@ -10,31 +10,49 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/reduction"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // why returns what the turn depends on, or nil.
 func (s side) why(other side) *value.Origin { return cmp.Or(s.turn.Cond.Why, other.turn.Cond.Why) }
 
+// setAt returns the line at which what the turn tests has come to differ, or nil if that is plain or not known.
+func (s side) setAt(other side) *code.Place {
+	v, at := trail.Parting(s.turn, other.turn)
+	if isRank := v.Kind == value.KindInt && v.Is(value.FromRank) && !v.Is(value.Settings); isRank || at == nil || at.Visible().Pos.Line == 0 || at.String() == s.turn.At.String() {
+		return nil
+	}
+	return at
+}
+
 func (s side) cause(other side) []finding.Note {
 	subject := "this condition"
 	if !s.turn.IsBranch {
 		subject = "what is called here"
 	}
-	why := s.why(other)
-	if why == nil {
-		return []finding.Note{{At: s.turn.At, Text: subject + " differs between ranks"}}
+	notes := []finding.Note{{At: s.turn.At, Text: subject + " differs between ranks"}}
+	why, set := s.why(other), s.setAt(other)
+	if why != nil {
+		notes[0].Text = subject + " depends on " + why.What
 	}
-	notes := []finding.Note{{At: s.turn.At, Text: subject + " depends on " + why.What}}
-	if why.At.String() != s.turn.At.String() {
+	if set != nil && (why == nil || set.String() != why.At.String()) {
+		notes = append(notes, finding.Note{At: set, Text: "the value is set here"})
+	}
+	if why != nil && why.At.String() != s.turn.At.String() {
 		notes = append(notes, finding.Note{At: why.At, Text: "that comes from here"})
 	}
 	return notes
 }
 
 func (s side) because(other side) string {
-	if why := s.why(other); why != nil {
+	switch why, set := s.why(other), s.setAt(other); {
+	case why != nil && set != nil:
+		return fmt.Sprintf("%s tests a value from %s that depends on %s", s.turn.At, set, why.What)
+	case why != nil:
 		return fmt.Sprintf("%s depends on %s", s.turn.At, why.What)
+	case set != nil:
+		return fmt.Sprintf("%s tests a value from %s that differs between ranks", s.turn.At, set)
 	}
 	return fmt.Sprintf("ranks go different ways at %s", s.turn.At)
 }
@@ -48,7 +66,7 @@ func reaches(at *code.Place, e *model.Entry) string {
 	if at.Frame == e.At.Frame || callee.Caller == nil || callee.Caller.Site != at.Site {
 		return e.Call.Name + " is called"
 	}
-	return callee.Func.Label + " reaches " + e.Call.Name
+	return fmt.Sprintf("%s reaches the %s at %s", callee.Func.Label, e.Call.Name, e.At)
 }
 
 func noteEntry(f *finding.Fault, from *code.Place, e *model.Entry) {

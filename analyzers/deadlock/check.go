@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/census"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
@@ -18,6 +19,7 @@ type check struct {
 	hung     map[uint64]bool // the plans under which some message was never matched
 	counts   counts
 	races    []race
+	late     *lateReceive                     // of the job's first hang
 	senders  map[uint64]uint64                // the ranks that each receive from AnySource has heard from
 	filledBy map[*value.Object]*model.Request // the last receive into each
 }
@@ -36,7 +38,7 @@ func (c *check) Stuck(q *model.Request) {
 	case !ok:
 	case j.PairedFor(chain...), c.countsDespiteGuesses(chain):
 		j.Replay.Hung = true
-		j.Hold(describeHang(chain))
+		j.Hold(c.describeHang(chain))
 	case j.Replay.OwnGuesses() != nil && slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Entry != nil && q.Entry.Guessed }):
 		j.Replay.Hung = true // whether ranks can part there is for the check of collectives to say
 	}
@@ -48,9 +50,9 @@ func (c *check) Rejected(t model.Thread, r model.Rejection) {
 	}
 	send, recv := r.Send, r.Recv
 	from, to := send.Comm.Owner.Proc.ID, recv.Comm.Owner.Proc.ID
-	problem := fmt.Sprintf("rank %d sends %d elements at %s, but rank %d has room for %d at %s", from, r.Sent, send.At, to, r.Room, recv.At)
+	problem := fmt.Sprintf("rank %d sends %d elements at %s, but rank %d has room for %d at %s", from, r.Sent, supplied(send, calls.Send), to, r.Room, supplied(recv, calls.Recv))
 	if r.Sent == 0 {
-		problem = fmt.Sprintf("rank %d sends more elements at %s than rank %d has room for at %s", from, send.At, to, recv.At)
+		problem = fmt.Sprintf("rank %d sends more elements at %s than rank %d has room for at %s", from, supplied(send, calls.Send), to, supplied(recv, calls.Recv))
 	}
 	f := finding.Fault{Check: name, At: recv.At, Keys: []*code.Place{recv.At, send.At}, AnySize: true, Lengths: []int64{r.Sent}, Message: fmt.Sprintf(
 		"with %d ranks, %s, so %s fails with ErrTruncated; make the lengths agree, or receive through a pointer to a slice",

@@ -18,7 +18,7 @@ func (c *check) countsDespiteGuesses(chain []*model.Request) bool {
 	if slices.ContainsFunc(chain, guessesForPeer) {
 		return false
 	}
-	return lacksEmptyMessage(chain) || !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0])
+	return lacksEmptyMessage(chain) || countsOnAll(chain[0]) || !slices.ContainsFunc(chain, (*model.Request).FromAny) && c.followsFromOneGuess(chain[0])
 }
 
 func (c *check) followsFromOneGuess(q *model.Request) bool {
@@ -57,6 +57,17 @@ func lacksEmptyMessage(chain []*model.Request) bool {
 	q := chain[0]
 	return !q.Sending && !q.FromAny() && q.Exchange == nil && q.Comm.Owner.Replay.OnlyEmptiness() &&
 		!slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Guessed })
+}
+
+// countsOnAll reports whether a rank waits, whatever the data, for one more message from any rank,
+// after a sender has left out one that was empty.
+func countsOnAll(q *model.Request) bool {
+	r := q.Comm.Owner.Replay
+	if !q.FromAny() || q.Guessed || r.First == nil || !r.First.Empty || r.First.Loop || r.First.At.Func != q.At.Func || !r.OnlyEmptiness() {
+		return false
+	}
+	loop := &q.At.Func.Loops[q.At.Func.Blocks[q.At.Block].Loop]
+	return loop.Counter != nil && !slices.ContainsFunc(q.Comm.Owner.Proc.Hunches, func(h *hunch.Hunch) bool { return h.Loop && h.At.Loop() == loop })
 }
 
 // guessesForPeer reports whether, in q's function, one rank alone has guessed about what all ranks know.

@@ -10,7 +10,10 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
-func (c *check) Addressed(_ model.Thread, q *model.Request) { c.census.Add(q) }
+func (c *check) Addressed(_ model.Thread, q *model.Request) {
+	c.census.Add(q)
+	c.late.note(q)
+}
 
 // Explored reports a send that no receive can take, whichever ranks the data make its peers.
 func (c *check) Explored(*code.Func, bool) {
@@ -29,10 +32,6 @@ func (c *check) Explored(*code.Func, bool) {
 }
 
 func reportLonely(q *model.Request) {
-	other := "send"
-	if q.Sending {
-		other = "receive"
-	}
 	q.Comm.Owner.Ledger.Enter(finding.Fault{Check: name, At: q.At, Keys: []*code.Place{q.At}, Message: fmt.Sprintf(
-		"no %s in the program has the tag and the communicator of this %s, so it waits for ever; check those on both sides", other, q.Call.Name)})
+		"no %s in the program has the tag and the communicator of this %s, so it waits for ever; check those on both sides", opposite(q), q.Call.Name)})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
@@ -41,7 +40,7 @@ func witness(q *model.Request) (chain []*model.Request, ok bool) {
 	}
 }
 
-func describeHang(chain []*model.Request) finding.Fault {
+func (c *check) describeHang(chain []*model.Request) finding.Fault {
 	first := chain[0]
 	ranks := first.Comm.Owner.Ranks
 	f := finding.Fault{Check: name, At: first.At, AnySize: true}
@@ -59,6 +58,9 @@ func describeHang(chain []*model.Request) finding.Fault {
 		}
 	}
 	f.Keys = []*code.Place{first.At}
+	if h := first.Comm.Owner.Replay.First; h != nil {
+		f.Keys = append(f.Keys, h.At) // another check may have blamed that branch
+	}
 	for _, k := range ranks {
 		if q := k.BlockedOn(); q != nil && q.Entry == nil {
 			f.Keys = append(f.Keys, q.At)
@@ -67,9 +69,19 @@ func describeHang(chain []*model.Request) finding.Fault {
 	if m := first.Awaited(); m.Owner.BlockedOn() == nil {
 		b.WriteString(", which has finished")
 	}
-	if f.Message = b.String() + "; " + advice(chain); first.Comm.Owner.IsEager() {
+	if first.Comm.Owner.IsEager() {
 		f.Message = "if sends are buffered, then " + b.String() + "; an earlier receive from AnySource can take its message, so name the source there or use another tag"
+		return f
 	}
+	if branch, call := passedOver(first); branch != nil {
+		fmt.Fprintf(&b, "; the test at %s has kept rank %d from the %s at %s", branch, first.Awaited().Owner.Proc.ID, opposite(first), call)
+		f.Note(branch, "this condition skips the "+opposite(first))
+	}
+	text, late := b.String()+"; "+advice(chain), &lateReceive{send: first}
+	if c.late == nil && strings.HasSuffix(text, receiveFirst) {
+		c.late = late
+	}
+	f.Hindsight = func() string { return text + late.at.Phrase(" (it now starts at %s)") }
 	return f
 }
 
@@ -82,62 +94,4 @@ func whom(q *model.Request) string {
 		return "itself"
 	}
 	return fmt.Sprintf("rank %d", m.Owner.Proc.ID)
-}
-
-func advice(chain []*model.Request) string {
-	q, next := chain[0], chain[0].Awaited().Owner.BlockedOn()
-	all := func(f func(*model.Request) bool) bool {
-		return !slices.ContainsFunc(chain, func(q *model.Request) bool { return !f(q) })
-	}
-	verb, other := "receive", "send"
-	if q.Sending {
-		verb, other = other, verb
-	}
-	if run := slices.IndexFunc(chain, func(q *model.Request) bool { return q.Exchange != nil }); run >= 0 {
-		return runAdvice(chain[run])
-	}
-	switch near := counterpart(q); {
-	case near != nil:
-		return nearMiss(q, near)
-	case next == nil:
-		return fmt.Sprintf("no %s matches this %s, so check its peer, tag and communicator, and how often each side runs", other, verb)
-	case next.Entry == nil && next.Sending != q.Sending && len(chain) == 2:
-		return nearMiss(q, next)
-	case all(func(q *model.Request) bool { return q.Sending }):
-		if all(func(q *model.Request) bool { return !q.Call.Synchronous }) {
-			return "this works only while messages are small enough to be buffered, so use Sendrecv, or start the receive first with Irecv"
-		}
-		return "use Sendrecv, or start the receive first with Irecv"
-	case all(func(q *model.Request) bool { return q.Entry == nil && !q.Sending }):
-		return "nobody has sent, so send even when there is nothing to tell, and before the receive, with Sendrecv or Isend"
-	case !all(func(q *model.Request) bool { return q.Entry == nil }):
-		return fmt.Sprintf("match the %s on the same side of the collective, or start it without blocking and wait after", verb)
-	}
-	return fmt.Sprintf("check the peer and tag of each %s and %s, and their order", verb, other)
-}
-
-// counterpart returns the unmatched request that the awaited rank has started the other way, or nil.
-func counterpart(q *model.Request) *model.Request {
-	for _, other := range q.Awaited().Owner.Pending {
-		if other.Entry == nil && other.Sending != q.Sending && other.Unmatched() && other.Awaited().Owner == q.Comm.Owner {
-			return other
-		}
-	}
-	return nil
-}
-
-// nearMiss says why a send and a receive that wait for each other do not match.
-func nearMiss(send, recv *model.Request) string {
-	if recv.Sending {
-		send, recv = recv, send
-	}
-	switch {
-	case send.Comm.Group != recv.Comm.Group:
-		return "the two use different communicators, so use one for both"
-	case send.Call.Field != recv.Call.Field && !recv.Call.AnyField():
-		return fmt.Sprintf("%s does not match %s, so use one field on both sides, in the same order", send.Call.Name, recv.Call.Name)
-	case send.Tag.Kind == value.KindInt && recv.Tag.Kind == value.KindInt && recv.Tag.N != calls.AnyTag:
-		return fmt.Sprintf("the send has tag %d and the receive tag %d, so use the same tags in the same order", send.Tag.N, recv.Tag.N)
-	}
-	return "the tags differ, so use the same tags in the same order"
 }

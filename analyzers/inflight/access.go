@@ -16,10 +16,19 @@ const mayOverwrite = "may still write to it"
 // check compares each use of borrowed memory with the requests that have borrowed it.
 type check struct {
 	model.Deaf
-	blamed map[*model.Request]bool
+	blamed map[*model.Request]*misuse
 }
 
-func (c *check) Started(*model.Job) { c.blamed = map[*model.Request]bool{} }
+// A misuse is a use of a request's buffer, with the statement that waits too late for it once the run has come there.
+type misuse struct{ use, wait *code.Place }
+
+func (c *check) Started(*model.Job) { c.blamed = map[*model.Request]*misuse{} }
+
+func (c *check) Completed(t model.Thread, q *model.Request) {
+	if m := c.blamed[q]; m != nil && !q.Lost {
+		m.wait = code.CommonCaller(t.Here(), m.use)
+	}
+}
 
 func (c *check) Accessed(t model.Thread, r value.Region, u interp.Use) {
 	t.Steps += 8 * r.Object().Watchers
@@ -29,7 +38,7 @@ func (c *check) Accessed(t model.Thread, r value.Region, u interp.Use) {
 		}
 		for b, receiving := range q.Borrowed {
 			// To copy a struct is not to use each field, as a method on its value shows.
-			if (u.Writes || receiving) && !b.MayIdle && b.Overlaps(r) && (u.Writes || !r.Encloses(b.Region)) && !c.blamed[q] && stillFlying(t, q) {
+			if (u.Writes || receiving) && !b.MayIdle && b.Overlaps(r) && (u.Writes || !r.Encloses(b.Region)) && c.blamed[q] == nil && stillFlying(t, q) {
 				c.reportUse(t, q, b, r, u, receiving)
 				return
 			}
@@ -59,7 +68,6 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r v
 	if (!t.Probing || t.UnderIf) && !t.Effect() {
 		return
 	}
-	c.blamed[q] = true
 	harm := "may send the wrong data"
 	switch {
 	case receiving && u.Writes:
@@ -68,14 +76,21 @@ func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r v
 		harm = "may not have filled it yet"
 	}
 	here := t.Here()
-	f := finding.Fault{Check: name, At: here, Keys: []*code.Place{q.At, here}, Message: fmt.Sprintf(
-		"the buffer of %s at %s is %s before its Wait, so %[1]s %[4]s; wait for the request first, or use other memory",
-		q.Call.Name, q.At, u.Verb, harm)}
+	m := &misuse{use: here}
+	c.blamed[q] = m
+	what, user := fmt.Sprintf("the buffer of %s at %s is %s before", q.Call.Name, q.At, u.Verb), q.Call.Name
 	if q.Exchange != nil {
 		x := q.Exchange.Transfers[slices.IndexFunc(q.Exchange.Transfers, func(x *model.Transfer) bool { return x.Memory() == b })]
-		f.Message = fmt.Sprintf("the buffer of %s at %s is %s between %s at %s and its Wait, so the exchange %s; wait for the request first, or use other memory",
-			x.Call.Name, x.At, u.Verb, q.Call.Name, q.At, harm)
+		what, user = fmt.Sprintf("the buffer of %s at %s is %s between %s at %s and", x.Call.Name, x.At, u.Verb, q.Call.Name, q.At), "the exchange"
 	}
+	var maker *code.Place
+	if u.Writes && here.InLoop && q.At.InLoop { // each trip may be meant to have its own
+		maker = t.Maker(r.Object())
+	}
+	f := finding.Fault{Check: name, At: here, Keys: []*code.Place{q.At, here}, Hindsight: func() string {
+		return fmt.Sprintf("%s its Wait%s, so %s %s; wait for the request first, or use other memory%s",
+			what, m.wait.Phrase(" at %s"), user, harm, maker.Phrase(" than that from %s"))
+	}}
 	f.Plain = b.Runs == nil && (b.Span == nil || b.Span.Whole() || startsPlainly(b.Region) && startsPlainly(r))
 	for _, other := range t.Pending {
 		if other.Batch == q.Batch { // one Wait that comes too late is one mistake

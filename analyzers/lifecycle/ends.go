@@ -16,6 +16,7 @@ import (
 // check follows communicators, jobs and allocated memory to their ends.
 type check struct {
 	model.Deaf
+	returns   map[*model.Rank]*code.Place // the last of each, in a traced job
 	made      map[birthplace][]*model.Member
 	files     files
 	exchanges exchanges
@@ -34,7 +35,7 @@ func newCheck() model.Observer {
 }
 
 func (c *check) Started(*model.Job) {
-	c.made = map[birthplace][]*model.Member{}
+	c.made, c.returns = map[birthplace][]*model.Member{}, map[*model.Rank]*code.Place{}
 	c.files.created, c.files.leaked = map[*model.Rank][]file{}, nil
 }
 
@@ -96,8 +97,12 @@ func reportClosed(t model.Thread, r model.Refusal) {
 	if r.End.At.Deferred() && r.At.Deferred() {
 		advice = "deferred calls run last to first, so defer " + by + " before it"
 	}
-	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.End.At}, Message: fmt.Sprintf(
-		"%s is called after %s at %s, so it fails with ErrClosed; %s", r.Call.Name, by, r.End.At, advice)}
+	early := r.End.At
+	for early.Caller != nil && !early.IsDefer && early.Frame != code.CommonCaller(r.End.At, r.At).Frame {
+		early = early.Caller
+	}
+	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.End.At, early}, Message: fmt.Sprintf(
+		"%s is called after %s at %s, so it fails with ErrClosed; %s", r.Call.Name, by, r.End.At.From(early), advice)}
 	f.Note(r.End.At, by+" is called here")
 	t.Report(f)
 }
@@ -138,6 +143,8 @@ func (c *check) Accessed(t model.Thread, r value.Region, _ interp.Use) {
 	t.Report(f)
 }
 
+func (c *check) Returned(t model.Thread, at *code.Place, _ value.Value) { c.returns[t.Rank] = at }
+
 func (c *check) Quitting(t model.Thread, e *model.Env) {
 	leadsHere := func(h *hunch.Hunch) bool {
 		return h.Murky && (t.FollowsGuess() || !t.HasPassed(h) || h.At.Func.Pkg == e.At.Func.Pkg)
@@ -146,10 +153,11 @@ func (c *check) Quitting(t model.Thread, e *model.Env) {
 	if t.Handled || t.Blind || !t.Whole || slices.ContainsFunc(t.Hunches, leadsHere) {
 		return
 	}
-	f := finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}, Message: "a rank can end after Init without calling Finalize, " +
-		"which fails the whole job; defer Finalize, or use mpi.Main"}
+	f, end := finding.Fault{Check: name, At: e.At, Keys: []*code.Place{e.At}}, c.returns[t.Rank]
 	if t.Frame.Parent != nil {
-		f.Note(t.Here(), "the process exits here, and deferred calls do not run")
+		end = t.Here()
+		f.Note(end, "the process exits here, and deferred calls do not run")
 	}
+	f.Message = fmt.Sprintf("a rank can end%s after Init without calling Finalize, which fails the whole job; defer Finalize, or use mpi.Main", end.Phrase(" at %s"))
 	t.Report(f)
 }

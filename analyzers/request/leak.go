@@ -10,14 +10,16 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // check looks at the requests that are still pending when a rank leaves.
 type check struct {
 	model.Deaf
-	awaited  map[uint64]bool         // calls whose request some job has completed or passed on
-	suspects []suspect               // of the current entry
-	dropped  map[*model.Request]bool // the program is sure not to hold them
+	awaited  map[uint64]bool                // calls whose request some job has completed or passed on
+	suspects []suspect                      // of the current entry
+	dropped  map[*model.Request]bool        // the program is sure not to hold them
+	lostAt   map[*model.Request]*code.Place // the return after which nothing leads to them
 }
 
 // A suspect is a leak on a path that may not be possible. It counts if no job at all completes a request from its call.
@@ -28,7 +30,26 @@ type suspect struct {
 
 func newCheck() model.Observer { return &check{awaited: map[uint64]bool{}} }
 
-func (c *check) Started(*model.Job) { c.dropped = map[*model.Request]bool{} }
+func (c *check) Started(*model.Job) {
+	c.dropped, c.lostAt = map[*model.Request]bool{}, map[*model.Request]*code.Place{}
+}
+
+// Returned finds the requests that a function has started, and has neither completed nor passed on.
+func (c *check) Returned(t model.Thread, at *code.Place, result value.Value) {
+	var held map[memory.Resource]bool
+	for _, q := range t.Pending {
+		if c.lostAt[q] != nil || code.CommonCaller(q.At, at).Frame != at.Frame {
+			continue
+		}
+		if held == nil {
+			steps := t.Steps // a traced run must get as far as the one that it repeats
+			held, t.Steps = t.Reachable(result), steps
+		}
+		if !held[q] {
+			c.lostAt[q] = at
+		}
+	}
+}
 
 func (c *check) Completed(_ model.Thread, q *model.Request) {
 	if q.Call.Nonblocking {
@@ -63,10 +84,10 @@ func (c *check) Leaving(t model.Thread, held map[memory.Resource]bool) {
 			c.awaited[q.At.Site] = true
 		case !c.dropped[q] && !t.SureOf(q.Since, model.Completions):
 			if !slices.ContainsFunc(c.suspects, func(s suspect) bool { return sameCall(s.At) }) {
-				c.suspects = append(c.suspects, suspect{leak(t, q), t.Job})
+				c.suspects = append(c.suspects, suspect{c.leak(t, q), t.Job})
 			}
 		case q.Batch != batch:
-			batch, leaks = q.Batch, append(leaks, leak(t, q))
+			batch, leaks = q.Batch, append(leaks, c.leak(t, q))
 		default: // one missing WaitAll is one mistake
 			if f := &leaks[len(leaks)-1]; !slices.ContainsFunc(f.Keys, sameCall) {
 				f.Keys = append(f.Keys, q.At)
@@ -91,8 +112,9 @@ func (c *check) Explored(entry *code.Func, wholly bool) {
 
 const cancelled = "is cancelled but not completed"
 
-func leak(t model.Thread, q *model.Request) finding.Fault {
-	problem := "is not always completed, so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait on every path"
+func (c *check) leak(t model.Thread, q *model.Request) finding.Fault {
+	problem := "is not always completed" + c.lostAt[q].Phrase(" before the return at %s") +
+		", so its buffer is never safe to reuse and Finalize fails; keep it, and call Wait on every path"
 	switch {
 	case q.Cancelled:
 		problem = cancelled + ", so Finalize fails; call Wait after Cancel"

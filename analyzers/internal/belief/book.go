@@ -66,6 +66,43 @@ func (b *Book) Possible(cond value.Value) bool {
 	return !known || holds != c.Negated
 }
 
+// KnownCase returns the case of a choice that holds, if the facts settle its condition and all processes share that.
+func (b *Book) KnownCase(v value.Value) (value.Value, bool) {
+	e := v.Expr(token.IF)
+	if e == nil || e.X.Why != nil || e.X.Is(value.Murky) {
+		return v, false
+	}
+	holds, known := b.truth(e.X)
+	if holds {
+		return e.Y.Because(v.Why), known
+	}
+	return e.Z.Because(v.Why), known
+}
+
+// truth returns what the facts say of a condition.
+func (b *Book) truth(cond value.Value) (holds, known bool) {
+	if cond.Kind == value.KindInt {
+		return cond.N != 0, true
+	}
+	if e := cond.Expr(token.NOT); e != nil {
+		holds, known = b.truth(e.X)
+		return !holds, known
+	}
+	if e := cond.Expr(token.IF); e != nil {
+		if holds, known = b.truth(e.X); !known {
+			return false, false
+		} else if holds {
+			return b.truth(e.Y)
+		}
+		return b.truth(e.Z)
+	}
+	c := ClaimOf(cond)
+	if f := b.facts[c.About.Hash()]; f != nil {
+		holds, known = f.Implies(c)
+	}
+	return holds != c.Negated, known
+}
+
 // An Extremum is a result of Min or Max. What is learnt of it says something of its operands.
 type Extremum struct {
 	Operands []value.Value

@@ -54,6 +54,8 @@ type Func struct {
 	// Linking sets these.
 	Pkg *Package
 	ID  uint64
+
+	setters []setter // by register, once they have been asked for
 }
 
 // An Operand is a register if it is not negative, and otherwise Consts[^operand].

@@ -135,3 +135,29 @@ func (c *Counter) TripsLeft(gap, step int64) (int64, bool) {
 	}
 	return max(0, (gap+step-1)/step), true
 }
+
+// ReachedFrom returns the blocks that one way of a block's branch leads to without a further trip of a loop.
+func (fn *Func) ReachedFrom(from int32, succ int) []bool {
+	reached := make([]bool, len(fn.Blocks))
+	jump := func(from, to int32) {
+		if to > from {
+			reached[to] = true
+			return
+		}
+		loop := &fn.Loops[fn.Blocks[to].Loop]
+		for _, block := range fn.Blocks[loop.Header : loop.End+1] {
+			for _, e := range block.Succs {
+				reached[e.To] = reached[e.To] || e.To > loop.End
+			}
+		}
+	}
+	jump(from, fn.Blocks[from].Succs[succ].To)
+	for i := from + 1; int(i) < len(fn.Blocks); i++ {
+		for _, e := range fn.Blocks[i].Succs {
+			if reached[i] {
+				jump(i, e.To)
+			}
+		}
+	}
+	return reached
+}

@@ -139,3 +139,11 @@ func (n Num) Wrap(x int64) int64 {
 	}
 	return x
 }
+
+// Callee returns the name of the function that an instruction calls, or "" unless the source fixes one.
+func (fn *Func) Callee(in *Instr) string {
+	if in.Op != Call || in.Name != "" || in.Args[0] >= 0 {
+		return ""
+	}
+	return fn.Consts[^in.Args[0]].Text
+}

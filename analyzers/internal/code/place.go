@@ -51,6 +51,38 @@ func (p *Place) String() string {
 	return fmt.Sprintf("%s:%d", p.Func.Pkg.Files[p.Pos.File], p.Pos.Line)
 }
 
+// From names the line of p, and that of one of its callers if it is another.
+func (p *Place) From(caller *Place) string {
+	if caller.String() == p.String() {
+		return p.String()
+	}
+	return p.String() + caller.Phrase(" (called from %s)")
+}
+
+// Phrase returns the format with p in it, or nothing if p is nil or has no source.
+func (p *Place) Phrase(format string) string {
+	if p == nil || p.Visible().Pos.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, p)
+}
+
+// Instr returns the instruction at p, or nil at the end of a block.
+func (p *Place) Instr() *Instr {
+	instrs := p.Func.Blocks[p.Block].Instrs
+	for i := range instrs {
+		if p.Func.SiteOf(p.Block, i) == p.Site {
+			return &instrs[i]
+		}
+	}
+	return nil
+}
+
+// Beside returns another position in the frame of p, for a message.
+func (p *Place) Beside(block int32, pos Pos) *Place {
+	return &Place{Caller: p.Caller, Func: p.Func, Pos: pos, Block: block, Frame: p.Frame}
+}
+
 // IsBranch reports whether p is the condition that ends its block.
 func (p *Place) IsBranch() bool {
 	block := &p.Func.Blocks[p.Block]

@@ -10,12 +10,17 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
+	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // confirm reports the faults that a job has shown under settings that replay picked, unless other settings
 // clear them. A program need not work with every value, so such a fault is one only if it stays.
-func (x *exploration) confirm(p plan.Plan, j *model.Job) {
+// If one that does not stay has cut the job short, the plan takes on the settings that get further.
+// It returns the job that goes with the plan.
+func (x *exploration) confirm(p *plan.Plan, j *model.Job) *model.Job {
 	ledger := x.monitor.Ledger
+	defer x.explain(*p)
+	derailed := j.Mismatch != nil
 	for _, f := range j.Doubtful {
 		if ledger.Has(f) {
 			ledger.Enter(f)
@@ -23,14 +28,37 @@ func (x *exploration) confirm(p plan.Plan, j *model.Job) {
 		}
 		// What a guess of its own has led to is another question.
 		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
-		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(p, j.Replay, f, ledger.Checks[f.Check]), func(other plan.Plan) bool {
+		others := otherSettings(*p, j.Replay, f, ledger.Checks[f.Check])
+		if x.cleared[id] {
+			others = nil
+		}
+		if derailed || !x.cleared[id] {
+			others = append(fittingLists(*p, j.Replay, f), others...)
+		}
+		for _, other := range others {
 			// A run that has left a setting unknown sees less, and so proves nothing.
-			return x.suit(&other).Clears(f, j) && unset(other) <= unset(p)
-		})
+			if next := x.suit(&other); next.Clears(f, j) && unset(other) <= unset(*p) {
+				if x.cleared[id] = true; derailed && other.Scale == p.Scale {
+					p.Values = other.Values
+					return next
+				}
+				break
+			}
+		}
 		if !x.cleared[id] {
 			noteSettings(&f, j.Replay)
 			ledger.Enter(f)
 		}
+	}
+	return j
+}
+
+// explain runs a plan once more, with a trace, if the ledger has new faults. That is outside the budget.
+func (x *exploration) explain(p plan.Plan) {
+	if n := x.monitor.Ledger.Len(); n > x.explained {
+		spent := x.spent
+		x.runOnce(p, true)
+		x.spent, x.explained = spent, n
 	}
 }
 
@@ -70,6 +98,28 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 			}
 		}
 		if maps.Copy(other.Values, p.Values); n > 2 {
+			plans = append(plans, other)
+		}
+	}
+	return plans
+}
+
+// fittingLists returns plans in which an input list has a length that may suit the other settings, as that of a restart file does.
+func fittingLists(p plan.Plan, r *interp.Run, f finding.Fault) (plans []plan.Plan) {
+	var lengths []int64
+	for _, n := range f.Lengths {
+		lengths = append(lengths, n, n*int64(p.Size), n*int64(p.Size)-1, (n-1)*int64(p.Size)+1)
+	}
+	slices.Sort(lengths)
+	for _, n := range slices.Compact(lengths) {
+		other := p
+		other.StopAt, other.Values = 0, maps.Collect(maps.All(p.Values))
+		for _, s := range r.Settings {
+			if r.IsList(s) && n > s.Val.N && n <= value.MaxElems {
+				other.Values[s.Key] = n
+			}
+		}
+		if !maps.Equal(other.Values, p.Values) {
 			plans = append(plans, other)
 		}
 	}

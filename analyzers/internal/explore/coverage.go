@@ -38,10 +38,10 @@ func (e *explorer) callsIn(fn *code.Func) iter.Seq2[*code.Instr, *calls.Call] {
 		for _, block := range fn.Blocks {
 			for i := range block.Instrs {
 				in := &block.Instrs[i]
-				if in.Op != code.Call || in.Name != "" || in.Args[0] >= 0 || in.Pos.Line == 0 {
+				name := fn.Callee(in)
+				if name == "" || in.Pos.Line == 0 {
 					continue
 				}
-				name := fn.Consts[^in.Args[0]].Text
 				if call := model.Meaning(name, e.Program.Func(name)); call != nil && call.Kind.Communicates() && !yield(in, call) {
 					return
 				}

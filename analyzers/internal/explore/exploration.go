@@ -32,6 +32,7 @@ type exploration struct {
 	usual   map[int]int // steps of the first run at each size that the job has survived
 	longest int         // steps of a run
 	lean    bool        // the settings of its plans are
+	bare    bool        // its plans are
 	chosen  bool        // some run has picked the value of a setting
 }
 
@@ -55,7 +56,9 @@ func (x *exploration) explore(until int) (wholly bool) {
 			p := x.root(size, plan.Small)
 			x.planned[p.ID] = true
 			x.queue = slices.DeleteFunc(x.queue, func(c candidate) bool { return c.Key == 0 && c.parent.ID == p.ID })
-			x.try(p, false)
+			if r := x.try(p, false); !x.ran && x.entry.Main && r.HasDefaults && size == usualSizes[0] {
+				x.tryBare(size)
+			}
 		}
 	}
 	for _, size := range usualSizes {
@@ -81,6 +84,13 @@ func (x *exploration) explore(until int) (wholly bool) {
 			x.vary(renewed)
 		}
 	}
+}
+
+// tryBare leaves out all that is optional from now on, if only that lets the job survive.
+func (x *exploration) tryBare(size int) {
+	x.bare = true
+	x.try(x.root(size, plan.Small), false)
+	x.bare = x.ran
 }
 
 // vary runs a candidate's plan.
@@ -123,13 +133,11 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	if isTrial {
 		p.StopAt = costlyRun
 	}
-	j := x.suit(&p)
-	x.confirm(p, j)
+	j := x.confirm(&p, x.suit(&p))
 	if p.StopAt = 0; isTrial && j.Replay.Steps > costlyRun {
 		x.lean, x.longest = len(j.Replay.Settings) > 0, 0
 		p = x.root(p.Size, p.Scale)
-		j = x.suit(&p)
-		x.confirm(p, j)
+		j = x.confirm(&p, x.suit(&p))
 	}
 	if x.usual[p.Size] == 0 && !j.Replay.Aborted {
 		x.usual[p.Size] = j.Replay.Steps
@@ -147,7 +155,7 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	if len(p.Choices) == 0 && p.Size == usualSizes[0] {
 		j.Replay.HintUnshared()
 	}
-	if len(p.Choices) == 0 && p.Scale == plan.Small && !p.Bare && p.Size <= finding.LikelySize {
+	if len(p.Choices) == 0 && p.Scale == plan.Small && p.Bare == x.bare && p.Size <= finding.LikelySize {
 		x.varyScale(p.Size, j.Replay)
 	}
 	// As in fuzzing, only a run that has reached new code is worth varying.
@@ -157,6 +165,9 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 		return j.Replay
 	}
 	for _, o := range j.Replay.Options {
+		if j.Replay.Aborted {
+			o.Site++ // a try that is likely to fail as this run has must not count against those from others
+		}
 		if c := (candidate{p, o}); !x.planned[c.id()] && len(x.queue) < maxQueued && (!onlyPartings || o.Parts && x.tried[o.Site] == 0) {
 			x.planned[c.id()] = true
 			x.queue = append(x.queue, c)

@@ -31,9 +31,10 @@ const (
 // An explorer replays the entries of one package.
 type explorer struct {
 	*interp.Machine
-	monitor *model.Monitor
-	budget  int
-	spent   int
+	monitor   *model.Monitor
+	budget    int
+	spent     int
+	explained int // faults that have had their traced run
 }
 
 // A Check is a check as replay knows it.
@@ -70,7 +71,8 @@ func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[
 	defer e.Close()
 	// Importers see the package without its tests, and leave out what it shows then. So tests must hide none of that.
 	for _, tests := range [...]bool{false, true} {
-		e.explorePart(slices.DeleteFunc(callersFirst(unit.Entries), func(entry *lower.Entry) bool { return entry.InTest != tests }))
+		other := func(entry *lower.Entry) bool { return entry.InTest != tests }
+		e.explorePart(slices.DeleteFunc(callersFirst(slices.DeleteFunc(slices.Clone(unit.Entries), other)), other))
 	}
 	result := &Result{Calls: e.calls(unit.Package), Checked: e.monitor.Checked()}
 	result.Findings, result.Hidden, result.Keys = e.monitor.Ledger.Findings(unit.Package)

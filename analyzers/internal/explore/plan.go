@@ -20,7 +20,10 @@ type candidate struct {
 // root returns a plan that guesses as preferred.
 func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
 	p := plan.Plan{Size: size, Scale: scale, Lean: x.lean, ID: ident.Mix(uint64(size), uint64(scale))}
-	p.Bare = scale == plan.AsWritten || scale == plan.Uneven && size > usualSizes[0]
+	if x.bare {
+		p.ID++
+	}
+	p.Bare = x.bare || scale == plan.AsWritten || scale == plan.Uneven && size > usualSizes[0]
 	if x.lean && scale == plan.AsWritten {
 		p.Scale = plan.Small // the defaults would use up the run's steps
 	}
@@ -70,7 +73,7 @@ func (x *exploration) price(c candidate) int {
 			return 0
 		}
 		// Other settings seldom show on more ranks what they have not shown on two.
-		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare)
+		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare != x.bare)
 		if (rescaled || c.parent.Size > finding.LikelySize && x.needs != 0) && x.longest > stepsPerRank {
 			return unlikely
 		}

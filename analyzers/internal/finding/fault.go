@@ -36,6 +36,9 @@ func (n Note) line() Line {
 }
 
 func (f *Fault) finding(home *code.Package) Finding {
+	if f.Hindsight != nil {
+		f.Message = f.Hindsight()
+	}
 	found := Finding{Check: f.Check, Diagnostic: f.Diagnostic(home)}
 	if f.At.Visible().Func.Pkg != home {
 		found.Elsewhere = &Remote{Line: Note{f.At, f.Message}.line()}
@@ -64,6 +67,10 @@ type Fault struct {
 	// Lengths are those that did not fit. A setting may be meant to have one of them.
 	Lengths []int64
 	Size    int
+	// Traced says that the run has kept its trail, and so the message may name more.
+	Traced bool
+	// Hindsight, if set, returns the message as the rest of the run has made it more exact.
+	Hindsight func() string
 }
 
 type Note struct {

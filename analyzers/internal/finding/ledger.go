@@ -68,6 +68,18 @@ func (l *Ledger) Enter(f Fault) {
 	}
 }
 
+// Refine gives a fault the words that a traced run has for it, and reports whether it has.
+func (l *Ledger) Refine(f Fault) bool {
+	for i := range l.faults {
+		if old := &l.faults[i]; f.Traced && !old.Traced && old.Size == f.Size && old.ID() == f.ID() {
+			old.Message, old.Hindsight, old.Traced = f.Message, f.Hindsight, true
+			old.Notes = append(f.Notes, old.Notes...)
+			return true
+		}
+	}
+	return false
+}
+
 // Findings returns the faults as diagnostics in the package home, those that others explain, and the keys by which its importers know them.
 func (l *Ledger) Findings(home *code.Package) (findings, hidden []Finding, keys []uint64) {
 	for _, f := range l.repeats {

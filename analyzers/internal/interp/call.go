@@ -212,12 +212,17 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 	fn.returned = fn.returned || t.Halt == Running
 	f.leaveLoops(-1)
 	t.Frame, fn.spare = parent, append(fn.spare, f)
-	return f.result()
+	result := f.result()
+	if t.Tracing && f.spoke && t.Speculating == 0 && t.Halt == Running {
+		t.Host.Returning(t, f.Place().Beside(f.from, fn.Blocks[f.from].Pos), result)
+	}
+	return result
 }
 
 // newFrame returns the frame for a call from the current instruction.
 func (t *Thread) newFrame(c *Invocation) *Frame {
 	fn, parent := c.Func, t.Frame
+	site := parent.Site()
 	var f *Frame
 	if n := len(fn.spare); n > 0 {
 		f, fn.spare = fn.spare[n-1], fn.spare[:n-1]
@@ -227,7 +232,7 @@ func (t *Thread) newFrame(c *Invocation) *Frame {
 	}
 	*f = Frame{
 		Func: fn, Parent: parent, regs: f.regs, typeArgs: c.TypeArgs, inLoop: parent.Repeats(),
-		Key: parent.Moment(), stack: ident.Mix(parent.stack, parent.Site()), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
+		Key: parent.Moment(), call: site, stack: ident.Mix(parent.stack, site), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
 		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
 		side: parent.side.below(), guessed: parent.guessed.below(),
 	}

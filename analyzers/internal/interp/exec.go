@@ -52,14 +52,17 @@ func (t *Thread) jump(succ int, kept bool) jump {
 // enter moves the current frame to the end of a jump.
 func (t *Thread) enter(j jump) {
 	f := t.Frame
-	f.leaveLoops(j.to)
+	if l := f.loop(); l != nil && !l.Contains(j.to) {
+		t.noteKernel(l)
+		f.leaveLoops(j.to)
+	}
 	f.side.leave(j.to)
 	f.guessed.leave(j.to)
 	block := &f.Func.Blocks[j.to]
 	for i, phi := range block.Phis {
 		f.regs[phi] = j.args[i]
 	}
-	f.block, f.index = j.to, 0
+	f.from, f.block, f.index = f.block, j.to, 0
 	if block.Loop != 0 && !j.back && f.Func.Loops[block.Loop].Header == j.to {
 		t.startLoop(&f.Func.Loops[block.Loop])
 	}
@@ -103,7 +106,7 @@ func (t *Thread) runBlock() (succ int, cond value.Value) {
 	for i := 0; i < len(block.Instrs); i++ {
 		f.index = i
 		in := &block.Instrs[i]
-		if in.Flags&code.OnlyLoaded != 0 && t.loadDirectly(in, &f.regs[block.Instrs[i+1].Dst]) {
+		if in.Flags&code.OnlyLoaded != 0 && !t.Tracing && t.loadDirectly(in, &f.regs[block.Instrs[i+1].Dst]) {
 			i++
 			continue
 		}
@@ -160,6 +163,10 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		}
 	case code.Binary:
 		if in.Num.IsInt() && in.Num != code.Uint8 && !t.picksCase(in, x) { // a byte is part of a text, and no setting
+			if in.Tok == token.MUL || in.Tok == token.QUO {
+				t.useAsExtent(x)
+				t.useAsExtent(y)
+			}
 			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil {
 				t.noteOwnCount(in, x, y)
 			} else if in.Tok == token.REM && t.isDue(in, x, y) {
@@ -218,7 +225,11 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		if x = t.pin(x); x.Is(value.Settings) {
 			t.NoteLength(x)
 		}
-		return t.NewSlice(t.Frame.Moment(), value.Value{}, x, t.pin(y)).Value()
+		s := t.NewSlice(t.Frame.Moment(), value.Value{}, x, t.pin(y))
+		if t.Tracing {
+			t.NoteMaker(s.Array.Obj, t.Here())
+		}
+		return s.Value()
 	case code.MakeChan:
 		return value.Handle(t.Frame.Moment(), &channel{capacity: t.pin(x)})
 	case code.MakeClosure:

@@ -19,11 +19,13 @@ type Frame struct {
 	defers   []deferred
 	loops    []*loopState // those around the current block, outermost first
 	block    int32
-	index    int // of the instruction in the block, or their count at its end
+	from     int32 // the block before it
+	index    int   // of the instruction in the block, or their count at its end
 	// Key names the call by the calls and loop trips that led to it, so that
 	// ranks that got here the same way have the same key.
 	Key       uint64
 	stack     uint64 // names the calls alone
+	call      uint64 // names the last of those
 	depth     int
 	hops      int          // from package to package, since the entry
 	recursion int          // how many of the calls around this one are of the same function

@@ -22,6 +22,8 @@ type Host interface {
 	Examined(t *Thread, box *value.Iface, handled bool)
 	// Guessing hears of a hunch before it counts.
 	Guessing(t *Thread, h *hunch.Hunch)
+	// Returning hears, in a traced run, that a call which has communicated has returned at a place.
+	Returning(t *Thread, at *code.Place, result value.Value)
 	// Exiting hears that a process ends with success, without running its deferred calls.
 	Exiting(t *Thread)
 	// Obligations returns how many the process has open, and how many it has had in all.

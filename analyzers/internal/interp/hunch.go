@@ -7,6 +7,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -15,7 +16,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	first := f.Ranks&(1<<t.ID) == 0
 	f.Ranks |= 1 << t.ID
 	if about.Is(value.Murky) {
-		t.note(hunch.Turn{Doubt: true, Guess: t.Here()})
+		t.note(trail.Turn{Doubt: true, Guess: t.Here()})
 	}
 	if h := t.hunchAbout[f]; h != nil {
 		if !q.Loop && (!t.Whole || h.OnSize) { // the same guess leads the way again
@@ -46,7 +47,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		f.guessed.extend(f, nil)
 		t.GuessedInGoroutine = t.GuessedInGoroutine || t.Spawn != nil
 	}
-	t.note(hunch.Turn{Hunch: h})
+	t.note(trail.Turn{Hunch: h})
 	// A loop may end on any trip if a collective's result decides, whatever else was guessed.
 	if first && !(h.Loop && h.Agreed) {
 		t.Host.Guessing(t, h)

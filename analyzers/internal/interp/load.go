@@ -20,7 +20,9 @@ func (t *Thread) Load(p value.Value) value.Value {
 func (t *Thread) Store(p, v value.Value) {
 	r := t.Pointer(p)
 	t.Access(value.Region{At: r}, Writing)
-	r.Obj.Unordered = nil
+	if r.Obj.Unordered = nil; t.Tracing && !r.InList() {
+		t.NoteStore(r, v, t.Here(), t.Frame.Moment())
+	}
 	// A list is being filled in the order of a map, rather than updated by key or added to.
 	if r.IsElem && v.Why.Ordering() && !p.Why.Ordering() && !t.Peek(r).Why.Ordering() {
 		r.Obj.Unordered = v.Why

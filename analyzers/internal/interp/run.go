@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -24,7 +25,7 @@ type Run struct {
 	all       []*Thread
 	Steps     int
 	stepLimit int
-	Tracing   bool // processes note their turns
+	Tracing   bool // processes keep their trails
 	vague     bool // the plan has chosen VagueData
 	over      bool
 	Again     bool // it must start over
@@ -67,6 +68,7 @@ type Scope struct {
 // A Process is one of the copies of the program in a run.
 type Process struct {
 	memory.Heap
+	trail.Trail
 	*Run
 	ID                 int
 	Threads            []*Thread
@@ -75,7 +77,6 @@ type Process struct {
 	booted             memory.Checkpoint // when its entry began
 	Met                int               // meetings that the host has matched
 	Cuts               int               // times that it has skipped trips of a loop
-	Turns              []hunch.Turn
 	Hunches            []*hunch.Hunch
 	hunchAbout         map[*belief.Fact]*hunch.Hunch
 	counts             map[uint64]uint64 // of the calls of each source of differing values

@@ -54,6 +54,9 @@ func (t *Thread) pin(v value.Value) value.Value {
 }
 
 func (t *Thread) pinUnknown(v value.Value) value.Value {
+	if arm, ok := t.KnownCase(v); ok && !t.Reading() {
+		return t.pin(arm)
+	}
 	if e := v.Expr(token.IF); e != nil && (e.X.Why == nil || !e.X.Why.Outside && !e.X.Is(value.FromRank)) && belief.IsAboutInput(e.X) && !t.Reading() {
 		if e.Y.HasInput() != e.Z.HasInput() { // the other is the default
 			t.HasDefaults = true
@@ -129,6 +132,13 @@ func (t *Thread) keepListShort() {
 		return
 	}
 	if n := t.get(l.Counter.Bound); n.Is(value.Input) && n.Is(value.Natural) && n.Why == nil && t.UseAsList(n) {
+		t.restart()
+	}
+}
+
+// useAsExtent gives a value to the length of some input that sizes are computed from, such as the lines of a map.
+func (t *Thread) useAsExtent(n value.Value) {
+	if n.Is(value.Input) && n.Is(value.Natural) && t.Whole && n.Why == nil && !t.Reading() && t.UseAsLength(n, plan.Extent) {
 		t.restart()
 	}
 }

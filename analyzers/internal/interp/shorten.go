@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -172,7 +172,7 @@ func (t *Thread) applyCut(l *loopState, j jump, shared *sharedLoop) {
 			by.Marks = value.Murky
 		}
 		if t.Meetings != l.collectives {
-			t.note(hunch.Turn{Doubt: alone, Cut: true})
+			t.note(trail.Turn{Doubt: alone, Cut: true})
 		}
 	}
 	left, counted := t.remaining(l, j)

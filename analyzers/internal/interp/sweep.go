@@ -54,16 +54,27 @@ func (t *Thread) sweepPays(l *loopState, j jump) bool {
 	return counted && left > 1 && t.cost(l, left) > worthSweeping || !counted && l.mayHaveEnded
 }
 
-// sweepAgain sweeps a loop that the thread has just entered, if its process has swept it from the same calls before.
+// kernel names a loop by the call of its function, which says what a helper that takes a function is to do.
+func (f *Frame) kernel(l *loopState) uint64 { return ident.Mix(f.call, l.site) }
+
+// noteKernel hears of a loop that has ended trip by trip. If its few trips were costly, the next time is worth a sweep.
+func (t *Thread) noteKernel(l *loopState) {
+	if l.Counter != nil && !l.Yields && l.passes == 0 && t.built == l.built && t.Effects == l.effects && t.cost(l, 0) > 4*worthSweeping {
+		t.kernels[t.Frame.kernel(l)] = true
+	}
+}
+
+// sweepAgain sweeps a loop that the thread has just entered, if its process has swept it from the same call before.
 // That saves the first trip at each level of a kernel's nest. It returns the jump by which the loop is left.
 func (t *Thread) sweepAgain() (next jump, swept bool) {
 	f := t.Frame
 	l := f.loop()
-	if l == nil || l.Header != f.block || l.Trips > 0 || l.passes > 0 || !t.kernels[ident.Mix(f.stack, l.site)] {
+	if l == nil || l.Header != f.block || l.Trips > 0 || l.passes > 0 || !t.kernels[f.kernel(l)] {
 		return next, false
 	}
 	j := jump{to: l.Header, args: t.getAll(f.Func.Blocks[l.Header].Phis)}
-	if left, counted := t.remaining(l, j); !counted || left < 2 {
+	// A bound that each trip computes anew has no value yet.
+	if left, counted := t.remaining(l, j); (!counted || left < 1) && !f.Func.SetsIn(l.Loop, l.Counter.Bound) {
 		return next, false
 	}
 	if out, _ := t.trySweep(l, j, true, false); len(out) == 1 {
@@ -120,7 +131,7 @@ func (t *Thread) trySweep(l *loopState, j jump, strict, forks bool) (out []jump,
 	out, by = p.leave(l.Loop, exits), s.by()
 	t.sweep, t.Sweep, t.Speculating = nil, nil, t.Speculating-1
 	if t.Halt == Running && (len(out) == 1 || len(out) == 2 && forks) || t.Halt == Stopped {
-		t.kernels[ident.Mix(f.stack, l.site)] = strict
+		t.kernels[f.kernel(l)] = strict
 		return out, by.With(value.Summary)
 	}
 	t.RollBack(start)

@@ -1,11 +1,11 @@
 package interp
 
 import (
-	"github.com/mpivet/mpivet/analyzers/internal/hunch"
+	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-func (t *Thread) note(u hunch.Turn) {
+func (t *Thread) note(u trail.Turn) {
 	// Once a run is known to hang, nothing that follows can put that in doubt.
 	if t.Tracing && t.Speculating == 0 && (u.At != nil || !t.Hung) {
 		u.Meetings = t.Met
@@ -13,7 +13,7 @@ func (t *Thread) note(u hunch.Turn) {
 	}
 }
 
-func (t *Thread) Doubt() { t.note(hunch.Turn{Doubt: true}) }
+func (t *Thread) Doubt() { t.note(trail.Turn{Doubt: true}) }
 
 // Took notes which way the thread goes at the current instruction.
 func (t *Thread) Took(succ int, cond value.Value) {
@@ -29,6 +29,10 @@ func (t *Thread) Took(succ int, cond value.Value) {
 		t.Handled = true
 	}
 	if t.Tracing {
-		t.note(hunch.Turn{Moment: f.Moment(), At: t.Here(), Succ: succ, Cond: cond, IsBranch: isBranch})
+		u := trail.Turn{Moment: f.Moment(), At: t.Here(), Succ: succ, Cond: cond, IsBranch: isBranch}
+		if isBranch && f.Func.loud {
+			u.Sources = t.Sources(u.At, t.get)
+		}
+		t.note(u)
 	}
 }

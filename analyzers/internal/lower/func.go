@@ -99,7 +99,7 @@ func (b *body) block(src *ir.BasicBlock) {
 		case *ir.ConstantSwitch:
 			out.Succs = []code.Edge{b.switchChain(instr)}
 		case *ir.Return:
-			out.Succs, out.Pos = []code.Edge{{To: b.exit, Args: b.operands(instr.Results...)}}, b.pos(instr.Source())
+			out.Succs, out.Pos = []code.Edge{{To: b.exit, Args: b.operands(instr.Results...)}}, b.returnPos(instr)
 		case *ir.Panic, *ir.Unreachable, *ir.BlankStore:
 		default:
 			in := b.instr(instr)
@@ -118,6 +118,15 @@ func (b *body) block(src *ir.BasicBlock) {
 		}
 	}
 	b.fn.Blocks[src.Index] = out
+}
+
+// returnPos returns the position of a return statement, or of the brace that stands for one.
+func (b *body) returnPos(ret *ir.Return) code.Pos {
+	if _, written := ret.Source().(*ast.ReturnStmt); written || b.src.Source() == nil {
+		return b.pos(ret.Source())
+	}
+	end := b.src.Source().End()
+	return b.span(end-1, end)
 }
 
 func (b *body) edge(from *ir.BasicBlock, succ int) code.Edge {

@@ -50,6 +50,8 @@ type Observer interface {
 	// Guessing is a hunch, before it makes what follows less sure.
 	Guessing(t Thread, h *hunch.Hunch)
 
+	// Returned is a function that has communicated, after its return at a place. Only a traced job has this event.
+	Returned(t Thread, at *code.Place, result value.Value)
 	// Leaving is a rank that finalizes, or that returns to a caller who gets what is held.
 	Leaving(t Thread, held map[memory.Resource]bool)
 	// Quitting is a process that ends with success, but has not finalized.
@@ -83,6 +85,7 @@ func (Deaf) Accessed(Thread, value.Region, interp.Use)  {}
 func (Deaf) Resliced(Thread, *value.Slice, value.Value) {}
 func (Deaf) Completed(Thread, *Request)                 {}
 func (Deaf) Guessing(Thread, *hunch.Hunch)              {}
+func (Deaf) Returned(Thread, *code.Place, value.Value)  {}
 func (Deaf) Leaving(Thread, map[memory.Resource]bool)   {}
 func (Deaf) Quitting(Thread, *Env)                      {}
 func (Deaf) Stuck(*Request)                             {}

@@ -141,6 +141,14 @@ func Meaning(name string, fn *code.Func) *calls.Call {
 	return calls.Lookup(name)
 }
 
+// MeaningOf is Meaning for what an instruction of a function calls.
+func (j *Job) MeaningOf(fn *code.Func, in *code.Instr) *calls.Call {
+	if name := fn.Callee(in); name != "" {
+		return Meaning(name, j.Replay.Program.Func(name))
+	}
+	return nil
+}
+
 // Variable returns what a variable of the runtime holds.
 func Variable(qualified string) (value.Value, bool) {
 	path, name := code.SplitName(qualified)
@@ -172,6 +180,12 @@ func (h host) Resliced(t *interp.Thread, s *value.Slice, length value.Value) {
 func (h host) Guessing(t *interp.Thread, next *hunch.Hunch) {
 	for _, o := range h.observers {
 		o.Guessing(h.on(t), next)
+	}
+}
+
+func (h host) Returning(t *interp.Thread, at *code.Place, result value.Value) {
+	for _, o := range h.observers {
+		o.Returned(h.on(t), at, result)
 	}
 }
 

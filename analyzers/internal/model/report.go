@@ -10,7 +10,8 @@ import (
 // Report enters a fault that this job has shown.
 func (j *Job) Report(f finding.Fault) {
 	r := j.Replay
-	switch f.Size = r.Size; {
+	switch f.Size, f.Traced = r.Size, r.Tracing; {
+	case j.Ledger.Refine(f):
 	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
 	case f.AnySize && !r.Whole:
 		j.Ledger.EnterTentatively(f)

@@ -82,7 +82,8 @@ func (j *Job) heal(met *round) {
 		return
 	}
 	for _, k := range j.Ranks {
-		if !k.Proc.Alone() || slices.ContainsFunc(k.Pending, func(q *Request) bool { return q.Entry == nil }) {
+		// A rank that has only started the collective may have gone on to a blocking message.
+		if !k.Proc.Alone() || slices.ContainsFunc(k.Pending, isMessage) || k.isInMessage() {
 			return
 		}
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 )
 
@@ -65,4 +67,16 @@ func (q *Request) Awaited() *Member {
 		}
 	}
 	return found
+}
+
+func isMessage(q *Request) bool { return q.Entry == nil }
+
+// isInMessage reports whether the rank's first thread is in a call that sends or receives.
+func (k *Rank) isInMessage() bool {
+	w := k.Proc.Threads[0].Waiting
+	if w == nil {
+		return false
+	}
+	reqs, _ := w.Subject.([]*Request)
+	return slices.ContainsFunc(reqs, isMessage)
 }

@@ -129,14 +129,20 @@ func (c *Course) NoteShares(v value.Value, unequal bool) {
 }
 
 // UseAsList notes that an input is the length of a list of records, and reports whether that is news.
-func (c *Course) UseAsList(n value.Value) bool {
+func (c *Course) UseAsList(n value.Value) bool { return c.UseAsLength(n, list) }
+
+// UseAsLength gives a role to the length of an input, and reports whether that is news.
+func (c *Course) UseAsLength(n value.Value, role Role) bool {
 	if c.HasRole(n.Hash()) || n.Is(value.Murky) || n.P != nil || c.lists == maxLists {
 		return false
 	}
-	c.roles[n.Hash()] = list
+	c.roles[n.Hash()] = role
 	c.lists++
 	return true
 }
+
+// IsList reports whether a setting is the length of such a list.
+func (r *Roles) IsList(s *Setting) bool { return r.roles[s.Key] == list }
 
 // maxLists bounds the lists that get a length, each of which costs a run.
 const maxLists = 8

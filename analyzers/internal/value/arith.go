@@ -140,6 +140,9 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 	case token.GEQ:
 		return Not(Binary(token.LSS, num, x, y))
 	}
+	if (op == token.QUO || op == token.REM) && num.IsInt() {
+		y = asDivisor(y)
+	}
 	if x.IsConstant() && y.IsConstant() {
 		return fold(op, num, x, y).From(x).From(y)
 	}
@@ -173,6 +176,18 @@ func Binary(op token.Token, num code.Num, x, y Value) Value {
 		return commute(uint64(op), x, y)
 	}
 	return Derive(uint64(op), x, y)
+}
+
+// asDivisor returns a choice without the cases that are zero, which the program would not survive.
+func asDivisor(v Value) Value {
+	switch e := v.Expr(token.IF); {
+	case e == nil:
+	case e.Y.IsZero():
+		return asDivisor(e.Z).Because(v.Why)
+	case e.Z.IsZero():
+		return asDivisor(e.Y).Because(v.Why)
+	}
+	return v
 }
 
 // commute is derive for an operation whose operands may come in either order,
