@@ -217,7 +217,8 @@ func isAboutInput(cond value.Value) bool {
 
 func (s side) partsOnData(other side) bool {
 	own := func(v value.Value) bool { return v.Kind == value.KindUnknown && v.Why != nil }
-	return own(s.turn.Cond) && own(other.turn.Cond)
+	x, y := s.turn.Cond, other.turn.Cond
+	return own(x) && (own(y) || y.IsConstant()) || x.IsConstant() && own(y)
 }
 
 // passer returns the call by which another package hands the function of the turn

@@ -14,13 +14,14 @@ type Book struct {
 	facts    map[uint64]*Fact
 	equals   map[uint64]uint64 // the uniform unknown that another is known to equal
 	parts    map[uint64]*value.Origin
+	granted  map[uint64]bool // the truth of merged conditions whose parts are open
 	rulings  []ruling
 	steps    *int
 }
 
 // NewBook returns an empty book that counts its work in steps.
 func NewBook(steps *int) *Book {
-	return &Book{steps: steps, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
+	return &Book{steps: steps, granted: map[uint64]bool{}, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
 }
 
 // Clamp returns the number nearest to n that the unknown with an identity may be.
@@ -79,6 +80,15 @@ func (b *Book) KnownCase(v value.Value) (value.Value, bool) {
 	return e.Z.Because(v.Why), known
 }
 
+// Grant takes a merged condition to have an answer, whichever of its parts gives that.
+func (b *Book) Grant(cond value.Value, answer bool) { b.granted[cond.Hash()] = answer }
+
+// Granted returns that answer, if there is one.
+func (b *Book) Granted(cond value.Value) (answer, ok bool) {
+	answer, ok = b.granted[cond.Hash()]
+	return answer, ok
+}
+
 // truth returns what the facts say of a condition.
 func (b *Book) truth(cond value.Value) (holds, known bool) {
 	if cond.Kind == value.KindInt {
@@ -90,7 +100,7 @@ func (b *Book) truth(cond value.Value) (holds, known bool) {
 	}
 	if e := cond.Expr(token.IF); e != nil {
 		if holds, known = b.truth(e.X); !known {
-			return false, false
+			return b.Granted(cond)
 		} else if holds {
 			return b.truth(e.Y)
 		}
@@ -155,4 +165,36 @@ func (b *Book) OwnPart(cond value.Value) value.Value {
 		}
 	}
 	return cond
+}
+
+// OwnCount returns a comparison of a process's own count with a constant as one that is known to differ between
+// processes. Whatever replay has failed to follow is not going to even out the lengths of their lists.
+func OwnCount(cond value.Value) value.Value {
+	e, _ := cond.P.(*value.Expr)
+	switch {
+	case e == nil || !cond.Is(value.Murky) || e.Float:
+	case e.Op == token.NOT:
+		return value.Not(OwnCount(e.X))
+	case (e.Op == token.LSS || e.Op == token.EQL) && (IsOwnCount(e.X) && e.Y.IsConstant() || IsOwnCount(e.Y) && e.X.IsConstant()):
+		own := *e
+		own.X, own.Y = clarified(e.X), clarified(e.Y)
+		cond.Marks, cond.P = cond.Marks&^value.Murky, &own
+	}
+	return cond
+}
+
+// IsOwnCount reports whether v is the length of a list of a process's own, or a sum of such.
+func IsOwnCount(v value.Value) bool {
+	if e := v.Expr(token.ADD); e != nil {
+		return IsOwnCount(e.X) || IsOwnCount(e.Y)
+	}
+	return v.Kind == value.KindUnknown && v.Is(value.Natural) && clarified(v).IsOwn() && !v.Why.Message
+}
+
+func clarified(v value.Value) value.Value {
+	if e := v.Expr(token.ADD); e != nil {
+		v.P = &value.Expr{Op: e.Op, X: clarified(e.X), Y: clarified(e.Y)}
+	}
+	v.Marks &^= value.Murky
+	return v
 }

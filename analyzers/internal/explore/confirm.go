@@ -15,12 +15,10 @@ import (
 
 // confirm reports the faults that a job has shown under settings that replay picked, unless other settings
 // clear them. A program need not work with every value, so such a fault is one only if it stays.
-// If one that does not stay has cut the job short, the plan takes on the settings that get further.
-// It returns the job that goes with the plan.
+// If an input list has only had the wrong length, the plan takes on the right one. It returns the job that goes with the plan.
 func (x *exploration) confirm(p *plan.Plan, j *model.Job) *model.Job {
 	ledger := x.monitor.Ledger
 	defer x.explain(*p)
-	derailed := j.Mismatch != nil
 	for _, f := range j.Doubtful {
 		if ledger.Has(f) {
 			ledger.Enter(f)
@@ -28,23 +26,18 @@ func (x *exploration) confirm(p *plan.Plan, j *model.Job) *model.Job {
 		}
 		// What a guess of its own has led to is another question.
 		id := ident.Mix(f.ID(), uint64(len(p.Choices)))
-		others := otherSettings(*p, j.Replay, f, ledger.Checks[f.Check])
-		if x.cleared[id] {
-			others = nil
-		}
-		if derailed || !x.cleared[id] {
-			others = append(fittingLists(*p, j.Replay, f), others...)
-		}
-		for _, other := range others {
-			// A run that has left a setting unknown sees less, and so proves nothing.
-			if next := x.suit(&other); next.Clears(f, j) && unset(other) <= unset(*p) {
-				if x.cleared[id] = true; derailed && other.Scale == p.Scale {
-					p.Values = other.Values
-					return next
+		if j.Mismatch != nil || !x.cleared[id] {
+			for _, other := range fittingLists(*p, j.Replay, f) {
+				if next := x.run(other); next.Clears(f, j) {
+					x.cleared[id], p.Values = true, other.Values
+					return x.confirm(p, next)
 				}
-				break
 			}
 		}
+		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(*p, j.Replay, f, ledger.Checks[f.Check]), func(other plan.Plan) bool {
+			// A run that has left a setting unknown sees less, and so proves nothing.
+			return x.suit(&other).Clears(f, j) && unset(other) <= unset(*p)
+		})
 		if !x.cleared[id] {
 			noteSettings(&f, j.Replay)
 			ledger.Enter(f)

@@ -2,9 +2,11 @@ package explore
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
+	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
@@ -18,14 +20,17 @@ type exploration struct {
 	*explorer
 	entry    *lower.Entry
 	queue    []candidate
-	needs    int             // a size at which the entry has reached code that it does not at smaller ones
-	tried    map[uint64]int  // deviations, by site and size
-	planned  map[uint64]bool // plans, by identity
-	cleared  map[uint64]bool // faults that were due to their settings
-	opens    map[uint64]bool // choices that lead to most of the program, by key
-	fruitful map[uint64]bool // values of flags that lead to calls of their own
-	suspect  map[uint64]bool // sites at which a choice may show a fault on more ranks, and the plans that lead there
-	raised   map[uint64]bool // objections to the current plan, by site
+	needs    int                         // a size at which the entry has reached code that it does not at smaller ones
+	tried    map[uint64]int              // deviations, by site and size
+	planned  map[uint64]bool             // plans, by identity
+	cleared  map[uint64]bool             // faults that were due to their settings
+	opens    map[uint64]bool             // choices that lead to most of the program, by key
+	costly   map[uint64]bool             // choices under which a run has used up its steps, by key
+	fruitful map[uint64]bool             // whether the choices at a site have led to calls of their own
+	suspect  map[uint64]bool             // sites at which a choice may show a fault on more ranks, and the plans that lead there
+	unseen   []plan.Goal                 // ways of branches that decide about communication
+	answers  map[uint64]map[uint64]int64 // the values that have last got past an objection, by its site
+	raised   map[uint64]bool             // objections to the current plan, by site
 	// What the runs that the job has survived say of the entry.
 	ran, leftTrace, wrote bool
 
@@ -41,6 +46,9 @@ const costlyRun = 300_000
 
 // usualSizes are tried before anything else.
 var usualSizes = []int{2, 3, 4}
+
+// manyRanks is the largest size that is tried unless the program asks for more.
+const manyRanks = 8
 
 // explore runs the entry until no plan is left, or the package has spent that many steps.
 func (x *exploration) explore(until int) (wholly bool) {
@@ -66,7 +74,7 @@ func (x *exploration) explore(until int) (wholly bool) {
 	}
 	if x.entry.Whole {
 		x.addSize(5)
-		x.addSize(8)
+		x.addSize(manyRanks)
 	}
 	start := x.spent
 	for runs := 0; ; runs++ {
@@ -101,8 +109,11 @@ func (x *exploration) vary(c candidate) *interp.Run {
 	}
 	progress := x.monitor.Progress
 	r := x.try(p, c.Parts)
-	if c.IsFlag && !c.Parts && !p.Odd && len(p.Choices) == 1 && x.monitor.Progress > progress && x.entry.Main {
-		x.fruitful[c.Key+uint64(c.Choice)] = true
+	if r.GaveUp && c.Key != 0 && x.usual[p.Size] < r.Steps/2 {
+		x.costly[c.Key] = true
+	}
+	if c.Key != 0 && !c.Parts && len(p.Choices) == 1 && x.entry.Main && !r.Aborted {
+		x.fruitful[c.Site] = x.fruitful[c.Site] || x.monitor.Progress > progress && !p.Odd
 	}
 	if r.WantsMore {
 		x.suspect[c.Site], x.suspect[x.root(usualSizes[1], p.Scale).ID] = true, true
@@ -158,6 +169,9 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	if len(p.Choices) == 0 && p.Scale == plan.Small && p.Bare == x.bare && p.Size <= finding.LikelySize {
 		x.varyScale(p.Size, j.Replay)
 	}
+	if len(p.Choices) == 0 || isNew {
+		x.noteUnseen(j)
+	}
 	// As in fuzzing, only a run that has reached new code is worth varying.
 	// But once ranks have parted, it may take a second parting for that to show.
 	onlyPartings := len(p.Choices) > 0 && !isNew
@@ -207,6 +221,19 @@ func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 		x.addSize(int(size))
 	}
 	return j
+}
+
+// noteUnseen keeps the ways that a job has not taken, if they would skip calls that it has made.
+// It queues the runs in which some ranks have no share, which is when programs take most such ways.
+func (x *exploration) noteUnseen(j *model.Job) {
+	for _, site := range slices.Sorted(maps.Keys(j.Replay.Unseen)) {
+		u := j.Replay.Unseen[site]
+		if u.IsNew() && j.Skips(u.At, u.From)&(model.Collectives|model.KindsOf(calls.Transfer)) != 0 {
+			x.unseen = append(x.unseen, u.Goal)
+			x.addRoot(x.root(usualSizes[1], plan.Scarce))
+			x.addRoot(x.root(manyRanks, plan.Scarce))
+		}
+	}
 }
 
 // varyScale queues the runs with other settings that are worth their time at a size.

@@ -122,7 +122,7 @@ func (e *explorer) exploreAll(entries []*lower.Entry, due func(*lower.Entry) boo
 			if entry.Whole {
 				share = max(share, (total-e.spent)/2)
 			}
-			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}, suspect: map[uint64]bool{}, fruitful: map[uint64]bool{}}
+			x := &exploration{explorer: e, entry: entry, tried: map[uint64]int{}, usual: map[int]int{}, planned: map[uint64]bool{}, cleared: map[uint64]bool{}, opens: map[uint64]bool{}, suspect: map[uint64]bool{}, costly: map[uint64]bool{}, fruitful: map[uint64]bool{}, answers: map[uint64]map[uint64]int64{}}
 			faults := e.monitor.Ledger.Len()
 			e.monitor.Explored(entry.Func, x.explore(e.spent+share))
 			if fn := entry.Func; entry.Plain && !x.wrote {

@@ -27,6 +27,9 @@ func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
 	if x.lean && scale == plan.AsWritten {
 		p.Scale = plan.Small // the defaults would use up the run's steps
 	}
+	if scale == plan.Scarce {
+		p.Bare, p.Odd = true, true
+	}
 	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, x.usual[usualSizes[0]] > costlyRun
 	return p
 }
@@ -72,6 +75,11 @@ func (x *exploration) price(c candidate) int {
 		if x.suspect[c.parent.ID] {
 			return 0
 		}
+		if wanted := slices.ContainsFunc(x.unseen, plan.Goal.IsNew); c.parent.Scale == plan.Scarce && !wanted {
+			return 2 * unlikely
+		} else if wanted && (c.parent.Scale == plan.Scarce || c.parent.Size <= finding.LikelySize && x.longest < costlyRun) {
+			return 2
+		}
 		// Other settings seldom show on more ranks what they have not shown on two.
 		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare != x.bare)
 		if (rescaled || c.parent.Size > finding.LikelySize && x.needs != 0) && x.longest > stepsPerRank {
@@ -85,13 +93,20 @@ func (x *exploration) price(c candidate) int {
 		}
 		return 1
 	}
+	if x.costly[c.Key] || x.costly[c.parent.Latest] && !c.Parts {
+		return 2 * unlikely
+	}
 	if x.opens[c.Key] && len(c.parent.Choices) == 0 && c.parent.Scale == plan.Small || x.suspect[c.Site] && x.tried[c.sized()] == 0 && c.parent.Size <= finding.LikelySize {
 		return 0
 	}
 	// Those calls deserve a grid of ranks and unequal shares as much as the others.
-	if p := c.parent; x.fruitful[c.Key+uint64(c.Choice)] && len(p.Choices) == 0 && x.tried[c.setup()] == 0 &&
-		(p.Scale == plan.Small && p.Size == finding.LikelySize || p.Scale == plan.Uneven && p.Size == usualSizes[0]) {
+	fruitful, judged := x.fruitful[c.Site]
+	if p := c.parent; fruitful && len(p.Choices) == 0 && x.tried[c.setup()] == 0 &&
+		(p.Scale == plan.Small && p.Size == finding.LikelySize || p.Scale == plan.Uneven && p.Size == usualSizes[0] && c.IsFlag) {
 		return 1
+	}
+	if judged && !fruitful && !c.Parts && !c.Leads.IsNew() {
+		return 2 * unlikely
 	}
 	tries := x.tried[c.Site]
 	price := 2*x.tried[c.setup()] + min(tries, 2)

@@ -63,12 +63,16 @@ func (x *exploration) answer(p *plan.Plan, o *plan.Objection, reached int) (j *m
 		return answered
 	}
 	x.raised[o.Site] = true
+	if last := x.answers[o.Site]; last != nil && !slices.ContainsFunc(involved, func(s *plan.Setting) bool { return s.Val.N > last[s.Key] && last[s.Key] != 0 }) && attempt(last) {
+		return j, true
+	}
 	attempts, until := 0, x.spent+attemptSteps
 	for values := range alternatives(involved[:min(len(involved), 3)], o, int64(p.Size)) {
 		if attempts++; attempts > maxAttempts || x.spent > until {
 			break
 		}
 		if attempt(values) {
+			x.answers[o.Site] = values
 			return j, true
 		}
 	}
@@ -108,7 +112,7 @@ func alternatives(settings []*plan.Setting, o *plan.Objection, size int64) iter.
 					return
 				}
 			}
-			if k == 1 && len(settings) > 1 && !factors(settings, size, yield) {
+			if k == 1 && len(settings) > 1 && !(factors(settings, size, yield) && raiseAll(settings, max(o.Hints[0], o.Hints[1]), yield)) {
 				return
 			}
 		}
@@ -123,4 +127,14 @@ func factors(settings []*plan.Setting, size int64, yield func(map[uint64]int64) 
 		values[s.Key] = int64(dims[i])
 	}
 	return yield(values)
+}
+
+// raiseAll yields values of which none is below a bound, as a test of the least of several needs.
+func raiseAll(settings []*plan.Setting, bound int64, yield func(map[uint64]int64) bool) bool {
+	const mostLikely = 64
+	values := map[uint64]int64{}
+	for _, s := range settings {
+		values[s.Key] = max(s.Val.N, bound)
+	}
+	return bound > mostLikely || yield(values)
 }

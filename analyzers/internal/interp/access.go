@@ -19,7 +19,7 @@ var (
 // Access tells the host of a use of memory that it watches.
 func (t *Thread) Access(r value.Region, u Use) {
 	if o := r.Object(); o != nil && o.Watchers > 0 {
-		if t.sweep != nil && t.sweep.strict {
+		if t.sweep != nil && t.sweep.strict && !t.Host.Harmless(t, r, u) {
 			t.failSweep() // it can't tell which elements
 		}
 		t.Host.Accessed(t, r, u)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -17,7 +18,7 @@ const GuessedTrips = 3
 func (t *Thread) guessBranch(cond value.Value) int {
 	f := t.Frame
 	block := &f.Func.Blocks[f.block]
-	q, cond := t.pose(block, t.OwnPart(t.ownFailure(cond)))
+	q, cond := t.pose(block, t.OwnPart(t.ownFailure(t.ownCount(cond))))
 	if is, answer := t.testsPeer(cond); is && !q.Assumed {
 		q.Prefer, q.ofPeer = answer, true
 	} else if is, answer := t.testsOwner(cond); is && !q.Assumed && !q.Loop {
@@ -48,6 +49,15 @@ func (t *Thread) guessBranch(cond value.Value) int {
 		f.side.extend(f, cond.Why)
 	}
 	return succ
+}
+
+// ownCount is [belief.OwnCount] for the current branch, unless that only goes through a list.
+func (t *Thread) ownCount(cond value.Value) value.Value {
+	f := t.Frame
+	if block := &f.Func.Blocks[f.block]; !cond.Is(value.Murky) || !t.Whole || f.Func.EntersLoop(block) || block.Comparison() != nil && f.testsCounter(block.Comparison()) {
+		return cond
+	}
+	return belief.OwnCount(cond)
 }
 
 // noteEarlyExit starts over if a guess at another branch has ended a loop with collectives on its first trip,
@@ -147,6 +157,9 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		if cond.Why != nil {
 			f.side.extend(f, cond.Why)
 			t.turnedAt = t.Steps
+			if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 {
+				t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
+			}
 		}
 		if len(f.loops) > 0 {
 			t.notePeerTest(block)

@@ -77,7 +77,7 @@ func (t *Thread) finishBlock() jump {
 	case succ != undecided:
 		return t.jump(succ, false)
 	}
-	if picks, _ := t.testsPeer(cond); !picks || t.Speculating > 0 {
+	if picks, _ := t.testsPeer(t.ownCount(cond)); !picks || t.Speculating > 0 {
 		if j, ok := t.mergeBranch(cond); ok || t.Halt != Running {
 			return j
 		}

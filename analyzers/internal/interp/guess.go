@@ -37,6 +37,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 		return !t.Decide(e.X, q)
 	}
 	if e := cond.Expr(token.IF); e != nil {
+		if answer, ok := t.Granted(cond); ok {
+			return answer
+		}
 		q.agreed = q.agreed || cond.Is(value.Agreed) && (cond.Why == nil || cond.IsTeams())
 		inner := q
 		inner.Prefer, inner.sort = belief.LeadsTo(e, q.Prefer), q.sort|onPart
@@ -158,7 +161,8 @@ func (t *Thread) Assume(cond value.Value, answer bool) bool {
 	case value.Same(e.Z, wrong):
 		return t.Assume(e.Y, answer)
 	}
-	return answer // either side may give it, so both stay open
+	t.Grant(cond, answer) // either side may give it, so both stay open
+	return answer
 }
 
 // Settle returns the case of a choice that holds in this run.

@@ -16,6 +16,8 @@ type Host interface {
 	Call(t *Thread, c *Invocation) value.Value
 	// Accessed hears of each use of an object that has watchers.
 	Accessed(t *Thread, r value.Region, u Use)
+	// Harmless reports whether such a use is none of the watchers' concern, at whatever index.
+	Harmless(t *Thread, r value.Region, u Use) bool
 	// Resliced hears of a slice that is cut to a length whose origin has a source.
 	Resliced(t *Thread, s *value.Slice, length value.Value)
 	// Examined hears that a tracked value has met its case in a type switch or an assertion, or has passed a switch unhandled.

@@ -38,6 +38,10 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	}
 	if about.IsTeams() {
 		h.Why, h.Agreed, h.Team = nil, true, true
+		if about.Why.Outside && t.Speculating == 0 { // teams that draw from one queue get no more than it holds, together
+			t.NoteDoubt()
+			t.Frame.guessed.extend(t.Frame, nil)
+		}
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
 	if t.NoteHunch(h); t.partedAt > 0 && t.First == nil {

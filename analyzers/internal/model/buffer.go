@@ -83,9 +83,9 @@ func (t Thread) buffer(c *RuntimeCall, role calls.Role) *Buffer {
 	default:
 		b.At = t.Pointer(b.val)
 	}
-	if t.measure(b); b.Shape == code.ShapeResizable && role == calls.Recv && c.Call.Nonblocking {
+	if t.measure(b); b.Shape == code.ShapeResizable && role == calls.Recv {
 		if s, ok := t.Peek(b.At).P.(*value.Slice); ok && s.Offset.IsZero() {
-			b.reused = &Buffer{Buffer: b.Buffer, Region: value.Region{Span: s}}
+			b.reused = &Buffer{Buffer: b.Buffer, Region: value.Region{Span: s.Window(s.Offset, s.Capacity)}}
 		}
 	}
 	return b

@@ -18,6 +18,7 @@ type Group struct {
 	Members []*Member // nil if replay does not know them
 	loose   *slack    // nil while all of its messages are paired
 	rounds  []*round
+	counters
 	firstAt map[uint64]*Entry // the first entry at each moment
 }
 

@@ -107,7 +107,7 @@ func (t Thread) checkEpoch(o *Operation, w *Window, target Target) {
 // maxFollowed bounds the incomplete accesses, and the released locks, that replay keeps for a window.
 const maxFollowed = 64
 
-func (t Thread) access(o *Operation, w *Window, target Target) {
+func (t Thread) access(o *Operation, w *Window, target Target) *Access {
 	a := &Access{Operation: o, Window: w, Target: target, Length: value.Int(1), Since: t.Now()}
 	a.Offset = t.Number(o.Args[o.Call.Args[calls.Dest]+1])
 	a.Atomic, a.Writes = o.Call.Has(calls.Op) || o.Call.Kind == calls.Atomic, o.Call.Has(calls.Send) || o.Call.Kind == calls.Atomic
@@ -128,7 +128,7 @@ func (t Thread) access(o *Operation, w *Window, target Target) {
 	}
 	t.checkBounds(a)
 	if t.checkEpoch(o, w, target); o.refused || t.Halt != interp.Running {
-		return
+		return a
 	}
 	if o.Call.Kind == calls.Atomic {
 		a.Done = new(t.Moment())
@@ -143,6 +143,7 @@ func (t Thread) access(o *Operation, w *Window, target Target) {
 	} else {
 		a.Done = new(t.Moment()) // sooner than it is, which hides races and makes none
 	}
+	return a
 }
 
 func (a *Access) watch(step int) {

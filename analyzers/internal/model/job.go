@@ -171,6 +171,21 @@ func (h host) Accessed(t *interp.Thread, r value.Region, u interp.Use) {
 	}
 }
 
+func (h host) Harmless(t *interp.Thread, r value.Region, u interp.Use) bool {
+	o, others := r.Object(), r.Object().Watchers
+	for _, q := range h.Ranks[t.ID].Pending {
+		borrows := false
+		for b, receives := range q.Borrowed {
+			if b.Object() == o && (u.Writes || receives) && !r.Avoids(b.Region) {
+				return false
+			}
+			borrows = borrows || b.Object() == o
+		}
+		others -= int(value.Bool(borrows).N)
+	}
+	return others == 0
+}
+
 func (h host) Resliced(t *interp.Thread, s *value.Slice, length value.Value) {
 	for _, o := range h.observers {
 		o.Resliced(h.on(t), s, length)

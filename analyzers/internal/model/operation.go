@@ -145,7 +145,10 @@ func (o *Operation) returns(received, status, err value.Value) value.Value {
 // lend hands the operation's buffers to the runtime.
 func (t Thread) lend(o *Operation) {
 	if !o.Recv.Idle {
-		t.Access(o.Recv.Region, interp.Use{Verb: "passed to " + o.Call.Name + " to receive into", Writes: true})
+		use := interp.Use{Verb: "passed to " + o.Call.Name + " to receive into", Writes: true}
+		if t.Access(o.Recv.Region, use); o.Recv.reused != nil && o.Call.Kind == calls.Transfer {
+			t.Access(o.Recv.reused.Region, use)
+		}
 	}
 	if !o.Send.Idle {
 		t.Access(o.Send.Region, interp.Use{Verb: "passed to " + o.Call.Name + " to send"})

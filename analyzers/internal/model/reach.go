@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
@@ -50,6 +52,19 @@ func (j *Job) Decides(at *code.Place) Kinds {
 		return AnyKind
 	}
 	return j.Reaches(fn, fn.Blocks[fn.FirstDecidedBy(at.Block):block.Join])
+}
+
+// Skips returns the calls that one way of a branch leads to, and that the other, which starts at a block, leaves out.
+func (j *Job) Skips(at *code.Place, to int32) (all Kinds) {
+	fn := at.Func
+	way := slices.IndexFunc(fn.Blocks[at.Block].Succs, func(e code.Edge) bool { return e.To == to })
+	skipping := fn.ReachedFrom(at.Block, way)
+	for b, reached := range fn.ReachedFrom(at.Block, 1-way) {
+		if reached && !skipping[b] {
+			all |= j.Reaches(fn, fn.Blocks[b:b+1])
+		}
+	}
+	return all
 }
 
 // Reaches returns the calls that the blocks of a function may lead to.

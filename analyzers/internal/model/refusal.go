@@ -148,7 +148,10 @@ func (t Thread) checkBuffers(o *Operation) {
 		}
 	}
 	switch {
-	case o.Send.Idle || o.Recv.Idle || o.Send.typed || o.aliased || o.Call.Kind == calls.Bcast || !o.Send.Overlaps(o.Recv.Region):
+	case o.Send.Idle || o.Recv.Idle || o.Send.typed || o.aliased || o.Call.Kind == calls.Bcast:
+	case o.Recv.reused != nil && o.Call.Kind == calls.Transfer && o.Send.Overlaps(o.Recv.reused.Region):
+		t.refuse(Refusal{Operation: o, Reason: Overlap})
+	case !o.Send.Overlaps(o.Recv.Region):
 	case !o.Call.Has(calls.Op):
 		t.refuse(Refusal{Operation: o, Reason: Overlap})
 	case o.Send.StartsApart(o.Recv.Region):

@@ -59,6 +59,7 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 		why = &value.Origin{What: "the result of " + e.Call.Name + " on a communicator from Split, which only its ranks share", At: e.At, Team: true}
 	}
 	return func(v value.Value) value.Value {
+		drawn := why != nil && e.Call.Kind == calls.Bcast && (v.Is(value.Murky) || v.Why != nil && v.Why.Outside)
 		if v.Is(value.Murky) {
 			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
@@ -66,6 +67,8 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 		v.Why, v.Marks = why, v.Marks&^(value.Counting|value.Guessed)|value.Agreed
 		if own { // each team has reduced data of its own
 			v.Why = &value.Origin{What: why.What, At: why.At}
+		} else if drawn {
+			v.Why = &value.Origin{What: why.What, At: why.At, Team: true, Outside: true}
 		}
 		return v
 	}

@@ -174,6 +174,7 @@ func (t Thread) windowPart(c *RuntimeCall) value.Value {
 	if w == nil {
 		return value.Value{}
 	}
+	w.Comm.spoilCounters()
 	target := value.Int(int64(w.Comm.Index))
 	if c.Call.Has(calls.Dest) {
 		target = t.Number(c.Args[1])
@@ -237,7 +238,9 @@ func (t Thread) windowCall(c *RuntimeCall) value.Value {
 		w.forget()
 	case value.Same(target.Rank, value.Int(calls.ProcNull)):
 	case kind == calls.Access || kind == calls.Atomic:
-		t.access(o, w, target)
+		if ticket, ok := t.drawTicket(t.access(o, w, target)); ok {
+			return c.First(ticket)
+		}
 	case kind == calls.Unlock:
 		t.unlock(o, w, target)
 	case kind == calls.Flush:

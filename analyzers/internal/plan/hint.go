@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -75,5 +76,18 @@ func (c *Course) HintUnshared() {
 			c.offerParting(s, 1, true)
 			c.offerParting(s, 16, true)
 		}
+	}
+}
+
+// An Unseen is a way of a branch on a process's own numbers, which other sizes or settings may take.
+type Unseen struct {
+	At *code.Place
+	Goal
+}
+
+// NoteUnseen notes such a way at a site.
+func (c *Course) NoteUnseen(site uint64, at func() *code.Place, g Goal) {
+	if _, noted := c.Unseen[site]; !noted && g.IsNew() {
+		c.Unseen[site] = Unseen{at(), g}
 	}
 }

@@ -79,6 +79,7 @@ type Course struct {
 	Options  []Option
 	Sizes    []int64 // that are worth a run
 	Settings []*Setting
+	Unseen   map[uint64]Unseen // by site
 	// WantsMore says that the plan's latest choice may show a fault on more processes.
 	WantsMore bool
 	// Stale says that the run has learnt of better values for its settings.
@@ -98,7 +99,7 @@ type Course struct {
 func (p Plan) Follow(roles *Roles) *Course {
 	return &Course{
 		Plan: p, Roles: roles, uses: make([]uses, p.Size),
-		taken: map[uint64]bool{}, offered: map[uint64]int{}, texts: map[uint64]value.Value{}, defaults: map[uint64]int64{},
+		Unseen: map[uint64]Unseen{}, taken: map[uint64]bool{}, offered: map[uint64]int{}, texts: map[uint64]value.Value{}, defaults: map[uint64]int64{},
 	}
 }
 

@@ -66,6 +66,8 @@ func (c *Course) scaled(key uint64) int64 {
 	switch role := c.roles[key]; {
 	case role == Label:
 		return 1000 + int64(key%1000)*100
+	case c.Scale == Scarce && role != start && role != rows && role != columns:
+		return 2 - value.Bool(role == Period).N
 	case role == start:
 		return value.Bool(c.Scale == Uneven).N
 	case role == rows || role == columns:
@@ -150,10 +152,14 @@ const maxLists = 8
 // UseAsColor notes that v says which team a process is in.
 func (c *Course) UseAsColor(v value.Value) {
 	for _, s := range c.Settings {
-		if v.Marks&value.Settings == s.Val.Marks&value.Settings && v.Is(value.FromRank) {
+		switch {
+		case !s.Val.Is(v.Marks&value.Settings) || !v.Is(value.FromRank):
+		case v.Marks&value.Settings == s.Val.Marks&value.Settings:
 			if c.Assign(s.Val, TeamSize); !s.Chosen && s.Val.Kind == value.KindInt && s.Val.N < 2 {
 				c.offerParting(s, 2, false)
 			}
+		case v.N == int64(c.Size-1) && s.Val.N >= int64(c.Size): // each process is a team of its own
+			c.offerParting(s, int64(c.Size/2), false)
 		}
 	}
 }

@@ -23,6 +23,7 @@ const (
 	Roomy                  // larger, and as even
 	Uneven                 // so that processes get unequal shares
 	AsWritten              // the defaults where there are any, and else as Small
+	Scarce                 // so that some processes get no share
 )
 
 // Unset, as the value of a setting in a plan, leaves it as it is written.

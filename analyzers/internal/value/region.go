@@ -93,6 +93,19 @@ func (r Region) Overlaps(other Region) bool {
 	return true
 }
 
+// Avoids reports whether r lies in a slice that is sure to share no element with the other region's.
+func (r Region) Avoids(other Region) bool {
+	s := r.Span
+	for at := r.At; s == nil && at != nil; at = at.Parent {
+		s = at.Via
+	}
+	if s == nil || other.Span == nil || s.Array.Hash() != other.Span.Array.Hash() {
+		return false
+	}
+	a, b := spanOf(s), spanOf(other.Span)
+	return Before(a.high, b.low, 0) || Before(b.high, a.low, 0)
+}
+
 // StartsApart reports whether two slices of one array are sure to start at different elements.
 func (r Region) StartsApart(other Region) bool {
 	if r.Span == nil || other.Span == nil || r.Span.Array.Hash() != other.Span.Array.Hash() {
