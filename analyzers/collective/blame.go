@@ -134,7 +134,7 @@ func (c *check) convincing(a, b side) bool {
 	case x.Kind == value.KindUnknown && value.MayEncode(x, y):
 		return false // one may be what the other was encoded from
 	case x.Kind != value.KindUnknown:
-		if x.Why == nil && y.Why == nil && x.Is(value.Settings&^y.Marks) && y.Is(value.Settings&^x.Marks) {
+		if x.Why == nil && y.Why == nil && x.Is(value.Settings&^y.Marks) && y.Is(value.Settings&^x.Marks) && !c.job.Replay.HasVaried(x.Marks^y.Marks) {
 			return false // replay has taken one setting for two
 		}
 		// Skipped trips may have evened the count out, as when ranks take turns.

@@ -23,7 +23,7 @@ func (c *check) countsDespiteGuesses(chain []*model.Request) bool {
 
 func (c *check) followsFromOneGuess(q *model.Request) bool {
 	j := q.Comm.Owner.Job
-	return sendsToItself(q) || j.Replay.OneLeftEarly() || choseOwnStep(j) || c.wasLeftAlone(q)
+	return sendsToItself(q) || j.Replay.OneLeftEarly() || choseOwnStep(j) || awaitsVerdict(q) || c.wasLeftAlone(q)
 }
 
 // wasLeftAlone reports whether q belongs to a step with several peers, which one rank has skipped or left on its
@@ -89,6 +89,16 @@ func choseOwnStep(j *model.Job) bool {
 	}
 	fn, loop := own[0].At.Func, own[0].At.Loop()
 	return loop != &fn.Loops[0] && j.Reaches(fn, fn.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+}
+
+// awaitsVerdict reports whether a rank waits, whatever its own data, for a message that its peer sends only if a test of floats says so.
+func awaitsVerdict(q *model.Request) bool {
+	r := q.Comm.Owner.Replay
+	own := r.OwnGuesses()
+	if own == nil || r.First == nil || q.Sending || q.Guessed || q.Exchange != nil || own[0].At.Func != q.At.Func {
+		return false
+	}
+	return !slices.ContainsFunc(own, func(h *hunch.Hunch) bool { return !h.OnFloats || h.Loop || h.Fact.Ranks == 1<<q.Comm.Owner.Proc.ID })
 }
 
 // sendsToItself reports whether a rank is sure to block in a send to itself, which no other rank's guess can help.

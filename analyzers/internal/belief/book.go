@@ -67,21 +67,15 @@ func (b *Book) Possible(cond value.Value) bool {
 	return !known || holds != c.Negated
 }
 
-// KnownCase returns the case of a choice that holds, if the facts settle its condition and all processes share that.
-func (b *Book) KnownCase(v value.Value) (value.Value, bool) {
-	e := v.Expr(token.IF)
-	if e == nil || e.X.Why != nil || e.X.Is(value.Murky) {
-		return v, false
+// Grant takes a merged condition to have an answer, whichever of its parts gives that. It returns
+// the other answer if the facts have settled on it.
+func (b *Book) Grant(cond value.Value, answer bool) bool {
+	if holds, known := b.truth(cond); known {
+		return holds
 	}
-	holds, known := b.truth(e.X)
-	if holds {
-		return e.Y.Because(v.Why), known
-	}
-	return e.Z.Because(v.Why), known
+	b.granted[cond.Hash()] = answer
+	return answer
 }
-
-// Grant takes a merged condition to have an answer, whichever of its parts gives that.
-func (b *Book) Grant(cond value.Value, answer bool) { b.granted[cond.Hash()] = answer }
 
 // Granted returns that answer, if there is one.
 func (b *Book) Granted(cond value.Value) (answer, ok bool) {

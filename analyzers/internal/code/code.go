@@ -37,6 +37,7 @@ type Func struct {
 	Wraps    *calls.Call // set, with no Blocks, on a generated wrapper
 	PtrRecv  bool
 	Exits    bool // always ends the process
+	OnFloats bool // its results are floats, or arrays and structs of them
 	Recovers bool // it calls recover
 	// Closed says that when all ranks call it, it finishes what it starts and changes nothing
 	// that its caller can see, or else is Faulty: a mistake in it has been reported.

@@ -37,6 +37,7 @@ type exploration struct {
 	usual   map[int]int // steps of the first run at each size that the job has survived
 	longest int         // steps of a run
 	lean    bool        // the settings of its plans are
+	terse   bool        // and so are their loops
 	bare    bool        // its plans are
 	chosen  bool        // some run has picked the value of a setting
 }
@@ -150,6 +151,11 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 		p = x.root(p.Size, p.Scale)
 		j = x.confirm(&p, x.suit(&p))
 	}
+	if isTrial && x.lean && j.Replay.GaveUp { // else no run would see the end of the program
+		x.terse = true
+		p = x.root(p.Size, p.Scale)
+		j = x.confirm(&p, x.suit(&p))
+	}
 	if x.usual[p.Size] == 0 && !j.Replay.Aborted {
 		x.usual[p.Size] = j.Replay.Steps
 	}
@@ -162,6 +168,9 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	isNew := x.Covered+x.monitor.Progress > covered
 	if len(p.Choices) == 0 && isNew {
 		x.needs = p.Size
+	}
+	if !j.Replay.Aborted && !j.Replay.GaveUp && x.entry.Main {
+		j.Replay.MarkUnshared()
 	}
 	if len(p.Choices) == 0 && p.Size == usualSizes[0] {
 		j.Replay.HintUnshared()
@@ -177,6 +186,9 @@ func (x *exploration) try(p plan.Plan, parts bool) *interp.Run {
 	onlyPartings := len(p.Choices) > 0 && !isNew
 	if len(p.Choices) == maxDeviations || onlyPartings && !parts {
 		return j.Replay
+	}
+	if len(p.Choices) == 1 && p.Latest == plan.AllDue && p.Scale != plan.Scarce && !j.Excused && j.Mismatch == nil {
+		p.Odd = false // the program copes with it, so a fault that follows is another choice's
 	}
 	for _, o := range j.Replay.Options {
 		if j.Replay.Aborted {

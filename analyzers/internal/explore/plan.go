@@ -19,7 +19,7 @@ type candidate struct {
 
 // root returns a plan that guesses as preferred.
 func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
-	p := plan.Plan{Size: size, Scale: scale, Lean: x.lean, ID: ident.Mix(uint64(size), uint64(scale))}
+	p := plan.Plan{Size: size, Scale: scale, Lean: x.lean, Terse: x.terse, ID: ident.Mix(uint64(size), uint64(scale))}
 	if x.bare {
 		p.ID++
 	}

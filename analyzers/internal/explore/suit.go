@@ -27,7 +27,7 @@ func (x *exploration) suit(p *plan.Plan) *model.Job {
 		if o == nil || len(o.Settings) == 0 {
 			break
 		}
-		next, answered := x.answer(p, o, len(j.Replay.Settings))
+		next, answered := x.answer(p, j)
 		if !answered {
 			break
 		}
@@ -36,9 +36,10 @@ func (x *exploration) suit(p *plan.Plan) *model.Job {
 	return j
 }
 
-// answer looks for values with which a run gets past an objection, and puts them in the plan.
-// If it finds none, it leaves the settings as they are written. The run had come to that many settings.
-func (x *exploration) answer(p *plan.Plan, o *plan.Objection, reached int) (j *model.Job, answered bool) {
+// answer looks for values with which a run gets past a job's objection, and puts them in the plan.
+// If it finds none, it leaves the settings as they are written.
+func (x *exploration) answer(p *plan.Plan, failed *model.Job) (j *model.Job, answered bool) {
+	o := failed.Replay.Objection
 	involved := slices.DeleteFunc(slices.Clone(o.Settings), func(s *plan.Setting) bool {
 		_, deliberate := p.Choices[s.Key]
 		return deliberate
@@ -56,8 +57,9 @@ func (x *exploration) answer(p *plan.Plan, o *plan.Objection, reached int) (j *m
 		}
 		j = x.run(q)
 		next := j.Replay.Objection
-		failsSooner := len(j.Replay.Settings) < reached && unset(q) == unset(*p)
-		if answered = next == nil || next.Site != o.Site && !x.raised[next.Site] && !failsSooner; answered {
+		failsSooner := len(j.Replay.Settings) < len(failed.Replay.Settings) && unset(q) == unset(*p)
+		leavesSooner := j.Replay.Procs[0].Met < failed.Replay.Procs[0].Met && failsSooner
+		if answered = next == nil && !leavesSooner || next != nil && next.Site != o.Site && !x.raised[next.Site] && !failsSooner; answered {
 			*p = q
 		}
 		return answered

@@ -66,7 +66,7 @@ func (r *Record) OwnGuesses() (own []*Hunch) {
 }
 
 // OneLeftEarly reports whether all that keeps messages from being paired is one test that no peer has a test to go
-// with: of whether something of a process's own is empty, in no loop, or of its own floats, to end a loop, or
+// with: of whether something of a process's own is empty, in no loop, or of its own floats or clock, to end a loop, or
 // of anything that decides about several peers at once.
 func (r *Record) OneLeftEarly() bool {
 	own := r.OwnGuesses()
@@ -84,7 +84,7 @@ func (r *Record) OneLeftEarly() bool {
 		return severalPeers || first.Empty && block.Loop == 0
 	}
 	// Any other loop may go over the peers, or serve them.
-	return first.OnFloats || fn.ComparesFloats(block) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.plan.Size
+	return first.OnFloats || first.Why.What == value.OwnClock || fn.ComparesFloats(block) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.plan.Size
 }
 
 // Parting returns the guess about a process's own data that the plan has changed, if that is all

@@ -187,7 +187,32 @@ func (t *Thread) call(c *Invocation, bindings []value.Value) value.Value {
 		return c.Model(t, c)
 	case c.Func == nil:
 		return t.library.Foreign(t, c)
+	case c.Func.OnFloats && t.Whole:
+		return t.callFormula(c, bindings)
 	}
+	return t.callCode(c, bindings)
+}
+
+// callFormula calls a function that returns floats, unless an earlier call can stand for this one.
+func (t *Thread) callFormula(c *Invocation, bindings []value.Value) value.Value {
+	sort, sum := t.formulas.Sort(c.Func.Func, c.Args)
+	if sort == 0 {
+		return t.callCode(c, bindings)
+	}
+	t.Steps, t.flops = t.Steps+6, t.flops+1
+	v, known := t.formulas.Result(sort, sum)
+	if !known {
+		if v = t.callCode(c, bindings); t.Halt == Running {
+			t.formulas.Learn(sort, sum, v)
+		}
+		if alike, ok := t.formulas.Result(sort, sum); ok { // all processes must get the same
+			return alike
+		}
+	}
+	return v
+}
+
+func (t *Thread) callCode(c *Invocation, bindings []value.Value) value.Value {
 	fn, parent := c.Func, t.Frame
 	f := t.newFrame(c)
 	if f.depth > maxCallDepth || f.recursion > maxRecursion {

@@ -143,7 +143,7 @@ func (t *Thread) comesEarly() bool {
 func (t *Thread) foreignCase(cases []commCase, index int) (chosen int, v, ok value.Value) {
 	if index >= 0 && len(t.Threads) > 1 {
 		why := cases[index].ch.Why
-		t.Unsynced = t.Unsynced || why == nil || why.What != OwnClock
+		t.Unsynced = t.Unsynced || why == nil || why.What != value.OwnClock
 	}
 	v = t.Differing("what a channel gives")
 	return index, v.With(value.Murky), value.Derive(value.SaltFound, v).With(value.Murky)
@@ -178,9 +178,6 @@ func (t *Thread) close(v value.Value) {
 		t.Publish(&ch.knows)
 	}
 }
-
-// OwnClock is the origin of times and of timers.
-const OwnClock = "each rank's own clock"
 
 // Notify has signals come through a channel. They order none of the process's own goroutines.
 func Notify(v value.Value) {

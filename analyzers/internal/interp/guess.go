@@ -136,6 +136,9 @@ func (t *Thread) guess(cond value.Value, q Question) bool {
 	if !alike {
 		answer = answer != t.deviates(plan.Option{Key: cond.Hash(), Parts: cond.Why != nil && (!q.Assumed || q.survived), Leads: q.leadsTo, TurnsOff: turnsOn && !t.Bare}, q.sort)
 	}
+	if cond.Why == nil && c.About.Is(value.Input) && !q.Assumed && t.Frame.OnlySomeRanks() == nil {
+		t.NoteInputTest(cond.Hash(), t.FactAbout(c.About))
+	}
 	if key := cond.Hash() + uint64(value.Bool(answer).N); cond.Why == nil && c.About.Is(value.Input) && !t.noted[key] {
 		t.noted[key] = true
 		t.Covered++ // a new setting is as good as new code
@@ -161,8 +164,7 @@ func (t *Thread) Assume(cond value.Value, answer bool) bool {
 	case value.Same(e.Z, wrong):
 		return t.Assume(e.Y, answer)
 	}
-	t.Grant(cond, answer) // either side may give it, so both stay open
-	return answer
+	return t.Grant(cond, answer) // either side may give it, so both stay open
 }
 
 // Settle returns the case of a choice that holds in this run.

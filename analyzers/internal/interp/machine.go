@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/formula"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -20,6 +21,7 @@ type Machine struct {
 	contrary  map[uint64]bool // branches whose usual guess would end a program's main loop on its first trip
 	noted     map[uint64]bool // limits that have been hit, and settings that have been tried
 	idle      []*worker
+	formulas  *formula.Table
 	roles     *plan.Roles
 
 	// Covered grows whenever a run meets something that no run has met.
@@ -39,7 +41,7 @@ func NewMachine(program *code.Program, home *code.Package, lib Library) *Machine
 	m := &Machine{
 		Program: program, home: home, library: lib,
 		functions: map[*code.Func]*Function{}, targets: map[string]*Target{}, loud: map[uint64]bool{}, noted: map[uint64]bool{},
-		unswept: map[uint64]bool{}, contrary: map[uint64]bool{}, roles: plan.NewRoles(),
+		unswept: map[uint64]bool{}, contrary: map[uint64]bool{}, roles: plan.NewRoles(), formulas: formula.NewTable(program),
 	}
 	m.base = m.Function(&code.Func{Pkg: home, ID: ident.Text(""), Blocks: make([]code.Block, 1)})
 	return m

@@ -54,9 +54,6 @@ func (t *Thread) pin(v value.Value) value.Value {
 }
 
 func (t *Thread) pinUnknown(v value.Value) value.Value {
-	if arm, ok := t.KnownCase(v); ok && !t.Reading() {
-		return t.pin(arm)
-	}
 	if e := v.Expr(token.IF); e != nil && (e.X.Why == nil || !e.X.Why.Outside && !e.X.Is(value.FromRank)) && belief.IsAboutInput(e.X) && !t.Reading() {
 		if e.Y.HasInput() != e.Z.HasInput() { // the other is the default
 			t.HasDefaults = true
@@ -66,7 +63,7 @@ func (t *Thread) pinUnknown(v value.Value) value.Value {
 		}
 		return t.pin(t.Settle(v))
 	}
-	if !v.Is(value.Input) || v.Is(value.Murky) || v.Is(value.Natural) && !t.HasRole(v.Hash()) || v.P != nil || v.Why != nil && v.Why.Outside {
+	if !v.IsSetting() || v.Is(value.Natural) && !t.HasRole(v.Hash()) || v.P != nil || v.Why != nil && v.Why.Outside {
 		return v
 	}
 	n, ok := t.Pin(v, t.use(), t.Reading)

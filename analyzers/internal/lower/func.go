@@ -50,7 +50,9 @@ func (l *lowerer) function(src *ir.Function) *code.Func {
 		b.operand(v)
 	}
 	fn.Blocks = make([]code.Block, len(src.Blocks)+1)
-	for range src.Signature.Results().Len() {
+	fn.OnFloats = src.Signature.Results().Len() > 0
+	for result := range src.Signature.Results().Variables() {
+		fn.OnFloats = fn.OnFloats && isFloats(result.Type())
 		fn.Blocks[b.exit].Phis = append(fn.Blocks[b.exit].Phis, b.newReg())
 	}
 	fates := l.fatesOf(src)

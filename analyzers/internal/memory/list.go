@@ -30,7 +30,11 @@ func (h *Heap) Content(s *value.Slice) value.Value {
 // Fill stores the array content in all of s.
 func (h *Heap) Fill(s *value.Slice, content value.Value) {
 	n := int(s.Length.N)
-	mixes := func() bool { return h.AnyElement(content).Why == nil && h.AnyElement(h.Peek(s.Array)).Why != nil }
+	differs := func(v value.Value) bool { return v.Why != nil }
+	mixes := func() bool {
+		v := h.AnyElement(content)
+		return !differs(v) && !value.AnyPart(v, differs) && differs(h.AnyElement(h.Peek(s.Array)))
+	}
 	switch {
 	case s.Whole() && h.Sweep == nil:
 		h.Set(s.Array.Obj, content.Shared())

@@ -259,8 +259,9 @@ func (t Thread) write(b *Buffer, d Data, mark func(value.Value) value.Value) val
 // spoil stores a message in b about which nothing is known.
 func (t Thread) spoil(b *Buffer) value.Value {
 	v := t.MurkyValue()
-	if b.Span != nil && !value.Same(b.Length, value.Int(1)) && b.Elem != nil && b.Elem.Layout().Unit.Num.IsFloat() {
-		v.Marks = value.Mixed // a list of floats is data, and no share of a result that all ranks will have
+	isList := b.Span != nil && !value.Same(b.Length, value.Int(1)) || b.Shape == code.ShapeResizable
+	if isList && b.Elem != nil && (b.Elem.Layout().Unit.Num.IsFloat() || b.Elem.Kind == code.KindStruct) {
+		v.Marks = value.Mixed // a list of floats or of records is data, and no share of a result that all ranks will have
 	}
 	if b.Object() == nil && !b.Idle {
 		t.Scramble(v, b.val) // as the receive was meant to

@@ -45,7 +45,9 @@ type Job struct {
 	primary   uint64          // the unknown communicator that stands for the world in a library
 	Mismatch  *Mismatch
 	// Doubtful holds the faults that might be due to the values that replay has picked for settings.
-	Doubtful    []finding.Fault
+	Doubtful []finding.Fault
+	// Excused says that a fault has not counted, because the settings are odd.
+	Excused     bool
 	topics      map[*code.Func][]topic // of the messages of each function and its callees
 	ways        map[receiveWay]bool
 	checked     map[uint64]bool        // whether it has checked a call each time, by its stack

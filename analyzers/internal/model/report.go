@@ -13,6 +13,7 @@ func (j *Job) Report(f finding.Fault) {
 	switch f.Size, f.Traced = r.Size, r.Tracing; {
 	case j.Ledger.Refine(f):
 	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
+		j.Excused = true
 	case f.AnySize && !r.Whole:
 		j.Ledger.EnterTentatively(f)
 	case r.Chosen() && !f.Plain && !j.Ledger.Checks[f.Check].AnySetting:

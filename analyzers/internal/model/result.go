@@ -60,7 +60,9 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 	}
 	return func(v value.Value) value.Value {
 		drawn := why != nil && e.Call.Kind == calls.Bcast && (v.Is(value.Murky) || v.Why != nil && v.Why.Outside)
-		if v.Is(value.Murky) {
+		if v.IsSetting() {
+			v.Marks &^= value.Murky
+		} else if v.Is(value.Murky) {
 			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
 		own := why != nil && e.Call.Has(calls.Op) && v.IsOwn() && v.Kind == value.KindUnknown && v.P == nil

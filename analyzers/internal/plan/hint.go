@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"math/bits"
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -89,5 +91,17 @@ type Unseen struct {
 func (c *Course) NoteUnseen(site uint64, at func() *code.Place, g Goal) {
 	if _, noted := c.Unseen[site]; !noted && g.IsNew() {
 		c.Unseen[site] = Unseen{at(), g}
+	}
+}
+
+// NoteInputTest notes a guess about an input, in code that all processes run.
+func (c *Course) NoteInputTest(key uint64, f *belief.Fact) { c.inputTests[key] = f }
+
+// MarkUnshared finds the options about inputs that only one process has tested. They make it go its own way.
+func (c *Course) MarkUnshared() {
+	for i := range c.Options {
+		if o, f := &c.Options[i], c.inputTests[c.Options[i].Key]; f != nil && bits.OnesCount64(f.Ranks) == 1 {
+			o.Parts = true
+		}
 	}
 }

@@ -5,6 +5,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/mpivet/mpivet/analyzers/internal/belief"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -16,6 +17,7 @@ type Plan struct {
 	Scale      Scale
 	Lean       bool             // settings are half as large, since the program is costly
 	Frugal     bool             // and only those that are shared out grow with the number of processes
+	Terse      bool             // and loops that communicate have one trip
 	Defaults   bool             // settings have their defaults, where there are any
 	Bare       bool             // what the settings make optional is off
 	Values     map[uint64]int64 // of settings for which the scale's value won't do
@@ -87,19 +89,20 @@ type Course struct {
 	// HasDefaults says that the program would run otherwise as it is written, with nothing optional turned on.
 	HasDefaults bool
 
-	chosen   bool                   // some setting is
-	uses     []uses                 // by process
-	taken    map[uint64]bool        // choices of the plan
-	offered  map[uint64]int         // options by site
-	texts    map[uint64]value.Value // the defaults of string flags
-	defaults map[uint64]int64       // of inputs
+	chosen     bool                    // some setting is
+	uses       []uses                  // by process
+	taken      map[uint64]bool         // choices of the plan
+	offered    map[uint64]int          // options by site
+	inputTests map[uint64]*belief.Fact // by the key of their option
+	texts      map[uint64]value.Value  // the defaults of string flags
+	defaults   map[uint64]int64        // of inputs
 }
 
 // Follow starts on a plan.
 func (p Plan) Follow(roles *Roles) *Course {
 	return &Course{
 		Plan: p, Roles: roles, uses: make([]uses, p.Size),
-		Unseen: map[uint64]Unseen{}, taken: map[uint64]bool{}, offered: map[uint64]int{}, texts: map[uint64]value.Value{}, defaults: map[uint64]int64{},
+		Unseen: map[uint64]Unseen{}, inputTests: map[uint64]*belief.Fact{}, taken: map[uint64]bool{}, offered: map[uint64]int{}, texts: map[uint64]value.Value{}, defaults: map[uint64]int64{},
 	}
 }
 

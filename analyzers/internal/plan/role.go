@@ -82,6 +82,8 @@ func (c *Course) scaled(key uint64) int64 {
 		return 3 - value.Bool(c.Lean).N + value.Bool(c.Scale == Roomy || size > 4).N
 	case role == list:
 		return 2 + value.Bool(c.Scale == Uneven).N
+	case role == Count && c.Terse:
+		return 1
 	case role == Count && c.Scale != Roomy:
 		return 2 + value.Bool(c.Scale == Uneven || !c.Lean && size == 2).N
 	case role == TeamSize, role == Period, role == Divisor && (c.Scale == Small || c.Scale == AsWritten):
@@ -135,7 +137,7 @@ func (c *Course) UseAsList(n value.Value) bool { return c.UseAsLength(n, list) }
 
 // UseAsLength gives a role to the length of an input, and reports whether that is news.
 func (c *Course) UseAsLength(n value.Value, role Role) bool {
-	if c.HasRole(n.Hash()) || n.Is(value.Murky) || n.P != nil || c.lists == maxLists {
+	if c.HasRole(n.Hash()) || !n.IsSetting() || n.P != nil || c.lists == maxLists {
 		return false
 	}
 	c.roles[n.Hash()] = role

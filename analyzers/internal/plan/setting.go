@@ -70,6 +70,14 @@ func (c *Course) fixes(key uint64) bool {
 	return chosen || suited
 }
 
+// HasVaried reports whether the plan has changed a setting with one of the marks on purpose.
+func (c *Course) HasVaried(marks value.Marks) bool {
+	return slices.ContainsFunc(c.Settings, func(s *Setting) bool {
+		_, varied := c.Choices[s.Key]
+		return varied && s.Val.Is(marks&value.Settings)
+	})
+}
+
 // DefaultText returns the default of v if it is a string flag that has one, and else v.
 // A list of names says more as it is written than as an unknown.
 func (c *Course) DefaultText(v value.Value) value.Value {

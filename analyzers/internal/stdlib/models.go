@@ -82,7 +82,7 @@ func otherModel(name string) interp.Model {
 		return sleep
 	case "time.AfterFunc", "context.AfterFunc":
 		return func(t *interp.Thread, c *interp.Invocation) value.Value {
-			t.MayCall(c.Args, t.Differing(interp.OwnClock))
+			t.MayCall(c.Args, t.Differing(value.OwnClock))
 			return value.Unknown(t.Frame.Moment())
 		}
 	case "context.Background", "context.TODO":

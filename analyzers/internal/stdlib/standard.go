@@ -28,6 +28,9 @@ var writers = strings.Fields(`Unmarshal Decode Scan Sscan Fscan Read Put Sort St
 // parsers holds the packages, beside those under encoding, whose results are inputs if their arguments are.
 var parsers = wordSet(`bufio bytes cmp embed fmt io io/fs io/ioutil net/url os path path/filepath regexp strconv strings text/scanner time`)
 
+// textReaders start the names of the functions that parse their first argument. Text in the program stands for an input there.
+var textReaders = strings.Fields(`NewReader Sscan Atoi ParseInt ParseUint`)
+
 // computes holds the packages that turn no bytes back into values.
 var computes = wordSet(`cmp container/heap errors maps math/cmplx math/rand math/rand/v2 slices sort`)
 
@@ -79,7 +82,7 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	what := differs(c.Pkg, c.Short)
 	if !parsers[c.Pkg] && !strings.HasPrefix(c.Pkg, "encoding/") && !isDecoder(c) {
 		sum.Marks &^= value.Input
-	} else if sum.Why == nil && (readsFile(c) || strings.HasPrefix(name, "NewReader") && inputs[0].Kind == value.KindString) {
+	} else if sum.Why == nil && (readsFile(c) || hasPrefix(name, textReaders) && len(inputs) > 0 && inputs[0].Kind == value.KindString) {
 		what, sum.Marks = "", sum.Marks&^(value.Decoded|value.Travelled)|value.Input
 	} else if readsFile(c) && sum.Is(value.Input) && !sum.Is(value.FromRank|value.Murky) {
 		what = "" // only some ranks read it, but it is the same file
@@ -235,7 +238,7 @@ func differs(pkg, name string) string {
 	switch pkg {
 	case "time":
 		if slices.Contains([]string{"Now", "Since", "Until", "After", "Tick", "NewTicker", "NewTimer"}, name) {
-			return interp.OwnClock
+			return value.OwnClock
 		}
 	case "math/rand", "math/rand/v2", "crypto/rand", "hash/maphash":
 		if !isMethod && !strings.HasPrefix(name, "New") {

@@ -170,6 +170,12 @@ func (v Value) With(m Marks) Value {
 
 func (v Value) Is(m Marks) bool { return v.Marks&m != 0 }
 
+// IsSetting reports whether v is an input that can be given a value. One that has only
+// been in the company of what replay can't follow is still as the user has written it.
+func (v Value) IsSetting() bool {
+	return v.Is(Input) && !v.Is(untold) && (!v.Is(Mixed) || v.Why == nil)
+}
+
 // IsOwn reports whether v is sure to be computed from what only this rank has.
 func (v Value) IsOwn() bool {
 	return v.Why != nil && !v.Why.Team && v.Why.Order == nil && !v.Is(Murky) && !v.IsZero()
@@ -304,3 +310,6 @@ func InputIf(is bool) Marks {
 	}
 	return 0
 }
+
+// OwnClock is the origin of times and of timers.
+const OwnClock = "each rank's own clock"
