@@ -26,7 +26,8 @@ func (check) Refused(t model.Thread, r model.Refusal) {
 		if plain = t.IsLiteral(r.Operation, r.Role); !plain {
 			f.AnySize, f.Cause = true, ident.Mix(r.At.Func.ID, r.Value.Hash()) // one wrong neighbour serves several calls
 		}
-		if problem = rankProblem(r); r.Value.N >= 0 {
+		problem = rankProblem(r) + t.ArgumentSetAt(int(r.Call.Args[r.Role])).Phrase(" (it is set at %s)")
+		if r.Value.N >= 0 {
 			f.AnySize, f.Message, plain = true, fmt.Sprintf("with %d ranks, ", t.Size), r.Winner
 		}
 	case model.BadTag:

@@ -42,8 +42,8 @@ func (*check) Refused(t model.Thread, r model.Refusal) {
 			r.Call.Name, r.Buffer(r.Role).Box.Type)}, isPlain(t, r))
 	case model.TypesDiffer:
 		t.ReportRefusal(r, finding.Fault{Check: name, Message: fmt.Sprintf(
-			"%s sends elements of type %s and receives them as %s, so it fails with ErrType; use one type for both",
-			r.Call.Name, r.Send.Elem, r.Recv.Elem)}, false)
+			"%s sends elements of type %s and receives them as %s%s, so it fails with ErrType; use one type for both",
+			r.Call.Name, r.Send.Elem, r.Recv.Elem, t.Maker(r.Recv.Object()).Unless(r.At).Phrase(" (the buffer is made at %s)"))}, false)
 	}
 }
 

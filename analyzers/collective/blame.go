@@ -101,7 +101,7 @@ func explain(a, b side) (f finding.Fault, call *code.Place) {
 // reportMismatch reports f, and runs the plan again without the call, to see what lies beyond.
 func (c *check) reportMismatch(f finding.Fault, call *code.Place) {
 	if f.Check == name || c.job.Replay.Paired() || !c.job.Mismatch.Guessed() {
-		if c.job.Report(f); f.Check == name || !c.job.Replay.Chosen() || c.job.Ledger.Has(f) {
+		if c.job.Report(f); f.Check == name || c.job.Ledger.Has(f) || !c.job.Replay.Chosen() && (c.job.Replay.Whole || !f.AnySize) {
 			c.job.Mute(call.Func, call.Block)
 		}
 	}

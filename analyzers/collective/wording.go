@@ -20,10 +20,10 @@ func (s side) why(other side) *value.Origin { return cmp.Or(s.turn.Cond.Why, oth
 // setAt returns the line at which what the turn tests has come to differ, or nil if that is plain or not known.
 func (s side) setAt(other side) *code.Place {
 	v, at := trail.Parting(s.turn, other.turn)
-	if isRank := v.Kind == value.KindInt && v.Is(value.FromRank) && !v.Is(value.Settings); isRank || at == nil || at.Visible().Pos.Line == 0 || at.String() == s.turn.At.String() {
+	if isRank := v.Kind == value.KindInt && v.Is(value.FromRank) && !v.Is(value.Settings); isRank {
 		return nil
 	}
-	return at
+	return at.Unless(s.turn.At)
 }
 
 func (s side) cause(other side) []finding.Note {
@@ -48,9 +48,9 @@ func (s side) cause(other side) []finding.Note {
 func (s side) because(other side) string {
 	switch why, set := s.why(other), s.setAt(other); {
 	case why != nil && set != nil:
-		return fmt.Sprintf("%s tests a value from %s that depends on %s", s.turn.At, set, why.What)
+		return fmt.Sprintf("%s tests a value from %s that depends on %s", s.turn.At, set, why.Name(s.turn.At, set))
 	case why != nil:
-		return fmt.Sprintf("%s depends on %s", s.turn.At, why.What)
+		return fmt.Sprintf("%s depends on %s", s.turn.At, why.Name(s.turn.At))
 	case set != nil:
 		return fmt.Sprintf("%s tests a value from %s that differs between ranks", s.turn.At, set)
 	}
@@ -134,6 +134,11 @@ func argumentsDiffer(x, y *model.Entry) finding.Fault {
 		detail = fmt.Sprintf(" (%s on rank %d, %s on rank %d)", values[0], x.Comm.Owner.Proc.ID, values[1], y.Comm.Owner.Proc.ID)
 	}
 	f.Message = fmt.Sprintf("ranks disagree on the %s of %s%s, so it fails; pass the same on every rank", what, x.Call.Name, detail)
+	if what == model.OnRoot {
+		f.Message += cmp.Or(x.RootSetAt, y.RootSetAt).Phrase(" (it is set at %s)")
+	} else if o := x.Block().Object(); what == model.OnLength && x.Call.Kind != calls.Bcast {
+		f.Message += x.Thread.Maker(o).Unless(x.At).Phrase(" (the buffer is made at %s)")
+	}
 	if what == model.OnLength && x.Call.Kind == calls.Bcast {
 		f.Message += ", or receive through a pointer to a slice"
 		f.AnySize = len(f.Lengths) == 2 // a nil slice is too short on any number of ranks

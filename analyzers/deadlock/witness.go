@@ -76,6 +76,9 @@ func (c *check) describeHang(chain []*model.Request) finding.Fault {
 	if branch, call := passedOver(first); branch != nil {
 		fmt.Fprintf(&b, "; the test at %s has kept rank %d from the %s at %s", branch, first.Awaited().Owner.Proc.ID, opposite(first), call)
 		f.Note(branch, "this condition skips the "+opposite(first))
+	} else if h := first.Comm.Owner.Replay.First; h != nil && h.Why != nil {
+		fmt.Fprintf(&b, "; the ranks have parted at %s, which depends on %s", h.At, h.Why.Name(h.At))
+		f.Note(h.At, "this condition depends on "+h.Why.What)
 	}
 	text, late := b.String()+"; "+advice(chain), &lateReceive{send: first}
 	if c.late == nil && strings.HasSuffix(text, receiveFirst) {

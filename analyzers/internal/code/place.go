@@ -51,17 +51,22 @@ func (p *Place) String() string {
 	return fmt.Sprintf("%s:%d", p.Func.Pkg.Files[p.Pos.File], p.Pos.Line)
 }
 
+// Unless returns p, or nil if that has no source or is on the line of another place.
+func (p *Place) Unless(other *Place) *Place {
+	if p == nil || p.Visible().Pos.Line == 0 || other != nil && p.String() == other.String() {
+		return nil
+	}
+	return p
+}
+
 // From names the line of p, and that of one of its callers if it is another.
 func (p *Place) From(caller *Place) string {
-	if caller.String() == p.String() {
-		return p.String()
-	}
-	return p.String() + caller.Phrase(" (called from %s)")
+	return p.String() + caller.Unless(p).Phrase(" (called from %s)")
 }
 
 // Phrase returns the format with p in it, or nothing if p is nil or has no source.
 func (p *Place) Phrase(format string) string {
-	if p == nil || p.Visible().Pos.Line == 0 {
+	if p.Unless(nil) == nil {
 		return ""
 	}
 	return fmt.Sprintf(format, p)

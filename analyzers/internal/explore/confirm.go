@@ -48,7 +48,7 @@ func (x *exploration) confirm(p *plan.Plan, j *model.Job) *model.Job {
 
 // explain runs a plan once more, with a trace, if the ledger has new faults. That is outside the budget.
 func (x *exploration) explain(p plan.Plan) {
-	if n := x.monitor.Ledger.Len(); n > x.explained {
+	if n := x.monitor.Ledger.Len() + len(x.monitor.Ledger.Tentative); n > x.explained {
 		spent := x.spent
 		x.runOnce(p, true)
 		x.spent, x.explained = spent, n

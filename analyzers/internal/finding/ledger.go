@@ -70,14 +70,24 @@ func (l *Ledger) Enter(f Fault) {
 
 // Refine gives a fault the words that a traced run has for it, and reports whether it has.
 func (l *Ledger) Refine(f Fault) bool {
+	if first, ok := l.Tentative[key(f.Check, f.Keys[0])]; ok && first.refine(f) {
+		l.Tentative[key(f.Check, f.Keys[0])] = first
+		return true
+	}
 	for i := range l.faults {
-		if old := &l.faults[i]; f.Traced && !old.Traced && old.Size == f.Size && old.ID() == f.ID() {
-			old.Message, old.Hindsight, old.Traced = f.Message, f.Hindsight, true
-			old.Notes = append(f.Notes, old.Notes...)
+		if l.faults[i].refine(f) {
 			return true
 		}
 	}
 	return false
+}
+
+func (f *Fault) refine(by Fault) bool {
+	if !by.Traced || f.Traced || f.Size != by.Size || f.ID() != by.ID() {
+		return false
+	}
+	f.Message, f.Hindsight, f.Notes, f.Traced = by.Message, by.Hindsight, append(by.Notes, f.Notes...), true
+	return true
 }
 
 // Findings returns the faults as diagnostics in the package home, those that others explain, and the keys by which its importers know them.

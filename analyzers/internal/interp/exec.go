@@ -146,7 +146,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 	case code.Move:
 		return x
 	case code.New, code.MakeMap:
-		return t.NewObject(t.Frame.Moment(), value.Value{}).Self.Value()
+		return t.made(t.NewObject(t.Frame.Moment(), value.Value{})).Self.Value()
 	case code.Load:
 		return t.loadAs(x, in.Num)
 	case code.Store:
@@ -226,9 +226,7 @@ func (t *Thread) step(in *code.Instr) value.Value {
 			t.NoteLength(x)
 		}
 		s := t.NewSlice(t.Frame.Moment(), value.Value{}, x, t.pin(y))
-		if t.Tracing {
-			t.NoteMaker(s.Array.Obj, t.Here())
-		}
+		t.made(s.Array.Obj)
 		return s.Value()
 	case code.MakeChan:
 		return value.Handle(t.Frame.Moment(), &channel{capacity: t.pin(x)})

@@ -20,7 +20,7 @@ func (t *Thread) Load(p value.Value) value.Value {
 func (t *Thread) Store(p, v value.Value) {
 	r := t.Pointer(p)
 	t.Access(value.Region{At: r}, Writing)
-	if r.Obj.Unordered = nil; t.Tracing && !r.InList() {
+	if r.Obj.Unordered = nil; t.Tracing && (!r.InList() || v.Is(value.FromRank) || v.Kind == value.KindInt && v.N < 0) {
 		t.NoteStore(r, v, t.Here(), t.Frame.Moment())
 	}
 	// A list is being filled in the order of a map, rather than updated by key or added to.

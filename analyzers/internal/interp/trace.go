@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/trail"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -31,8 +32,26 @@ func (t *Thread) Took(succ int, cond value.Value) {
 	if t.Tracing {
 		u := trail.Turn{Moment: f.Moment(), At: t.Here(), Succ: succ, Cond: cond, IsBranch: isBranch}
 		if isBranch && f.Func.loud {
-			u.Sources = t.Sources(u.At, t.get)
+			u.Sources = t.Sources(u.At, f.Func.Blocks[f.block].Cond, t.get)
 		}
 		t.note(u)
 	}
+}
+
+// ArgumentSetAt returns the other line that has set an argument of the current call, if the run is traced and knows one.
+// The receiver of a method is the argument 0.
+func (t *Thread) ArgumentSetAt(arg int) *code.Place {
+	in := t.Frame.Instr()
+	if !t.Tracing || in == nil || in.Name != "" || in.Flags&(code.Deferred|code.Spawned) != 0 || arg <= 0 || arg+1 >= len(in.Args) {
+		return nil
+	}
+	return trail.SetAt(t.Sources(t.Here(), in.Args[arg+1], t.get)).Unless(t.Here())
+}
+
+// made notes that the current instruction has made an object, which it returns.
+func (t *Thread) made(o *value.Object) *value.Object {
+	if t.Tracing {
+		t.NoteMaker(o, t.Here())
+	}
+	return o
 }

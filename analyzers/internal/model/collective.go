@@ -30,6 +30,7 @@ type Entry struct {
 	Locked  bool
 	clock   Clock
 
+	RootSetAt       *code.Place // in a traced job
 	Root, Op, Label value.Value
 	color, order    value.Value
 	Data            Data
@@ -91,7 +92,7 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	t.checkOpen(o)
 	if o.Call.Has(calls.Root) {
 		h := t.Now().Under
-		e.Root = t.checkRank(o, calls.Root)
+		e.Root, e.RootSetAt = t.checkRank(o, calls.Root), t.ArgumentSetAt(int(o.Call.Args[calls.Root]))
 		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot() && t.Frame.Func.PtrRecv
 		e.setAsideBuffers()
 	}

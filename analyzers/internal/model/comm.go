@@ -102,7 +102,7 @@ func (t Thread) askComm(c *RuntimeCall) value.Value {
 	case cm.opaque():
 		return value.Unknown(ident.Mix(cm.id, uint64(t.ID))).With(value.Murky | value.Natural)
 	case c.Call.Kind == calls.Rank:
-		return value.Int(int64(cm.Index)).With(value.FromRank).Because(&value.Origin{What: "Rank()", At: t.Here()})
+		return value.Int(int64(cm.Index)).With(value.FromRank).Because(&value.Origin{What: value.OwnRank, At: t.Here()})
 	}
 	size := value.Int(int64(len(cm.Members))).With(value.FromRank)
 	if len(cm.Members) < t.Size {

@@ -8,32 +8,32 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-// A Source is a value from another line, from which a branch's condition is computed.
+// A Source is a value from another line, from which a condition or an argument is computed.
 type Source struct {
 	Val    value.Value
+	reg    code.Operand
 	at     *code.Place // that computes it, unless it comes from memory
 	stores []store     // to its variable, so far
 }
 
-// Sources returns those of the branch at a place, given what the operands of its function hold.
-func (t *Trail) Sources(branch *code.Place, get func(code.Operand) value.Value) (sources []Source) {
-	fn := branch.Func
+// Sources returns those of an operand at a place, given what the operands of its function hold.
+func (t *Trail) Sources(at *code.Place, op code.Operand, get func(code.Operand) value.Value) (sources []Source) {
 	var visit func(op code.Operand, depth int)
 	visit = func(op code.Operand, depth int) {
 		if op < 0 || depth == 0 {
 			return
 		}
-		s := Source{Val: get(op)}
-		switch block, in := setter(fn, op, get); {
-		case int(op) < fn.Params:
-			s.at = branch.Caller
+		s := Source{Val: get(op), reg: op}
+		switch block, in := setter(at.Func, op, get); {
+		case int(op) < at.Func.Params:
+			s.at = at.Caller
 		case in == nil:
 		case in.Op == code.Load:
 			for r, _ := get(in.Args[0]).P.(*value.Ref); r != nil && s.stores == nil; r = r.Parent {
 				s.stores = t.stores[r.Hash()]
 			}
-		case in.Pos.Line != branch.Pos.Line:
-			s.at = branch.Beside(block, in.Pos)
+		case in.Pos.Line != at.Pos.Line:
+			s.at = at.Beside(block, in.Pos)
 		case in.Op != code.Call:
 			for _, arg := range in.Args {
 				visit(arg, depth-1)
@@ -42,9 +42,20 @@ func (t *Trail) Sources(branch *code.Place, get func(code.Operand) value.Value) 
 		}
 		sources = append(sources, s)
 	}
-	const deepest = 4
-	visit(fn.Blocks[branch.Block].Cond, deepest)
+	const deepest = 5
+	visit(op, deepest)
 	return sources
+}
+
+// SetAt returns the place that has last set the first of the sources, or nil.
+func SetAt(sources []Source) *code.Place {
+	if len(sources) == 0 {
+		return nil
+	}
+	if stores := sources[0].stores; len(stores) > 0 {
+		return stores[len(stores)-1].at
+	}
+	return sources[0].at
 }
 
 // setter returns the instruction that has given a register its value, through any phis, or nil.
@@ -60,9 +71,14 @@ func setter(fn *code.Func, reg code.Operand, get func(code.Operand) value.Value)
 // Parting returns the source in which two processes' turns at one branch differ, and where it came to differ.
 // The place is nil if that is not known.
 func Parting(a, b Turn) (value.Value, *code.Place) {
-	for i := range min(len(a.Sources), len(b.Sources)) {
-		if x, y := a.Sources[i], b.Sources[i]; !value.Same(x.Val, y.Val) {
-			return x.Val, cmp.Or(firstApart(x.stores, y.stores), x.at, y.at)
+	for _, x := range a.Sources {
+		for _, y := range b.Sources {
+			if x.reg != y.reg || value.Same(x.Val, y.Val) {
+				continue
+			}
+			if at := cmp.Or(firstApart(x.stores, y.stores), x.at, y.at); at != nil {
+				return x.Val, at
+			}
 		}
 	}
 	return value.Value{}, nil

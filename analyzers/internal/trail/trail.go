@@ -36,7 +36,7 @@ type store struct {
 	moment, val uint64
 }
 
-// NoteStore notes a write to anything but an element of a list.
+// NoteStore notes a write that may come to decide a branch or a peer.
 func (t *Trail) NoteStore(r *value.Ref, v value.Value, at *code.Place, moment uint64) {
 	if t.stores == nil {
 		t.stores = map[uint64][]store{}

@@ -79,6 +79,21 @@ type Origin struct {
 	Message bool
 }
 
+// Name returns what the origin is, with its line unless that is plain or one of those already named.
+func (o *Origin) Name(named ...*code.Place) string {
+	at := o.At
+	for _, other := range named {
+		at = at.Unless(other)
+	}
+	if o.What == OwnRank {
+		return o.What
+	}
+	return o.What + at.Phrase(" (%s)")
+}
+
+// OwnRank is the origin of a rank's number.
+const OwnRank = "Rank()"
+
 // A Traversal is how far one execution of a loop has come.
 type Traversal struct {
 	Trips int // finished so far

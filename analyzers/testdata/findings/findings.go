@@ -18,7 +18,7 @@ func CallsFaulty(c *mpi.Comm) { lib.Faulty(c) }
 func Chain(c *mpi.Comm) {
 	isRoot := c.Rank() == 0
 	if isRoot {
-		outer(c) // want `^collective: outer reaches Barrier on only some ranks, .* \[-1: this condition depends on Rank\(\)\] \[-2: that comes from here\] \[\+4: Sync is called here\] \[\+4: Barrier is called here \(in Sync, at lib.go:5\)\]$`
+		outer(c) // want `^collective: outer reaches the Barrier at lib.go:5 on only some ranks, .* \[-1: this condition depends on Rank\(\)\] \[-2: that comes from here\] \[\+4: Sync is called here\] \[\+4: Barrier is called here \(in Sync, at lib.go:5\)\]$`
 	}
 }
 
@@ -61,7 +61,7 @@ func Swallowed(c *mpi.Comm) {
 
 func InFlight(c *mpi.Comm, row []float64, peer int) {
 	req := c.Isend(row, peer, 0)
-	clear(row) // want `^inflight: the buffer of Isend at findings.go:63 is written before its Wait, .* \[-1: Isend starts here\]$`
+	clear(row) // want `^inflight: the buffer of Isend at findings.go:63 is written before its Wait at findings.go:65, .* \[-1: Isend starts here\]$`
 	req.Wait()
 }
 
@@ -78,21 +78,21 @@ func Elements(c *mpi.Comm) {
 
 func HeadToHead(c *mpi.Comm, x *int) {
 	left, right := ring(c)
-	c.Send(x, right, 0) // want `^deadlock: with 2 ranks, rank 0 waits at findings.go:81 for rank 1, which waits at findings.go:81 for rank 0; this works only while messages are small`
+	c.Send(x, right, 0) // want `^deadlock: with 2 ranks, rank 0 waits at findings.go:81 for rank 1, which waits at findings.go:81 for rank 0; this works only while messages are small.* \(it now starts at findings.go:82\)`
 	c.Recv(x, left, 0)
 }
 
 func Tags(c *mpi.Comm, x *int) {
 	switch c.Rank() {
 	case 0:
-		c.Send(x, 1, 1) // want `^deadlock: .* the send has tag 1 and the receive tag 2`
+		c.Send(x, 1, 1) // want `^deadlock: .* the send at findings.go:88 has tag 1 and the receive at findings.go:90 tag 2`
 	case 1:
 		c.Recv(x, 0, 2)
 	}
 }
 
 func Leak(c *mpi.Comm, a, b *int, peer int, skip bool) {
-	first := c.Irecv(a, peer, 0) // want `^request: the request from Irecv is not always completed, .* \[\+2: one way from this condition misses the Wait\] \[\+1: the same goes for the request from this Irecv\]$`
+	first := c.Irecv(a, peer, 0) // want `^request: the request from Irecv is not always completed before the return at findings.go:98, .* \[\+2: one way from this condition misses the Wait\] \[\+1: the same goes for the request from this Irecv\]$`
 	second := c.Irecv(b, peer, 1)
 	if skip {
 		return

@@ -199,7 +199,7 @@ func TestDroppedResults(t *testing.T) {
 func TestCommIsApart(t *testing.T) {
 	mpitest.Run(t, 2, func(world *mpi.Comm) error {
 		return split(world, func(f *Farm) error { return f.SsendTask(1, 1) }, func(f *Farm) error {
-			_, err := f.Comm().Recv(new(int), mpi.AnySource, mpi.AnyTag) // want `^deadlock: .*the two use different communicators`
+			_, err := f.Comm().Recv(new(int), mpi.AnySource, mpi.AnyTag) // want `^deadlock: .*use different communicators`
 			return err
 		})
 	})
