@@ -1,0 +1,34 @@
+// Each rank leaves a loop with a halo exchange by its own clock.
+//
+//corpus:unseen
+package main
+
+import (
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/mpivet/mpivet/runtime/mpi"
+)
+
+var budget = flag.Duration("budget", 20*time.Millisecond, "how long to run")
+
+func main() {
+	flag.Parse()
+	mpi.Main(run)
+}
+
+func run(c *mpi.Comm) error {
+	right, left := (c.Rank()+1)%c.Size(), (c.Rank()+c.Size()-1)%c.Size()
+	u := float64(c.Rank())
+	start := time.Now()
+	for time.Since(start) < *budget { // BUG: deadlock
+		var ghost float64
+		if _, err := c.Sendrecv(u, right, 0, &ghost, left, 0); err != nil { // BUG: deadlock
+			return err
+		}
+		u = (u + ghost) / 2
+	}
+	fmt.Println(u)
+	return nil
+}
