@@ -62,3 +62,22 @@ func (b *Book) Rule(cond value.Value, c Claim, f *Fact, answer bool) (possible b
 	}
 	return true
 }
+
+// RuleOutReverse notes that a process has taken one unknown to be less than another, which its peer may test the other way round.
+func (b *Book) RuleOutReverse(cond value.Value, process int) {
+	e := cond.Expr(token.LSS)
+	if e == nil || e.X.IsConstant() || e.Y.IsConstant() {
+		return
+	}
+	num := code.Int64
+	if e.Float {
+		num = code.Float64
+	}
+	if reverse := value.Binary(token.LSS, num, e.Y, e.X); reverse.Expr(token.LSS) != nil && !value.Same(reverse, cond) {
+		c := ClaimOf(reverse)
+		if f := b.FactAbout(c.About); f.Ranks == 0 {
+			f.Learn(c, c.Negated)
+			f.Ranks = 1 << process
+		}
+	}
+}

@@ -35,6 +35,8 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	q.Prefer, t.boundBy = q.Prefer != (t.contrary[f.Site()] && !q.Loop), 0
 	other := block.Succs[value.Bool(q.Prefer).N].To
 	q.guard = f.Func.ReturnsAtOnce(other) && len(f.Func.Blocks[other].Instrs) == 0
+	// A loop with no trip would leave nothing marked as guessed.
+	q.Final = q.Loop && l != nil && l.Trips == 0 && l.Counter == nil && cond.Is(value.Murky) && !l.Contains(other) && t.Whole
 	if q.leadsTo = f.goal(other); q.Assumed {
 		q.answers = t.Solve(cond, q.Prefer)
 	}

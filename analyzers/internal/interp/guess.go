@@ -80,6 +80,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 			}
 		}
 		holds = answer != c.Negated
+		if answer {
+			t.RuleOutReverse(cond, t.ID)
+		}
 		guessed, f.Site = !q.Assumed || answer != q.Prefer, t.Frame.Site()
 	} else if (holds != c.Negated) == q.Prefer {
 		t.Promote(cond.Hash(), q.leadsTo)

@@ -85,6 +85,7 @@ func Parting(a, b Turn) (value.Value, *code.Place) {
 }
 
 // firstApart returns the store that follows the last on which two processes agree, or nil.
+// If none follows, that one was made on both ways of a merged branch, and has held on only one.
 func firstApart(a, b []store) *code.Place {
 	onB := map[[2]uint64]int{}
 	for j, s := range b {
@@ -92,7 +93,9 @@ func firstApart(a, b []store) *code.Place {
 	}
 	for i, s := range slices.Backward(a) {
 		if j, shared := onB[[2]uint64{s.moment, s.val}]; shared {
-			a, b = a[i+1:], b[j+1:]
+			if a, b = a[i+1:], b[j+1:]; len(a)+len(b) == 0 {
+				return s.at
+			}
 			break
 		}
 	}
