@@ -14,14 +14,15 @@ type Book struct {
 	facts    map[uint64]*Fact
 	equals   map[uint64]uint64 // the uniform unknown that another is known to equal
 	parts    map[uint64]*value.Origin
-	granted  map[uint64]bool // the truth of merged conditions whose parts are open
+	names    map[uint64]value.Value // the key of a table that an unknown has been taken to be
+	granted  map[uint64]bool        // the truth of merged conditions whose parts are open
 	rulings  []ruling
 	steps    *int
 }
 
 // NewBook returns an empty book that counts its work in steps.
 func NewBook(steps *int) *Book {
-	return &Book{steps: steps, granted: map[uint64]bool{}, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
+	return &Book{steps: steps, names: map[uint64]value.Value{}, granted: map[uint64]bool{}, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
 }
 
 // Clamp returns the number nearest to n that the unknown with an identity may be.
@@ -53,6 +54,17 @@ func (b *Book) Known(v value.Value) value.Value {
 	base, offset := value.Linear(v)
 	if f := b.facts[base.Hash()]; base.Kind == value.KindUnknown && f != nil && f.Low == f.High {
 		return value.Int(f.Low + offset).From(v).With(value.FromSetting) // picked, not computed
+	}
+	return v
+}
+
+// NoteName notes that an unknown is the key of a table.
+func (b *Book) NoteName(v, key value.Value) { b.names[v.Hash()] = key }
+
+// Named returns v as that key, if it is one.
+func (b *Book) Named(v value.Value) value.Value {
+	if key, ok := b.names[v.Hash()]; ok && v.Kind == value.KindUnknown {
+		return key.From(v)
 	}
 	return v
 }

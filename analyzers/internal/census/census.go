@@ -138,9 +138,8 @@ func (c *Census) End() (first Pair, found bool) {
 }
 
 func hasUnreachedMessages(j *model.Job) bool {
-	messages := model.KindsOf(calls.Transfer, calls.Probe, calls.Take)
 	for fn, block := range j.Replay.Uncovered {
-		if kinds := j.Reaches(fn, fn.Blocks[block:block+1]); kinds&messages != 0 && kinds != model.AnyKind {
+		if kinds := j.Reaches(fn, fn.Blocks[block:block+1]); kinds&model.Messages != 0 && kinds != model.AnyKind {
 			return true
 		}
 	}

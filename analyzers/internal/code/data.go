@@ -68,6 +68,21 @@ func (fn *Func) Feeding(reg Operand, through func(*Instr) bool) iter.Seq[Operand
 	}
 }
 
+// CountsToFloat reports whether a loop's bound is computed from a float that is rounded, as a number of substeps is.
+func (fn *Func) CountsToFloat(l *Loop) bool {
+	if l.Counter == nil {
+		return false
+	}
+	for reg := range fn.Feeding(l.Counter.Bound, func(in *Instr) bool {
+		return in.Num.IsInt() && (in.Op == Binary || in.Name == "max" || in.Name == "min")
+	}) {
+		if _, in := fn.Setter(reg); in != nil && in.Op == Convert && Num(in.N).IsFloat() {
+			return true
+		}
+	}
+	return false
+}
+
 // Supplier returns the call that decides an argument of the call at p: p itself, unless its function
 // computes that from a parameter. The receiver of a method is the argument 0.
 func (p *Place) Supplier(arg int) *Place {

@@ -67,8 +67,8 @@ func (block *Block) Comparison() *Instr {
 	return nil
 }
 
-// CallsFrom counts the calls that one way of the block's branch leads to, before the two ways meet. It looks only so far.
-func (fn *Func) CallsFrom(block *Block, succ int) (calls int) {
+// CallsFrom weighs the calls that one way of the block's branch leads to, before the two ways meet. It looks only so far.
+func (fn *Func) CallsFrom(block *Block, succ int, weight func(callee string) int) (calls int) {
 	const horizon = 64
 	first := block.Succs[succ].To
 	reached := uint64(1)
@@ -77,8 +77,8 @@ func (fn *Func) CallsFrom(block *Block, succ int) (calls int) {
 			continue
 		}
 		for j := range fn.Blocks[i].Instrs {
-			if fn.Blocks[i].Instrs[j].Op == Call {
-				calls++
+			if in := &fn.Blocks[i].Instrs[j]; in.Op == Call {
+				calls += weight(fn.Callee(in))
 			}
 		}
 		for _, e := range fn.Blocks[i].Succs {

@@ -36,7 +36,8 @@ func (x *exploration) confirm(p *plan.Plan, j *model.Job) *model.Job {
 		}
 		x.cleared[id] = x.cleared[id] || slices.ContainsFunc(otherSettings(*p, j.Replay, f, ledger.Checks[f.Check]), func(other plan.Plan) bool {
 			// A run that has left a setting unknown sees less, and so proves nothing.
-			return x.suit(&other).Clears(f, j) && unset(other) <= unset(*p)
+			given := other.Values
+			return x.suit(&other).Clears(f, j) && unset(other) <= unset(*p) && keepsShares(j.Replay, given, other.Values)
 		})
 		if !x.cleared[id] {
 			noteSettings(&f, j.Replay)
@@ -95,6 +96,14 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 		}
 	}
 	return plans
+}
+
+// keepsShares reports whether the settings that a run shares out unequally have kept the values that they were given.
+func keepsShares(r *interp.Run, given, now map[uint64]int64) bool {
+	return !slices.ContainsFunc(r.Settings, func(s *plan.Setting) bool {
+		n, fixed := given[s.Key]
+		return s.Shared && r.Scale == plan.Uneven && fixed && now[s.Key] != n
+	})
 }
 
 // fittingLists returns plans in which an input list has a length that may suit the other settings, as that of a restart file does.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
@@ -240,7 +239,7 @@ func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 func (x *exploration) noteUnseen(j *model.Job) {
 	for _, site := range slices.Sorted(maps.Keys(j.Replay.Unseen)) {
 		u := j.Replay.Unseen[site]
-		if u.IsNew() && j.Skips(u.At, u.From)&(model.Collectives|model.KindsOf(calls.Transfer)) != 0 {
+		if u.IsNew() && j.Skips(u.At, u.From)&(model.Collectives|model.Messages) != 0 {
 			x.unseen = append(x.unseen, u.Goal)
 			x.addRoot(x.root(usualSizes[1], plan.Scarce))
 			x.addRoot(x.root(manyRanks, plan.Scarce))

@@ -15,6 +15,7 @@ import (
 const (
 	maxObjections = 8  // of one plan
 	maxAttempts   = 40 // for one objection
+	maxUnanswered = 24
 	attemptSteps  = 200_000
 )
 
@@ -32,6 +33,25 @@ func (x *exploration) suit(p *plan.Plan) *model.Job {
 			break
 		}
 		j = next
+	}
+	if !x.ran && len(p.Choices) == 0 {
+		return x.giveWay(p, j)
+	}
+	return j
+}
+
+// giveWay leaves as they are written all settings that the program objects to, until a run gets going.
+func (x *exploration) giveWay(p *plan.Plan, j *model.Job) *model.Job {
+	for range maxUnanswered {
+		o := j.Replay.Objection
+		if o == nil || len(o.Settings) == 0 {
+			break
+		}
+		p.Values = maps.Collect(maps.All(p.Values))
+		for _, s := range o.Settings {
+			p.Values[s.Key] = plan.Unset
+		}
+		j = x.run(*p)
 	}
 	return j
 }

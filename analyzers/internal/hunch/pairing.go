@@ -84,7 +84,7 @@ func (r *Record) OneLeftEarly() bool {
 		return severalPeers || first.Empty && block.Loop == 0
 	}
 	// Any other loop may go over the peers, or serve them.
-	return first.OnFloats || first.Why.What == value.OwnClock || fn.ComparesFloats(block) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.plan.Size
+	return first.OnFloats || first.Why.What == value.OwnClock || fn.ComparesFloats(block) || fn.CountsToFloat(first.At.Loop()) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.plan.Size
 }
 
 // Parting returns the guess about a process's own data that the plan has changed, if that is all

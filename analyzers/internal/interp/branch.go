@@ -76,7 +76,7 @@ func (t *Thread) noteEarlyExit(l *loopState) {
 func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Value) {
 	f := t.Frame
 	q := Question{Prefer: !f.Func.ReturnsAtOnce(block.Succs[0].To) || f.Func.ReturnsAtOnce(block.Succs[1].To)}
-	if first, second := f.Func.CallsFrom(block, 0), f.Func.CallsFrom(block, 1); first != second && block.Succs[0].To > f.block && block.Succs[1].To > f.block {
+	if first, second := f.Func.CallsFrom(block, 0, t.promise), f.Func.CallsFrom(block, 1, t.promise); first != second && block.Succs[0].To > f.block && block.Succs[1].To > f.block {
 		q.Prefer = first > second
 	} else if cond.Why == nil && f.Func.Continues(f.block, 0) != f.Func.Continues(f.block, 1) {
 		q.Prefer = f.Func.Continues(f.block, 1)
@@ -108,6 +108,15 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 		q.Prefer = !q.Prefer // the preferred way may be what keeps the loop going
 	}
 	return q, cond
+}
+
+// promise says how much of a program may lie behind a call.
+func (m *Machine) promise(callee string) int {
+	const much = 8
+	if pkg, _ := code.SplitName(callee); m.Program.Communicates(pkg) || pkg == m.home.Path {
+		return much
+	}
+	return 1
 }
 
 // testsAgain reports whether to stay in the loop at the block's branch leads only to a test of a

@@ -163,9 +163,8 @@ func (t *Thread) step(in *code.Instr) value.Value {
 		}
 	case code.Binary:
 		if in.Num.IsInt() && in.Num != code.Uint8 && !t.picksCase(in, x) { // a byte is part of a text, and no setting
-			if in.Tok == token.MUL || in.Tok == token.QUO {
-				t.useAsExtent(x)
-				t.useAsExtent(y)
+			if (x.Marks|y.Marks)&value.Input != 0 && t.Whole {
+				t.noteFirstUse(in.Tok, x, y)
 			}
 			if x, y = t.pin(x), t.pin(y); y.Is(value.Settings) && x.Why != nil {
 				t.noteOwnCount(in, x, y)

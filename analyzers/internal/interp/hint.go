@@ -24,7 +24,8 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 	}
 	if (in.Tok == token.QUO || in.Tok == token.REM) && y.Is(value.FromRank) && !y.Is(value.Settings) && x.Is(value.Settings) {
 		t.Assign(x, plan.Problem)
-		t.NoteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank))
+		overRanks, _ := t.peerLoop()
+		t.NoteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank) || overRanks && t.Frame.scalesCounter(in))
 	}
 	if in.Tok == token.SHL && y.Is(value.Settings) {
 		t.Assign(y, plan.Exponent)
@@ -108,6 +109,13 @@ func (t *Thread) startsOuterLoop(in *code.Instr) bool {
 func (f *Frame) testsCounter(in *code.Instr) bool {
 	l := f.loop()
 	return l != nil && l.Counter != nil && slices.Contains(in.Args, l.Counter.Bound)
+}
+
+// scalesCounter reports whether an instruction's first operand is a multiple of the counter of the loop around it.
+func (f *Frame) scalesCounter(in *code.Instr) bool {
+	l := f.loop()
+	operands := f.Func.Feeding(in.Args[0], func(in *code.Instr) bool { return in.Op == code.Binary })
+	return slices.Contains(slices.Collect(operands), f.Func.Blocks[l.Header].Phis[l.Counter.Phi])
 }
 
 func (t *Thread) isSize(v value.Value) bool {

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
@@ -19,7 +21,7 @@ func (t *Thread) MapOf(v value.Value) value.Value {
 }
 
 func (t *Thread) lookup(m, key value.Value) (v, ok value.Value) {
-	held := t.MapOf(m)
+	held, key := t.MapOf(m), t.Named(key)
 	a := value.Entries(held)
 	t.Steps += len(a.Keys) / 4
 	if key.Arms() > 1 && value.AnyPart(held, value.Value.Refers) {
@@ -59,7 +61,7 @@ func (t *Thread) update(m, key, v value.Value) {
 	o := t.Pointer(m).Obj
 	held := t.MapOf(m)
 	t.Steps += len(value.Entries(held).Keys) / 2
-	next, apart := value.WithEntry(held, key, v)
+	next, apart := value.WithEntry(held, t.Named(key), v)
 	if !apart {
 		next = t.Summarize(held, v, key).With(value.InputIf(key.Is(value.Input) && t.Reading()))
 	}
@@ -116,18 +118,24 @@ func (t *Thread) MapOrder() *value.Origin {
 
 // pick guesses which of the keys of a table an unknown is, and returns its index or -1.
 func (t *Thread) pick(key value.Value, keys, elems []value.Value) int {
-	last := -1
+	var order []int
 	for i, k := range keys {
 		if t.Possible(value.Equal(k, key)) {
-			last = i
+			order = append(order, i)
 		}
 	}
-	for i, k := range keys {
-		q := Question{Prefer: i == last, Final: i == last, sort: numSorts * k.Hash(), leadsTo: t.base.goal(0, 1)}
+	if l := t.Frame.loop(); l != nil && len(order) > 0 { // each name of a list is likely to be another
+		turn := len(order) - l.Trips%len(order)
+		order = slices.Concat(order[turn:], order[:turn])
+	}
+	for n, i := range order {
+		k, isLast := keys[i], n == len(order)-1
+		q := Question{Prefer: isLast, Final: isLast, sort: numSorts * k.Hash(), leadsTo: t.base.goal(0, 1)}
 		if fn, ok := elems[i].P.(*Closure); ok && t.Resolve(fn.Target).Func != nil {
 			q.leadsTo = fn.Func.goal(0, 1)
 		}
 		if t.Decide(value.Equal(k, key), q) {
+			t.NoteName(key, k)
 			return i
 		}
 	}

@@ -133,10 +133,19 @@ func (t *Thread) keepListShort() {
 	}
 }
 
-// useAsExtent gives a value to the length of some input that sizes are computed from, such as the lines of a map.
-func (t *Thread) useAsExtent(n value.Value) {
-	if n.Is(value.Input) && n.Is(value.Natural) && t.Whole && n.Why == nil && !t.Reading() && t.UseAsLength(n, plan.Extent) {
-		t.restart()
+// noteFirstUse learns from arithmetic what an input is for, before it gets a value. Sizes are computed from
+// some lengths, such as that of a map's lines. And an item's field that is tested against 0 or a size is a position.
+func (t *Thread) noteFirstUse(op token.Token, x, y value.Value) {
+	switch {
+	case t.Reading():
+	case op == token.MUL || op == token.QUO:
+		for _, n := range [...]value.Value{x, y} {
+			if n.Is(value.Natural) && n.Why == nil && t.UseAsLength(n, plan.Extent) {
+				t.restart()
+			}
+		}
+	case (op == token.LSS || op == token.GEQ) && (y.IsZero() || y.Is(value.Input|value.Settings)) && t.Frame.Repeats():
+		t.UseAsPosition(x)
 	}
 }
 

@@ -123,6 +123,9 @@ func (h *Heap) Summarize(a, b, by value.Value) value.Value {
 		}
 	}
 	if !a.MayRefer() && !b.MayRefer() {
+		if v.IsSetting() {
+			v.Marks &^= value.Mixed
+		}
 		return v.Outweighed(a, b)
 	}
 	return v

@@ -18,18 +18,19 @@ import (
 
 // A Monitor holds what the jobs of one package share.
 type Monitor struct {
-	Ledger    *finding.Ledger
-	observers []Observer
-	muted     map[uint64]bool // blocks whose collectives have been reported
-	calls     map[callSite]string
-	callees   map[string]Kinds // the calls that each may lead to
+	Ledger     *finding.Ledger
+	observers  []Observer
+	muted      map[uint64]bool // blocks whose collectives have been reported
+	calls      map[callSite]string
+	callees    map[string]Kinds // the calls that each may lead to
+	messengers map[*code.Func]bool
 	// Progress grows whenever a job reaches or checks a call for the first time.
 	Progress int
 }
 
 // NewMonitor returns a monitor whose observers report to the ledger.
 func NewMonitor(l *finding.Ledger, observers []Observer) *Monitor {
-	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}, callees: map[string]Kinds{}}
+	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}, callees: map[string]Kinds{}, messengers: map[*code.Func]bool{}}
 }
 
 // A Job is the state of the runtime in one run.

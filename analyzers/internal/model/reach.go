@@ -27,6 +27,8 @@ const AnyKind = ^Kinds(0)
 // Sets of kinds.
 var (
 	Collectives = kindsThat(calls.Kind.Collective)
+	// Messages are the calls that send, receive or probe.
+	Messages = KindsOf(calls.Transfer, calls.Probe, calls.Take)
 	// Completions are the calls that may end a request.
 	Completions = KindsOf(calls.Wait, calls.WaitAll, calls.WaitAny, calls.Test, calls.Cancel)
 	// Creations are those that may replace something that has been freed.
@@ -103,6 +105,26 @@ func (j *Job) reachedBy(callee string) Kinds {
 	}
 	j.callees[callee] = all
 	return all
+}
+
+// namesMessages reports whether a function, or one that it names, has a call that sends or receives.
+func (j *Job) namesMessages(fn *code.Func) bool {
+	names, known := j.messengers[fn]
+	if !known {
+		j.messengers[fn] = false // for recursion
+		names = slices.ContainsFunc(fn.Consts, func(c code.Const) bool {
+			if c.Kind != code.ConstFunc {
+				return false
+			}
+			callee := j.Replay.Program.Func(c.Text)
+			if call := Meaning(c.Text, callee); call != nil {
+				return KindsOf(call.Kind)&Messages != 0
+			}
+			return callee != nil && j.namesMessages(callee)
+		})
+		j.messengers[fn] = names
+	}
+	return names
 }
 
 // SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread

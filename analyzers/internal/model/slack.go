@@ -118,7 +118,7 @@ func (j *Job) noteTopic(q *Request) {
 }
 
 // PairedFor reports whether the job's hunches leave the requests paired as in a real run.
-// Those of a function that has only ever sent or received about other things do not count.
+// Those of a function that has no messages, or has only ever had some about other things, do not count.
 func (j *Job) PairedFor(reqs ...*Request) bool {
 	if j.Replay.Paired() {
 		return true
@@ -128,8 +128,12 @@ func (j *Job) PairedFor(reqs ...*Request) bool {
 	}) {
 		return false
 	}
+	plain := j.Replay.Whole && !slices.ContainsFunc(reqs, func(q *Request) bool { return q.Exchange != nil })
 	return j.Replay.PairedBut(func(at *code.Place) bool {
 		topics := j.topics[at.Func]
-		return topics != nil && !slices.ContainsFunc(reqs, func(q *Request) bool { return slices.Contains(topics, q.topic()) })
+		if topics == nil {
+			return plain && !j.namesMessages(at.Func)
+		}
+		return !slices.ContainsFunc(reqs, func(q *Request) bool { return slices.Contains(topics, q.topic()) })
 	})
 }

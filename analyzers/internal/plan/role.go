@@ -11,6 +11,7 @@ type Role uint8
 
 const (
 	plain    Role = iota + 1
+	position      // of an item of an input list, within some extent
 	Count         // of the trips of a loop that communicates
 	Extent        // a length is computed from it
 	list          // the length of a list of records, such as probes or species
@@ -64,6 +65,8 @@ func (c *Course) scaled(key uint64) int64 {
 		unit = 2
 	}
 	switch role := c.roles[key]; {
+	case role == position:
+		return 1
 	case role == Label:
 		return 1000 + int64(key%1000)*100
 	case c.Scale == Scarce && role != start && role != rows && role != columns:
@@ -143,6 +146,13 @@ func (c *Course) UseAsLength(n value.Value, role Role) bool {
 	c.roles[n.Hash()] = role
 	c.lists++
 	return true
+}
+
+// UseAsPosition notes that an input which has no value yet is tested as an index is.
+func (r *Roles) UseAsPosition(v value.Value) {
+	if v.Kind == value.KindUnknown && v.IsSetting() && !v.Is(value.Natural) && !r.HasRole(v.Hash()) {
+		r.roles[v.Hash()] = position
+	}
 }
 
 // IsList reports whether a setting is the length of such a list.
