@@ -41,8 +41,9 @@ func TestLayers(t *testing.T) {
 		"reduction": "ident code value belief interp",
 		"finding":   "ident code",
 		"stdlib":    "ident code value memory interp calls",
-		"model":     "ident code value belief memory plan hunch interp view reduction calls finding",
-		"census":    "ident code value calls model",
+		"reach":     "code calls",
+		"model":     "ident code value belief memory plan hunch interp view reduction reach calls finding",
+		"census":    "ident code value calls reach model",
 	} {
 		for _, path := range imports(t, filepath.Join("internal", pkg)) {
 			if !slices.Contains(strings.Fields(allowed), strings.TrimPrefix(path, "internal/")) {

@@ -3,16 +3,16 @@ package collective
 import (
 	"slices"
 
-	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/trail"
 )
 
 // focus drops the later guesses that can't make up for the collectives which the sides go on to.
 func (c *check) focus(a, b *side) {
-	var next model.Kinds
+	var next reach.Kinds
 	for _, s := range [...]*side{a, b} {
 		if len(s.entries) > 0 {
-			next |= model.KindsOf(s.entries[0].Call.Kind)
+			next |= reach.KindsOf(s.entries[0].Call.Kind)
 		}
 	}
 	a.dropDetours(b)
@@ -30,7 +30,7 @@ func (c *check) repeats(u trail.Turn) bool {
 		return false
 	}
 	loop := u.At.Loop()
-	return c.job.Reaches(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+	return c.job.Reaches(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])&reach.Collectives != 0
 }
 
 // dropDetours drops the guesses that the side has left behind on its way to a collective, if the other

@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -88,7 +89,7 @@ func choseOwnStep(j *model.Job) bool {
 		return false
 	}
 	fn, loop := own[0].At.Func, own[0].At.Loop()
-	return loop != &fn.Loops[0] && j.Reaches(fn, fn.Blocks[loop.Header:loop.End+1])&model.Collectives != 0
+	return loop != &fn.Loops[0] && j.Reaches(fn, fn.Blocks[loop.Header:loop.End+1])&reach.Collectives != 0
 }
 
 // awaitsVerdict reports whether a rank waits, whatever its own data, for a message that its peer sends only if a test of floats says so.

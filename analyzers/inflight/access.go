@@ -8,6 +8,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -61,7 +62,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 func stillFlying(t model.Thread, q *model.Request) bool {
 	// An unknown peer may be ProcNull, and any guess since may have been a test for that.
 	mayBeNull := q.Peer.Kind != value.KindInt && len(t.Hunches) > q.Since.Hunches
-	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.SureOf(q.Since, model.Completions)
+	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.SureOf(q.Since, reach.Completions)
 }
 
 func (c *check) reportUse(t model.Thread, q *model.Request, b *model.Buffer, r value.Region, u interp.Use, receiving bool) {

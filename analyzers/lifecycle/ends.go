@@ -10,6 +10,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -85,7 +86,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 }
 
 func reportClosed(t model.Thread, r model.Refusal) {
-	if !t.SureOf(r.End.Since, model.Creations) || t.Unsynced || r.Expected() || r.Comm.Cancellable && t.Spawn != nil && r.End.Step > t.Born {
+	if !t.SureOf(r.End.Since, reach.Creations) || t.Unsynced || r.Expected() || r.Comm.Cancellable && t.Spawn != nil && r.End.Step > t.Born {
 		return
 	}
 	by, advice := "Free", "free the communicator after its last use"

@@ -9,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 )
 
 // exchanges follows exchanges to their Free.
@@ -74,7 +75,7 @@ func neverFreed(x *model.Exchange) finding.Fault {
 }
 
 func reportFreedExchange(t model.Thread, r model.Refusal) {
-	if !t.SureOf(r.End.Since, model.Creations) || t.Unsynced || r.Expected() {
+	if !t.SureOf(r.End.Since, reach.Creations) || t.Unsynced || r.Expected() {
 		return
 	}
 	f := finding.Fault{Check: name, At: r.At, Keys: []*code.Place{r.End.At}, Message: fmt.Sprintf(

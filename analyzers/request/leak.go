@@ -10,6 +10,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -82,7 +83,7 @@ func (c *check) Leaving(t model.Thread, held map[memory.Resource]bool) {
 		switch {
 		case q.Lost || held[q]:
 			c.awaited[q.At.Site] = true
-		case !c.dropped[q] && !t.SureOf(q.Since, model.Completions):
+		case !c.dropped[q] && !t.SureOf(q.Since, reach.Completions):
 			if !slices.ContainsFunc(c.suspects, func(s suspect) bool { return sameCall(s.At) }) {
 				c.suspects = append(c.suspects, suspect{c.leak(t, q), t.Job})
 			}

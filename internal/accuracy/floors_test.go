@@ -10,7 +10,7 @@ var floors = map[string]figures{
 	"library":  {65, 0},
 	"settings": {22, 0},
 
-	"apps at the place": {36, 0},
+	"apps at the place": {53, 0},
 
 	"chain_first":      {24, 0}, // of chainDepth
 	"chain_first_main": {24, 0},

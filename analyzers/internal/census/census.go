@@ -11,6 +11,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
@@ -139,7 +140,7 @@ func (c *Census) End() (first Pair, found bool) {
 
 func hasUnreachedMessages(j *model.Job) bool {
 	for fn, block := range j.Replay.Uncovered {
-		if kinds := j.Reaches(fn, fn.Blocks[block:block+1]); kinds&model.Messages != 0 && kinds != model.AnyKind {
+		if kinds := j.Reaches(fn, fn.Blocks[block:block+1]); kinds&reach.Messages != 0 && kinds != reach.AnyKind {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 )
 
 // A Call is a place in a package's source that communicates.
@@ -42,7 +42,7 @@ func (e *explorer) callsIn(fn *code.Func) iter.Seq2[*code.Instr, *calls.Call] {
 				if name == "" || in.Pos.Line == 0 {
 					continue
 				}
-				if call := model.Meaning(name, e.Program.Func(name)); call != nil && call.Kind.Communicates() && !yield(in, call) {
+				if call := reach.Meaning(name, e.Program.Func(name)); call != nil && call.Kind.Communicates() && !yield(in, call) {
 					return
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 )
 
 // An exploration is all runs of one entry.
@@ -239,7 +240,7 @@ func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 func (x *exploration) noteUnseen(j *model.Job) {
 	for _, site := range slices.Sorted(maps.Keys(j.Replay.Unseen)) {
 		u := j.Replay.Unseen[site]
-		if u.IsNew() && j.Skips(u.At, u.From)&(model.Collectives|model.Messages) != 0 {
+		if u.IsNew() && j.Skips(u.At, u.From)&(reach.Collectives|reach.Messages) != 0 {
 			x.unseen = append(x.unseen, u.Goal)
 			x.addRoot(x.root(usualSizes[1], plan.Scarce))
 			x.addRoot(x.root(manyRanks, plan.Scarce))

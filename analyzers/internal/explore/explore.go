@@ -67,7 +67,7 @@ func Package(program *code.Program, unit *lower.Unit, checks []Check, known map[
 	for _, c := range checks {
 		byName[c.Name], observers = c.Traits, append(observers, c.Observe())
 	}
-	e := &explorer{Machine: interp.NewMachine(program, unit.Package, names{}), monitor: model.NewMonitor(finding.NewLedger(byName, known), observers)}
+	e := &explorer{Machine: interp.NewMachine(program, unit.Package, names{}), monitor: model.NewMonitor(program, finding.NewLedger(byName, known), observers)}
 	defer e.Close()
 	// Importers see the package without its tests, and leave out what it shows then. So tests must hide none of that.
 	for _, tests := range [...]bool{false, true} {

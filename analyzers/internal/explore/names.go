@@ -4,6 +4,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/stdlib"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -12,7 +13,7 @@ import (
 type names struct{}
 
 func (names) Function(name string, fn *code.Func) (interp.Model, any) {
-	if call := model.Meaning(name, fn); call != nil {
+	if call := reach.Meaning(name, fn); call != nil {
 		return nil, call
 	}
 	return stdlib.Find(code.SplitName(name)), nil

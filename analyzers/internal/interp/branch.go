@@ -48,7 +48,7 @@ func (t *Thread) guessBranch(cond value.Value) int {
 		t.followGuess()
 	}
 	if t.Took(succ, cond); cond.Why != nil {
-		f.side.extend(f, cond.Why)
+		f.side.Extend(f.join(), cond.Why)
 	}
 	return succ
 }
@@ -166,7 +166,7 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		}
 		t.Took(succ, cond)
 		if cond.Why != nil {
-			f.side.extend(f, cond.Why)
+			f.side.Extend(f.join(), cond.Why)
 			t.turnedAt = t.Steps
 			if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 {
 				t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
@@ -200,7 +200,7 @@ func (t *Thread) lastChance(block *code.Block) bool {
 
 // followGuess notes that the current branch follows from an earlier doubtful guess.
 func (t *Thread) followGuess() {
-	t.Frame.guessed.extend(t.Frame, nil)
+	t.Frame.guessed.Extend(t.Frame.join(), nil)
 	t.NoteFollower(t.Frame.Site(), t.Here)
 }
 

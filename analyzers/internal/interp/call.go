@@ -259,7 +259,7 @@ func (t *Thread) newFrame(c *Invocation) *Frame {
 		Func: fn, Parent: parent, regs: f.regs, typeArgs: c.TypeArgs, inLoop: parent.Repeats(),
 		Key: parent.Moment(), call: site, stack: ident.Mix(parent.stack, site), depth: parent.depth + 1, started: t.Steps - t.othersSteps,
 		failsJob: t.ErrorEndsJob(c), uniform: parent.underUniform(), recovers: parent.recovers,
-		side: parent.side.below(), guessed: parent.guessed.below(),
+		side: parent.side.Below(), guessed: parent.guessed.Below(),
 	}
 	if f.hops = parent.hops + 1; fn.Pkg == parent.Func.Pkg {
 		f.hops = parent.hops

@@ -56,8 +56,8 @@ func (t *Thread) enter(j jump) {
 		t.noteKernel(l)
 		f.leaveLoops(j.to)
 	}
-	f.side.leave(j.to)
-	f.guessed.leave(j.to)
+	f.side.Leave(j.to)
+	f.guessed.Leave(j.to)
 	block := &f.Func.Blocks[j.to]
 	for i, phi := range block.Phis {
 		f.regs[phi] = j.args[i]

@@ -27,18 +27,18 @@ type Frame struct {
 	stack     uint64 // names the calls alone
 	call      uint64 // names the last of those
 	depth     int
-	hops      int          // from package to package, since the entry
-	recursion int          // how many of the calls around this one are of the same function
-	started   int          // the step at which the outermost of those began
-	inLoop    bool         // a caller is
-	failsJob  bool         // an error that it returns ends the job
-	uniform   bool         // it runs under //mpivet:uniform
-	recovers  bool         // it or a caller has deferred a call that recovers
-	spoke     bool         // it has communicated
-	forked    bool         // paths through it are being merged
-	side      stretch      // that only some processes run
-	guessed   stretch      // that a doubtful guess has led to
-	hunch     *hunch.Hunch // the last inexact guess made in it
+	hops      int           // from package to package, since the entry
+	recursion int           // how many of the calls around this one are of the same function
+	started   int           // the step at which the outermost of those began
+	inLoop    bool          // a caller is
+	failsJob  bool          // an error that it returns ends the job
+	uniform   bool          // it runs under //mpivet:uniform
+	recovers  bool          // it or a caller has deferred a call that recovers
+	spoke     bool          // it has communicated
+	forked    bool          // paths through it are being merged
+	side      hunch.Stretch // that only some processes run
+	guessed   hunch.Stretch // that a doubtful guess has led to
+	hunch     *hunch.Hunch  // the last inexact guess made in it
 }
 
 type deferred struct {

@@ -4,6 +4,7 @@ import (
 	"go/token"
 
 	"github.com/mpivet/mpivet/analyzers/internal/belief"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -183,7 +184,7 @@ func (t *Thread) Settle(v value.Value) value.Value {
 		}
 		if e.X.IsOwn() && t.Whole && (e.Y.Kind == value.KindSlice || e.Z.Kind == value.KindSlice) {
 			t.NoteDoubt()
-			arm = asGuessed(arm) // which items are this process's may not fit what the others have
+			arm = hunch.AsGuessed(arm) // which items are this process's may not fit what the others have
 		}
 		v = arm.Because(v.Why)
 	}

@@ -40,7 +40,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		h.Why, h.Agreed, h.Team = nil, true, true
 		if about.Why.Outside && t.Speculating == 0 { // teams that draw from one queue get no more than it holds, together
 			t.NoteDoubt()
-			t.Frame.guessed.extend(t.Frame, nil)
+			t.Frame.guessed.Extend(t.Frame.join(), nil)
 		}
 	}
 	h.Outside = h.Why != nil && h.Why.Outside && !about.Is(value.Travelled|value.Murky)
@@ -48,7 +48,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		t.First = h
 	}
 	if f := t.Frame; (h.Murky || h.Why != nil || !t.Whole && !h.Loop && !h.Guard) && t.Speculating == 0 {
-		f.guessed.extend(f, nil)
+		f.guessed.Extend(f.join(), nil)
 		t.GuessedInGoroutine = t.GuessedInGoroutine || t.Spawn != nil
 	}
 	t.note(trail.Turn{Hunch: h})

@@ -99,26 +99,12 @@ func (m *Machine) Function(fn *code.Func) *Function {
 
 func (m *Machine) constant(f *Function, c *code.Const) value.Value {
 	switch c.Kind {
-	case code.ConstInt:
-		return value.Int(c.Int)
-	case code.ConstFloat:
-		return value.Float(c.Float)
-	case code.ConstString:
-		return value.Text(c.Text)
-	case code.ConstOpaque:
-		return value.Unknown(ident.Text(c.Text))
-	case code.ConstStruct, code.ConstArray:
-		a := &value.Aggregate{IsArray: c.Kind == code.ConstArray}
-		for _, op := range c.Elems {
-			a.Elems = append(a.Elems, f.consts[^op])
-		}
-		return value.Value{Kind: value.KindAggregate, P: a}
 	case code.ConstFunc:
 		return value.Value{Kind: value.KindLate, N: int64(ident.Text(c.Text)), P: &Closure{Target: m.target(c.Text), constant: c}}
 	case code.ConstGlobal:
 		return value.Value{Kind: value.KindLate, P: c}
 	}
-	return value.Value{}
+	return value.Literal(c, f.consts)
 }
 
 func (m *Machine) target(name string) *Target {

@@ -195,7 +195,7 @@ func (t *Thread) Speaks(v value.Value) bool {
 // on its own sizes and values, unless its known fault would only get in the way.
 func (t *Thread) skips(c *Invocation) bool {
 	f := t.Frame
-	if c.Func == nil || !c.Func.Closed || c.Func.Pkg == t.home || f.side.holds() || f.Guessing() || t.Owes() || !t.Alone() {
+	if c.Func == nil || !c.Func.Closed || c.Func.Pkg == t.home || f.side.Holds() || f.Guessing() || t.Owes() || !t.Alone() {
 		return false
 	}
 	allInStep := func(v value.Value) bool {

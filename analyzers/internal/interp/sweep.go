@@ -333,7 +333,7 @@ func (p pass) blocks(l *code.Loop) (out []*code.Edge) {
 		}
 		block := &p.Func.Blocks[b]
 		p.block, p.index = b, 0
-		p.side.leave(b)
+		p.side.Leave(b)
 		if inner := &p.Func.Loops[block.Loop]; inner != l {
 			p.startLoop(inner)
 			for _, e := range p.inner(inner) {

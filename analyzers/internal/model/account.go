@@ -18,10 +18,10 @@ func (j *Job) account(at *code.Place, lacks string) {
 	stack := at.Stack()
 	always, reached := j.checked[stack]
 	j.checked[stack] = lacks == "" && (always || !reached)
-	j.reach(at, lacks)
+	j.reached(at, lacks)
 }
 
-func (j *Job) reach(at *code.Place, lacks string) {
+func (j *Job) reached(at *code.Place, lacks string) {
 	at = at.Visible()
 	site := callSite{at.Func, at.Pos}
 	if old, reached := j.calls[site]; !reached || old != "" && lacks == "" {

@@ -66,7 +66,7 @@ func (t Thread) collective(o *Operation) value.Value {
 		t.account(o.At, unknownComm)
 	case e.plan != nil:
 	case len(o.Comm.Members) == 1: // no fault can show, so none is cleared
-		t.reach(o.At, "")
+		t.reached(o.At, "")
 	default:
 		t.account(o.At, "")
 	}

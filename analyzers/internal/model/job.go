@@ -12,25 +12,25 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/memory"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 	"github.com/mpivet/mpivet/analyzers/internal/reduction"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
 // A Monitor holds what the jobs of one package share.
 type Monitor struct {
-	Ledger     *finding.Ledger
-	observers  []Observer
-	muted      map[uint64]bool // blocks whose collectives have been reported
-	calls      map[callSite]string
-	callees    map[string]Kinds // the calls that each may lead to
-	messengers map[*code.Func]bool
+	*reach.Index
+	Ledger    *finding.Ledger
+	observers []Observer
+	muted     map[uint64]bool // blocks whose collectives have been reported
+	calls     map[callSite]string
 	// Progress grows whenever a job reaches or checks a call for the first time.
 	Progress int
 }
 
 // NewMonitor returns a monitor whose observers report to the ledger.
-func NewMonitor(l *finding.Ledger, observers []Observer) *Monitor {
-	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}, callees: map[string]Kinds{}, messengers: map[*code.Func]bool{}}
+func NewMonitor(p *code.Program, l *finding.Ledger, observers []Observer) *Monitor {
+	return &Monitor{Ledger: l, observers: observers, muted: map[uint64]bool{}, calls: map[callSite]string{}, Index: reach.NewIndex(p)}
 }
 
 // A Job is the state of the runtime in one run.
@@ -134,22 +134,6 @@ func (j *Job) Mute(fn *code.Func, block int32) {
 	key := ident.Mix(fn.ID, uint64(block))
 	j.Replay.Again = j.Replay.Again || !j.muted[key]
 	j.muted[key] = true
-}
-
-// Meaning returns the description of a function of the runtime or of a generated wrapper, or nil.
-func Meaning(name string, fn *code.Func) *calls.Call {
-	if fn != nil {
-		return fn.Wraps
-	}
-	return calls.Lookup(name)
-}
-
-// MeaningOf is Meaning for what an instruction of a function calls.
-func (j *Job) MeaningOf(fn *code.Func, in *code.Instr) *calls.Call {
-	if name := fn.Callee(in); name != "" {
-		return Meaning(name, j.Replay.Program.Func(name))
-	}
-	return nil
 }
 
 // Variable returns what a variable of the runtime holds.

@@ -5,6 +5,8 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
+	"github.com/mpivet/mpivet/analyzers/internal/reach"
 )
 
 // Report enters a fault that this job has shown.
@@ -85,4 +87,10 @@ func (j *Job) Clears(f finding.Fault, shown *Job) bool {
 	return !r.Aborted && !r.GaveUp && j.Mismatch == nil && r.FollowedPlan() &&
 		!slices.ContainsFunc(j.Doubtful, func(other finding.Fault) bool { return other.Check == f.Check }) &&
 		slices.ContainsFunc(calls, func(at *code.Place) bool { return j.checked[at.Stack()] })
+}
+
+// SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
+// has left behind, and neither of whose ways leads to one of them, does not count.
+func (t Thread) SureOf(since hunch.Since, changers reach.Kinds) bool {
+	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
 }

@@ -132,7 +132,7 @@ func (j *Job) PairedFor(reqs ...*Request) bool {
 	return j.Replay.PairedBut(func(at *code.Place) bool {
 		topics := j.topics[at.Func]
 		if topics == nil {
-			return plain && !j.namesMessages(at.Func)
+			return plain && !j.NamesMessages(at.Func)
 		}
 		return !slices.ContainsFunc(reqs, func(q *Request) bool { return slices.Contains(topics, q.topic()) })
 	})

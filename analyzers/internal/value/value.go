@@ -105,6 +105,27 @@ func (o *Origin) Ordering() bool { return o != nil && o.Order != nil && !o.Order
 
 func Int(n int64) Value { return Value{N: n} }
 
+// Literal returns a constant that names no function or variable. Its parts are among the earlier ones.
+func Literal(c *code.Const, earlier []Value) Value {
+	switch c.Kind {
+	case code.ConstInt:
+		return Int(c.Int)
+	case code.ConstFloat:
+		return Float(c.Float)
+	case code.ConstString:
+		return Text(c.Text)
+	case code.ConstOpaque:
+		return Unknown(ident.Text(c.Text))
+	case code.ConstStruct, code.ConstArray:
+		a := &Aggregate{IsArray: c.Kind == code.ConstArray}
+		for _, op := range c.Elems {
+			a.Elems = append(a.Elems, earlier[^op])
+		}
+		return Value{Kind: KindAggregate, P: a}
+	}
+	return Value{}
+}
+
 func Bool(b bool) Value {
 	if b {
 		return Value{N: 1}

@@ -1,11 +1,11 @@
-package model
+// Package reach says which calls of the runtime some code may lead to, from its source alone.
+package reach
 
 import (
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
-	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 )
 
 // A guess that replay is unsure of puts in doubt only the calls that its branch can lead to.
@@ -44,33 +44,59 @@ func kindsThat(has func(calls.Kind) bool) (set Kinds) {
 	return set
 }
 
+// An Index answers for the functions of one program.
+type Index struct {
+	program    *code.Program
+	callees    map[string]Kinds // the calls that each may lead to
+	messengers map[*code.Func]bool
+}
+
+// NewIndex returns an index of a program.
+func NewIndex(p *code.Program) *Index { return &Index{p, map[string]Kinds{}, map[*code.Func]bool{}} }
+
+// Meaning returns the description of a function of the runtime or of a generated wrapper, or nil.
+func Meaning(name string, fn *code.Func) *calls.Call {
+	if fn != nil {
+		return fn.Wraps
+	}
+	return calls.Lookup(name)
+}
+
+// MeaningOf is Meaning for what an instruction of a function calls.
+func (x *Index) MeaningOf(fn *code.Func, in *code.Instr) *calls.Call {
+	if name := fn.Callee(in); name != "" {
+		return Meaning(name, x.program.Func(name))
+	}
+	return nil
+}
+
 // Decides returns the calls that a guess at a place can decide about. Unless it is at a branch that is
 // all, and else those that something between there and where its two ways meet can lead to.
-func (j *Job) Decides(at *code.Place) Kinds {
+func (x *Index) Decides(at *code.Place) Kinds {
 	fn := at.Func
 	block := &fn.Blocks[at.Block]
 	// A way that returns may hand the decision to the caller.
 	if !at.IsBranch() || int(block.Join) == len(fn.Blocks)-1 && len(fn.Blocks[block.Join].Phis) > 1 {
 		return AnyKind
 	}
-	return j.Reaches(fn, fn.Blocks[fn.FirstDecidedBy(at.Block):block.Join])
+	return x.Reaches(fn, fn.Blocks[fn.FirstDecidedBy(at.Block):block.Join])
 }
 
 // Skips returns the calls that one way of a branch leads to, and that the other, which starts at a block, leaves out.
-func (j *Job) Skips(at *code.Place, to int32) (all Kinds) {
+func (x *Index) Skips(at *code.Place, to int32) (all Kinds) {
 	fn := at.Func
 	way := slices.IndexFunc(fn.Blocks[at.Block].Succs, func(e code.Edge) bool { return e.To == to })
 	skipping := fn.ReachedFrom(at.Block, way)
 	for b, reached := range fn.ReachedFrom(at.Block, 1-way) {
 		if reached && !skipping[b] {
-			all |= j.Reaches(fn, fn.Blocks[b:b+1])
+			all |= x.Reaches(fn, fn.Blocks[b:b+1])
 		}
 	}
 	return all
 }
 
 // Reaches returns the calls that the blocks of a function may lead to.
-func (j *Job) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
+func (x *Index) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
 	for _, block := range blocks {
 		for i := range block.Instrs {
 			switch in := &block.Instrs[i]; {
@@ -78,23 +104,23 @@ func (j *Job) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
 			case in.Name != "" || in.Args[0] >= 0:
 				return AnyKind
 			default:
-				all |= j.reachedBy(fn.Consts[^in.Args[0]].Text)
+				all |= x.reachedBy(fn.Consts[^in.Args[0]].Text)
 			}
 		}
 	}
 	return all
 }
 
-func (j *Job) reachedBy(callee string) Kinds {
-	all, known := j.callees[callee]
+func (x *Index) reachedBy(callee string) Kinds {
+	all, known := x.callees[callee]
 	if known {
 		return all
 	}
-	j.callees[callee] = AnyKind // recursion errs on this side
-	fn := j.Replay.Program.Func(callee)
+	x.callees[callee] = AnyKind // recursion errs on this side
+	fn := x.program.Func(callee)
 	switch call := Meaning(callee, fn); {
 	case call == nil && fn != nil:
-		all = j.Reaches(fn, fn.Blocks)
+		all = x.Reaches(fn, fn.Blocks)
 	case call == nil:
 	case call.Kind == calls.Unfollowed:
 		all = AnyKind
@@ -103,32 +129,26 @@ func (j *Job) reachedBy(callee string) Kinds {
 	default:
 		all = KindsOf(call.Kind)
 	}
-	j.callees[callee] = all
+	x.callees[callee] = all
 	return all
 }
 
-// namesMessages reports whether a function, or one that it names, has a call that sends or receives.
-func (j *Job) namesMessages(fn *code.Func) bool {
-	names, known := j.messengers[fn]
+// NamesMessages reports whether a function, or one that it names, has a call that sends or receives.
+func (x *Index) NamesMessages(fn *code.Func) bool {
+	names, known := x.messengers[fn]
 	if !known {
-		j.messengers[fn] = false // for recursion
+		x.messengers[fn] = false // for recursion
 		names = slices.ContainsFunc(fn.Consts, func(c code.Const) bool {
 			if c.Kind != code.ConstFunc {
 				return false
 			}
-			callee := j.Replay.Program.Func(c.Text)
+			callee := x.program.Func(c.Text)
 			if call := Meaning(c.Text, callee); call != nil {
 				return KindsOf(call.Kind)&Messages != 0
 			}
-			return callee != nil && j.namesMessages(callee)
+			return callee != nil && x.NamesMessages(callee)
 		})
-		j.messengers[fn] = names
+		x.messengers[fn] = names
 	}
 	return names
-}
-
-// SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
-// has left behind, and neither of whose ways leads to one of them, does not count.
-func (t Thread) SureOf(since hunch.Since, changers Kinds) bool {
-	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
 }
