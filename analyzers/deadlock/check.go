@@ -17,6 +17,7 @@ type check struct {
 	model.Deaf
 	census   census.Census
 	hung     map[uint64]bool // the plans under which some message was never matched
+	doubtful map[uint64]bool // the calls at which the job has hung after a doubtful guess led there
 	counts   counts
 	races    []race
 	late     *lateReceive                     // of the job's first hang
@@ -25,7 +26,7 @@ type check struct {
 }
 
 func (c *check) Started(j *model.Job) {
-	*c = check{census: c.census, hung: c.hung, counts: counts{map[count]bool{}, map[count]uint64{}}, senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
+	*c = check{census: c.census, hung: c.hung, doubtful: map[uint64]bool{}, counts: counts{map[count]bool{}, map[count]uint64{}}, senders: map[uint64]uint64{}, filledBy: map[*value.Object]*model.Request{}}
 	c.census.Start(j)
 }
 
@@ -36,11 +37,13 @@ func (c *check) Stuck(q *model.Request) {
 	c.census.Block(q)
 	switch chain, ok := witness(q); {
 	case !ok:
-	case j.PairedFor(chain...), c.countsDespiteGuesses(chain):
+	case j.PairedFor(chain...) && !c.doubtful[q.At.Site], c.countsDespiteGuesses(chain):
 		j.Replay.Hung = true
 		j.Hold(c.describeHang(chain))
 	case j.Replay.OwnGuesses() != nil && slices.ContainsFunc(chain, func(q *model.Request) bool { return q.Entry != nil && q.Entry.Guessed }):
 		j.Replay.Hung = true // whether ranks can part there is for the check of collectives to say
+	case q.Guessed:
+		c.doubtful[q.At.Site] = true // the next step repeats it from what was guessed now
 	}
 }
 

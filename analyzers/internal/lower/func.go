@@ -101,7 +101,8 @@ func (b *body) block(src *ir.BasicBlock) {
 		case *ir.ConstantSwitch:
 			out.Succs = []code.Edge{b.switchChain(instr)}
 		case *ir.Return:
-			out.Succs, out.Pos = []code.Edge{{To: b.exit, Args: b.operands(instr.Results...)}}, b.returnPos(instr)
+			results := b.results(instr, &out)
+			out.Succs, out.Pos = []code.Edge{{To: b.exit, Args: results}}, b.returnPos(instr)
 		case *ir.Panic, *ir.Unreachable, *ir.BlankStore:
 		default:
 			in := b.instr(instr)
