@@ -194,7 +194,7 @@ func IsOwnCount(v value.Value) bool {
 	if e := v.Expr(token.ADD); e != nil {
 		return IsOwnCount(e.X) || IsOwnCount(e.Y)
 	}
-	return v.Kind == value.KindUnknown && v.Is(value.Natural) && clarified(v).IsOwn() && !v.Why.Message
+	return v.Kind == value.KindUnknown && v.Is(value.Natural) && clarified(v).IsOwn() && !v.Why.Message && !v.Why.Regrouped
 }
 
 func clarified(v value.Value) value.Value {

@@ -112,6 +112,10 @@ func (t *Thread) Append(to, what value.Value) value.Value {
 		s = t.Slice(value.Value{})
 	}
 	total := value.Add(s.Length, more.Length)
+	if total.Why != nil && more.Length.Is(value.Murky) && t.Speculating > 0 && t.Frame.loop() != nil {
+		why := *total.Why
+		why.Regrouped, total.Why = true, &why
+	}
 	room, known := value.Distance(s.Capacity, total)
 	out := &value.Slice{Array: s.Array, Offset: s.Offset, Length: total, Capacity: s.Capacity}
 	switch {

@@ -77,6 +77,8 @@ type Origin struct {
 	Team bool
 	// Message says that the value has merely come from another rank.
 	Message bool
+	// Regrouped says that the value is the length of groups put end to end, which may be the same on all ranks.
+	Regrouped bool
 }
 
 // Name returns what the origin is, with its line unless that is plain or one of those already named.
