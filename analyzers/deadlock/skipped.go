@@ -42,11 +42,10 @@ func isPeerTest(u trail.Turn) bool {
 // partnerBehind returns a call that might match q, and that only the other way of a turn leads to, or nil.
 func partnerBehind(u trail.Turn, q *model.Request) *code.Place {
 	fn := u.At.Func
-	taken := fn.ReachedFrom(u.At.Block, u.Succ)
-	for b, reached := range fn.ReachedFrom(u.At.Block, 1-u.Succ) {
+	for _, b := range fn.SkippedBy(u.At.Block, u.Succ) {
 		for i := range fn.Blocks[b].Instrs {
-			if in := &fn.Blocks[b].Instrs[i]; reached && !taken[b] && mayMatch(fn, in, q) {
-				return u.At.Beside(int32(b), in.Pos)
+			if in := &fn.Blocks[b].Instrs[i]; mayMatch(fn, in, q) {
+				return u.At.Beside(b, in.Pos)
 			}
 		}
 	}

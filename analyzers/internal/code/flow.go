@@ -161,3 +161,14 @@ func (fn *Func) ReachedFrom(from int32, succ int) []bool {
 	}
 	return reached
 }
+
+// SkippedBy returns the blocks that a branch leaves out when it goes one way: those that only the other leads to.
+func (fn *Func) SkippedBy(from int32, succ int) (skipped []int32) {
+	taken := fn.ReachedFrom(from, succ)
+	for b, reached := range fn.ReachedFrom(from, 1-succ) {
+		if reached && !taken[b] {
+			skipped = append(skipped, int32(b))
+		}
+	}
+	return skipped
+}

@@ -86,11 +86,8 @@ func (x *Index) Decides(at *code.Place) Kinds {
 func (x *Index) Skips(at *code.Place, to int32) (all Kinds) {
 	fn := at.Func
 	way := slices.IndexFunc(fn.Blocks[at.Block].Succs, func(e code.Edge) bool { return e.To == to })
-	skipping := fn.ReachedFrom(at.Block, way)
-	for b, reached := range fn.ReachedFrom(at.Block, 1-way) {
-		if reached && !skipping[b] {
-			all |= x.Reaches(fn, fn.Blocks[b:b+1])
-		}
+	for _, b := range fn.SkippedBy(at.Block, way) {
+		all |= x.Reaches(fn, fn.Blocks[b:b+1])
 	}
 	return all
 }
@@ -104,7 +101,7 @@ func (x *Index) Reaches(fn *code.Func, blocks []code.Block) (all Kinds) {
 			case in.Name != "" || in.Args[0] >= 0:
 				return AnyKind
 			default:
-				all |= x.reachedBy(fn.Consts[^in.Args[0]].Text)
+				all |= x.reachedBy(fn.Callee(in))
 			}
 		}
 	}
