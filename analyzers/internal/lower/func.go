@@ -106,6 +106,9 @@ func (b *body) block(src *ir.BasicBlock) {
 		case *ir.Panic, *ir.Unreachable, *ir.BlankStore:
 		default:
 			in := b.instr(instr)
+			if call, ok := instr.(*ir.Call); ok {
+				b.rereadArguments(call, in.Args, &out)
+			}
 			if b.src.Synthetic == "" || b.src.Object() == nil {
 				in.Pos = b.pos(last)
 			}

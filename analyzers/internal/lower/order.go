@@ -1,0 +1,99 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"honnef.co/go/tools/go/ir"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+)
+
+// In "return v, fill(&v)" and "use(v, fill(&v))" the compiler reads v after the call, and programs
+// rely on that. The IR reads it before, so such operands are computed once more.
+
+// results returns the operands of a return statement, and adds to its block the instructions that they need.
+func (b *body) results(ret *ir.Return, out *code.Block) []code.Operand {
+	args := b.operands(ret.Results...)
+	stmt, ok := ret.Source().(*ast.ReturnStmt)
+	if ok && len(args) > 1 && len(stmt.Results) == len(args) && (b.src.Recover == nil || b.src.Signature.Results().At(0).Name() == "") {
+		b.rereadList(stmt.Results, ret.Results, args, ret.Block(), out)
+	}
+	return args
+}
+
+// rereadArguments does the same for the operands of a call that is about to be added to its block.
+func (b *body) rereadArguments(call *ir.Call, args []code.Operand, out *code.Block) {
+	expr, ok := call.Source().(*ast.CallExpr)
+	if values := call.Call.Args; ok && len(expr.Args) <= len(values) && !call.Call.Signature().Variadic() {
+		n := len(expr.Args) // a receiver comes before them
+		b.rereadList(expr.Args, values[len(values)-n:], args[len(args)-n:], call.Block(), out)
+	}
+}
+
+// rereadList replaces the operands of those expressions that a later one of the list follows with a call.
+func (b *body) rereadList(list []ast.Expr, values []ir.Value, operands []code.Operand, block *ir.BasicBlock, out *code.Block) {
+	callsLater := false
+	for i, expr := range slices.Backward(list) {
+		if callsLater {
+			operands[i] = b.reread(expr, values[i], block, out)
+		}
+		call, ok := values[i].(*ir.Call)
+		callsLater = callsLater || ok && call.Block() == block && call.Source() == ast.Unparen(expr) && !isBuiltin(call)
+	}
+}
+
+func isBuiltin(call *ir.Call) bool {
+	_, ok := call.Call.Value.(*ir.Builtin)
+	return ok
+}
+
+// reread returns an operand for what an expression gives now, where it gave v before.
+func (b *body) reread(expr ast.Expr, v ir.Value, block *ir.BasicBlock, out *code.Block) code.Operand {
+	expr = ast.Unparen(expr)
+	var in code.Instr
+	conversion, _ := expr.(*ast.CallExpr)
+	if addr := b.addressOf(expr, v, block); addr != nil {
+		in = b.op(code.Load, addr)
+		in.Num = numOf(v.Type())
+		for j := range out.Instrs {
+			if out.Instrs[j].Dst == in.Args[0] {
+				out.Instrs[j].Flags &^= code.OnlyLoaded
+			}
+		}
+	} else if op, ok := v.(*ir.BinOp); ok && op.Source() == expr {
+		sides := expr.(*ast.BinaryExpr)
+		in = b.operation(op)
+		in.Args = []code.Operand{b.reread(sides.X, op.X, block, out), b.reread(sides.Y, op.Y, block, out)}
+	} else if op, ok := v.(*ir.Convert); ok && conversion != nil && op.Source() == expr && numOf(op.Type()) != code.Other {
+		in = b.operation(op)
+		in.Args = []code.Operand{b.reread(conversion.Args[0], op.X, block, out)}
+	} else {
+		return b.operand(v)
+	}
+	in.Dst, in.Pos = b.newReg(), b.pos(expr)
+	out.Instrs = append(out.Instrs, in)
+	return in.Dst
+}
+
+// addressOf returns where the block has the variable or field whose value is v, or nil if that is not in memory.
+func (b *body) addressOf(expr ast.Expr, v ir.Value, block *ir.BasicBlock) ir.Value {
+	if load, ok := v.(*ir.Load); ok && load.Source() == expr {
+		return load.X
+	}
+	// A variable moves to memory only where its address is first taken.
+	name, ok := expr.(*ast.Ident)
+	if !ok || b.pass.TypesInfo.Uses[name] == nil {
+		return nil
+	}
+	for _, in := range block.Instrs {
+		for _, op := range in.Operands(nil) {
+			alloc, ok := (*op).(*ir.Alloc)
+			if ok && alloc.Pos() == b.pass.TypesInfo.Uses[name].Pos() && types.Identical(alloc.Type(), types.NewPointer(v.Type())) {
+				return alloc
+			}
+		}
+	}
+	return nil
+}
