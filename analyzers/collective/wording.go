@@ -63,7 +63,7 @@ func reaches(at *code.Place, e *model.Entry) string {
 	for callee.Caller != nil && callee.Caller.Frame != at.Frame {
 		callee = callee.Caller
 	}
-	if at.Frame == e.At.Frame || callee.Caller == nil || callee.Caller.Site != at.Site {
+	if at.Frame == e.At.Frame || callee.Caller == nil || callee.Caller.Site != at.Site || callee.Func.Label == e.Call.Name && e.At.String() == at.String() {
 		return e.Call.Name + " is called"
 	}
 	return fmt.Sprintf("%s reaches the %s at %s", callee.Func.Label, e.Call.Name, e.At)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
 	"github.com/mpivet/mpivet/analyzers/internal/finding"
+	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 	"github.com/mpivet/mpivet/analyzers/internal/reach"
@@ -61,7 +62,7 @@ func (c *check) Refused(t model.Thread, r model.Refusal) {
 // stillFlying reports whether the request is sure to be using its buffers.
 func stillFlying(t model.Thread, q *model.Request) bool {
 	// An unknown peer may be ProcNull, and any guess since may have been a test for that.
-	mayBeNull := q.Peer.Kind != value.KindInt && len(t.Hunches) > q.Since.Hunches
+	mayBeNull := q.Peer.Kind != value.KindInt && slices.ContainsFunc(t.Hunches[q.Since.Hunches:], func(h *hunch.Hunch) bool { return t.Whole || !h.Loop })
 	return !q.Lost && !q.Refused && !mayBeNull && !t.Unsynced && t.SureOf(q.Since, reach.Completions)
 }
 

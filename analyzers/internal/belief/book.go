@@ -79,6 +79,13 @@ func (b *Book) Possible(cond value.Value) bool {
 	return !known || holds != c.Negated
 }
 
+// FollowsFromGuess reports whether an earlier guess about the same unknown settles a condition.
+func (b *Book) FollowsFromGuess(cond value.Value) bool {
+	_, known := b.truth(cond)
+	f := b.facts[ClaimOf(cond).About.Hash()]
+	return known && f != nil && f.Ranks != 0
+}
+
 // Grant takes a merged condition to have an answer, whichever of its parts gives that. It returns
 // the other answer if the facts have settled on it.
 func (b *Book) Grant(cond value.Value, answer bool) bool {

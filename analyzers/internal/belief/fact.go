@@ -89,6 +89,13 @@ func (f *Fact) Learn(c Claim, holds bool) {
 	}
 }
 
+// TakeForCount rules out negative values before a second test for zero. One rank may ask "n > 0" where its peer asks "n == 0".
+func (f *Fact) TakeForCount(c Claim) {
+	if c.IsOfZero() && f.Low < 0 && (f.High == 0 || f.High > 0 && slices.Contains(f.not, 0)) {
+		f.Learn(Claim{IsLess: true}, false)
+	}
+}
+
 // IsOfZero reports whether c, before negation, says that a count is zero.
 func (c Claim) IsOfZero() bool { return !c.IsFloat && (c.N == 0 && !c.IsLess || c.N == 1 && c.IsLess) }
 
@@ -110,7 +117,7 @@ func IsAboutInput(cond value.Value) bool {
 // IsShortOfLongest reports whether cond says that a process's own count is less than one that the processes have settled on.
 func IsShortOfLongest(cond value.Value, counted bool) bool {
 	if e := cond.Expr(token.IF); e != nil {
-		return IsShortOfLongest(e.Y, counted) || IsShortOfLongest(e.Z, counted)
+		return cond.Why != nil && cond.Is(value.Agreed) && counted || IsShortOfLongest(e.Y, counted) || IsShortOfLongest(e.Z, counted)
 	}
 	e := cond.Expr(token.LSS)
 	return e != nil && !e.Float && e.X.Why != nil && e.Y.Is(value.Travelled) && (!counted || e.Y.IsGreatest() || e.Y.Why == nil && !e.Y.IsConstant() && !e.Y.Is(value.Input))

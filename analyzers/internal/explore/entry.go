@@ -20,9 +20,21 @@ func (x *exploration) runEntry(t *interp.Thread, j *model.Job) {
 			return
 		}
 	}
-	if result := t.CallEntry(x.entry.Func, args); t.Halt == interp.Running {
+	switch result := t.CallEntry(x.entry.Func, args); {
+	case t.Halt != interp.Running:
+	case x.hasFailed(t, result):
+		t.Die()
+	default:
 		j.Returned(t, append(args, result))
 	}
+}
+
+// hasFailed reports whether the entry is sure to have returned an error, such as one that it has kept in a field.
+func (x *exploration) hasFailed(t *interp.Thread, result value.Value) bool {
+	if x.entry.Results > 1 {
+		result = result.Part(x.entry.Results - 1)
+	}
+	return x.entry.Fails && result.Kind == value.KindUnknown && !t.Possible(value.Equal(result, value.Value{}))
 }
 
 func unknownArgs(fn *code.Func) []value.Value {

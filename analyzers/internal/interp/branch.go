@@ -26,7 +26,7 @@ func (t *Thread) guessBranch(cond value.Value) int {
 	}
 	// Some faults need a whole loop to go the other way, such as one that never converges.
 	l := f.loop()
-	endsAnyway := l != nil && l.Counter != nil && t.pin(t.get(l.Counter.Bound)).Kind == value.KindInt && !f.Func.EntersLoop(block)
+	endsAnyway := l != nil && t.hasKnownEnd(l) && !f.Func.EntersLoop(block)
 	if f.Repeats() && !q.Assumed && !q.ofPeer && (!q.Loop || endsAnyway) && t.Deviates(^f.Site(), onAllTrips) {
 		if q.Prefer = !q.Prefer; q.Loop {
 			q.Prefer = l.Contains(block.Succs[0].To)

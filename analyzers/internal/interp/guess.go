@@ -62,7 +62,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if answer, solved := q.answers[cond.Hash()]; solved {
 		q.Prefer = answer
 	}
-	if simpler := t.Simplify(cond, t.Settle); !value.Same(simpler, cond) {
+	if simpler := t.Simplify(cond, t.Settle); !value.Same(simpler, cond) && (t.Whole || !t.FollowsFromGuess(cond)) {
 		return t.Decide(simpler, q)
 	}
 	if belief.MayCancel(cond) {
@@ -70,6 +70,7 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	}
 	c := belief.ClaimOf(cond)
 	f := t.FactAbout(c.About)
+	f.TakeForCount(c)
 	holds, known := f.Implies(c)
 	guessed := f.Ranks != 0
 	if !known {

@@ -22,7 +22,9 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		if !q.Loop && (!t.Whole || h.OnSize) { // the same guess leads the way again
 			t.Frame.hunch = h
 		}
-		t.RenewHunch(h)
+		if t.RenewHunch(h); !t.Whole && h != t.Hunches[len(t.Hunches)-1] {
+			t.Hunches, t.Frame.hunch = append(t.Hunches, h), h // it may still not fit the others
+		}
 	}
 	if q.ofPeer && first {
 		t.NotePeerGuess(f)

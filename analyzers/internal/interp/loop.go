@@ -143,6 +143,12 @@ func (t *Thread) remaining(l *loopState, j jump) (int64, bool) {
 	return c.TripsLeft(gap, step.N)
 }
 
+// hasKnownEnd reports whether a loop counts from one known number to another.
+func (t *Thread) hasKnownEnd(l *loopState) bool {
+	f, c := t.Frame, l.Counter
+	return c != nil && value.AllInts(t.pin(t.get(c.Bound)), t.pin(f.regs[f.Func.Blocks[l.Header].Phis[c.Phi]]))
+}
+
 // cost returns how many steps the loop will have taken after that many more trips.
 func (t *Thread) cost(l *loopState, more int64) int64 {
 	spent := int64(t.Steps - t.othersSteps - l.steps)

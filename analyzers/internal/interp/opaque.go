@@ -193,9 +193,21 @@ func (t *Thread) Speaks(v value.Value) bool {
 // skips reports whether a call into another package can be left out, since all processes make it
 // and that package's own replay has shown it to leave no trace. A whole program follows it even so,
 // on its own sizes and values, unless its known fault would only get in the way.
+// The first process to come to a call decides for all, or their collectives would not pair.
 func (t *Thread) skips(c *Invocation) bool {
+	if c.Func == nil || !c.Func.Closed || c.Func.Pkg == t.home {
+		return false
+	}
+	now := t.Frame.Moment()
+	if _, decided := t.skipped[now]; !decided {
+		t.skipped[now] = t.maySkip(c)
+	}
+	return t.skipped[now]
+}
+
+func (t *Thread) maySkip(c *Invocation) bool {
 	f := t.Frame
-	if c.Func == nil || !c.Func.Closed || c.Func.Pkg == t.home || f.side.Holds() || f.Guessing() || t.Owes() || !t.Alone() {
+	if f.side.Holds() || f.Guessing() || t.Owes() || !t.Alone() {
 		return false
 	}
 	allInStep := func(v value.Value) bool {

@@ -37,7 +37,7 @@ type Run struct {
 	// Loose says why the host no longer pairs messages, or is empty. Each then completes at once, with murky data.
 	Loose string
 	// Encoded holds the values that the program has turned into bytes, by their format and type.
-	Encoded map[string][]value.Value
+	Encoded map[string][]Encoding
 	// Objection is why the job failed, if other settings might help.
 	Objection    *plan.Objection
 	complaint    *plan.Objection // the last that has not ended the job at once
@@ -48,6 +48,7 @@ type Run struct {
 	fallible  map[uint64]*value.Origin // errors, by identity
 	unpinned  map[uint64]bool          // inputs that arithmetic has used as unknowns
 	merged    map[uint64]bool          // sites at which a speculation has succeeded
+	skipped   map[uint64]bool          // whether a call of a closed function is left out, by its moment
 	seeds     map[uint64]uint64        // of the draws that all processes make, by their moment
 	loops     map[uint64]*sharedLoop
 	landmarks []int64
@@ -57,6 +58,12 @@ type Run struct {
 	lastCompared [2]int64
 	testedData   bool
 	CheckedSize  bool // the program has tested the number of processes
+}
+
+// An Encoding is a value that a process has turned into bytes, after as many meetings.
+type Encoding struct {
+	Val      value.Value
+	Meetings int
 }
 
 // A Scope says how much of a program an entry holds.
@@ -103,8 +110,8 @@ const (
 func (m *Machine) NewRun(p plan.Plan, s Scope, body func(*Thread)) *Run {
 	r := &Run{
 		Machine: m, Course: p.Follow(m.roles), Scope: s, vague: p.Choices[plan.VagueData] != 0, stepLimit: cmp.Or(p.StopAt, p.MaxSteps),
-		Record: hunch.NewRecord(p, s.Whole), Encoded: map[string][]value.Value{},
-		seeds: map[uint64]uint64{}, merged: map[uint64]bool{}, unpinned: map[uint64]bool{},
+		Record: hunch.NewRecord(p, s.Whole), Encoded: map[string][]Encoding{},
+		seeds: map[uint64]uint64{}, merged: map[uint64]bool{}, skipped: map[uint64]bool{}, unpinned: map[uint64]bool{},
 		fallible: map[uint64]*value.Origin{}, loops: map[uint64]*sharedLoop{},
 	}
 	r.Book = belief.NewBook(&r.Steps)

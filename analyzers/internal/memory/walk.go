@@ -115,6 +115,7 @@ func (h *Heap) digestOne(out, v value.Value, depth int) value.Value {
 	case Func:
 		out.N += int64(ident.Text(p.FuncName()))
 	default:
+		v = h.receivedCase(v)
 		switch o := h.Assumed[v.Hash()]; {
 		case v.Kind != value.KindUnknown || o == nil || depth == 0:
 		case o.Sliced && o.Val.Is(value.Travelled): // as the ranks that have received it see it
@@ -125,6 +126,18 @@ func (h *Heap) digestOne(out, v value.Value, depth int) value.Value {
 		return value.Derive(value.SaltPart, out, v)
 	}
 	return out
+}
+
+// receivedCase returns the case of a choice that a message has filled, and which therefore holds, or else v.
+func (h *Heap) receivedCase(v value.Value) value.Value {
+	if e := v.Expr(token.IF); e != nil && len(h.Assumed) > 0 {
+		for _, arm := range [...]value.Value{e.Y, e.Z} {
+			if o := h.Assumed[arm.Hash()]; arm.Kind == value.KindUnknown && o != nil && o.Sliced && o.Val.Is(value.Travelled) {
+				return arm
+			}
+		}
+	}
+	return v
 }
 
 // LoseTrack notes that replay can no longer say where v's resources

@@ -90,7 +90,9 @@ func (j *Job) Clears(f finding.Fault, shown *Job) bool {
 }
 
 // SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
-// has left behind, and neither of whose ways leads to one of them, does not count.
+// has left behind, and neither of whose ways leads to one of them, does not count. Nor does the length of such a loop in a library.
 func (t Thread) SureOf(since hunch.Since, changers reach.Kinds) bool {
-	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool { return t.HasPassed(h) && t.Decides(h.At)&changers == 0 })
+	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool {
+		return (t.HasPassed(h) || !t.Whole && h.Loop && !h.Murky) && t.Decides(h.At)&changers == 0
+	})
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
@@ -8,6 +9,7 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/hunch"
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 	"github.com/mpivet/mpivet/analyzers/internal/interp"
+	"github.com/mpivet/mpivet/analyzers/internal/memory"
 	"github.com/mpivet/mpivet/analyzers/internal/plan"
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
@@ -163,6 +165,7 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 		t.account(t.Here(), "")
 	} else {
 		t.account(t.Here(), "replay has lost track of its requests")
+		t.loseAliased()
 	}
 	switch {
 	case !known && c.Call.Kind != calls.WaitAll:
@@ -203,6 +206,20 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 		return err
 	}
 	return value.Tuple(reqs[0].status, err)
+}
+
+// loseAliased gives up the requests behind unknown pointers, since two of those may lead to the same.
+func (t Thread) loseAliased() {
+	w := memory.Walker{Heap: &t.Heap, Limit: math.MaxInt, Visit: func(v value.Value) {
+		if q, ok := v.P.(*Request); ok {
+			q.Lose()
+		}
+	}}
+	for _, o := range t.Assumed {
+		if len(t.Pending) > 0 {
+			w.Object(o)
+		}
+	}
 }
 
 // firstToFinish returns the index of the request that WaitAny completes. One must be ready.

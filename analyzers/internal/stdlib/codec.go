@@ -9,19 +9,19 @@ import (
 )
 
 // One rank often reads the settings, and the others get them as JSON or gob. So what is decoded
-// from a message is taken to be what was encoded, if the run has encoded just one value of the type.
+// from a message is taken to be what was encoded, if the run has only one value of the type that it can be.
 
-// coded returns the struct that an encoder or a decoder is given, and a key for its type and the format.
-func coded(c *interp.Invocation) (v value.Value, key string, ok bool) {
+// coded returns the value that an encoder or a decoder is given, and a key for its type and the format.
+func coded(c *interp.Invocation) (v value.Value, key string, of *code.Type) {
 	box, ok := c.Args[len(c.Args)-1].P.(*value.Iface)
 	if !ok || c.Pkg != "encoding/json" && c.Pkg != "encoding/gob" {
-		return v, "", false
+		return v, "", nil
 	}
-	of := box.Type
+	of = box.Type
 	if of.Kind == code.KindPointer && of.Elem != nil {
 		of = of.Elem
 	}
-	return box.Val, c.Pkg + " " + of.ID(), of.Kind == code.KindStruct
+	return box.Val, c.Pkg + " " + of.ID(), of
 }
 
 // noteEncoded keeps what the call encodes, if it does.
@@ -29,12 +29,13 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string) {
 	if name != "Encode" && name != "Marshal" {
 		return
 	}
-	if v, key, ok := coded(c); ok {
+	if v, key, of := coded(c); of != nil {
 		if r, isPointer := v.P.(*value.Ref); isPointer {
 			v = t.Peek(r).Shared()
 		}
 		t.HasEncoded = true
-		t.Encoded[key] = append(t.Encoded[key], t.Clone(v, t.Frame.Moment(), func(v value.Value) value.Value { return v }))
+		v = t.Clone(v, t.Frame.Moment(), func(v value.Value) value.Value { return v })
+		t.Encoded[key] = append(t.Encoded[key], interp.Encoding{Val: v, Meetings: t.Meetings})
 	}
 }
 
@@ -43,15 +44,35 @@ func decodeKnown(t *interp.Thread, c *interp.Invocation, name string, data value
 	if name != "Decode" && !strings.HasPrefix(name, "Unmarshal") || !data.Is(value.Travelled) && (data.Is(value.Input) || !t.HasEncoded) {
 		return false
 	}
-	v, key, ok := coded(c)
-	if !ok || len(t.Encoded[key]) != 1 || v.Kind != value.KindRef || value.AnyPart(t.Peek(t.Pointer(v)), isHandle) {
+	v, key, of := coded(c)
+	if of == nil || v.Kind != value.KindRef || value.AnyPart(t.Peek(t.Pointer(v)), isHandle) {
 		return false
 	}
-	t.Store(v, t.Clone(t.Encoded[key][0], t.Frame.Moment(), func(v value.Value) value.Value {
+	sources := t.Encoded[key]
+	if len(sources) != 1 || of.Kind != code.KindStruct {
+		if sources = lastBefore(sources, t.Meetings); len(sources) != 1 || !data.Is(value.Agreed) || data.Why != nil {
+			return false
+		}
+	}
+	t.Store(v, t.Clone(sources[0].Val, t.Frame.Moment(), func(v value.Value) value.Value {
 		v.Why = nil
 		return v.With(value.Agreed | value.Travelled)
 	}))
 	return true
+}
+
+// lastBefore returns the encodings that a broadcast among the first meetings is likeliest to have carried.
+func lastBefore(all []interp.Encoding, meetings int) (last []interp.Encoding) {
+	for _, e := range all {
+		switch {
+		case e.Meetings >= meetings:
+		case last == nil || e.Meetings > last[0].Meetings:
+			last = []interp.Encoding{e}
+		case e.Meetings == last[0].Meetings:
+			last = append(last, e)
+		}
+	}
+	return last
 }
 
 func isHandle(v value.Value) bool { return v.Kind == value.KindHandle || v.Kind == value.KindFunc }

@@ -293,7 +293,9 @@ func Variable(t *interp.Thread, name string, v value.Value) value.Value {
 		count := t.FactAbout(t.Behind(v).Length)
 		count.Low = max(1, count.Low)
 	case "os.Stdin":
-		v = t.Differing("standard input, which only rank 0 gets")
+		v = t.Differing("standard input, which only rank 0 gets").With(value.NonNil)
+	case "os.Stdout", "os.Stderr", "io.Discard", "io/ioutil.Discard", "log/slog.DiscardHandler":
+		v.Marks = value.NonNil
 	}
 	return v
 }
