@@ -11,6 +11,7 @@ import (
 // A Book holds the beliefs of a run. All its processes share them.
 type Book struct {
 	Extremes map[uint64]Extremum // by the identity of the result
+	bounds   map[uint64]Extremum // of min and max, by the identity of the result
 	facts    map[uint64]*Fact
 	equals   map[uint64]uint64 // the uniform unknown that another is known to equal
 	parts    map[uint64]*value.Origin
@@ -22,7 +23,7 @@ type Book struct {
 
 // NewBook returns an empty book that counts its work in steps.
 func NewBook(steps *int) *Book {
-	return &Book{steps: steps, names: map[uint64]value.Value{}, granted: map[uint64]bool{}, Extremes: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
+	return &Book{steps: steps, names: map[uint64]value.Value{}, granted: map[uint64]bool{}, Extremes: map[uint64]Extremum{}, bounds: map[uint64]Extremum{}, facts: map[uint64]*Fact{}, equals: map[uint64]uint64{}, parts: map[uint64]*value.Origin{}}
 }
 
 // Clamp returns the number nearest to n that the unknown with an identity may be.

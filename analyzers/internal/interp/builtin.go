@@ -47,6 +47,9 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 				v = value.Extreme(v, other, in.Name == "max")
 			}
 		}
+		if in.Num.IsInt() {
+			t.NoteExtreme(v, args, in.Name == "max")
+		}
 		return v
 	case "panic":
 		t.panic()

@@ -65,6 +65,9 @@ func (t *Thread) Decide(cond value.Value, q Question) bool {
 	if simpler := t.Simplify(cond, t.Settle); !value.Same(simpler, cond) && (t.Whole || !t.FollowsFromGuess(cond)) {
 		return t.Decide(simpler, q)
 	}
+	if t.IsEmptyRange(cond) {
+		return false
+	}
 	if belief.MayCancel(cond) {
 		cond.Marks |= value.Murky
 	}

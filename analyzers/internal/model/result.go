@@ -45,11 +45,39 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 		return value.Choice(t.sharedBy(e)(d.Elems.Part(0)), t.NewError(), value.Value{})
 	case calls.Bcast, calls.Allreduce, calls.Allgather:
 		mark = t.sharedBy(e)
+	case calls.Alltoall:
+		if e.mayCarryHeaders() {
+			own := mark
+			mark = func(v value.Value) value.Value {
+				if v.Kind == value.KindUnknown {
+					v.Marks |= value.Mixed
+				}
+				return own(v)
+			}
+		}
 	}
 	if e.Call.Typed && (kind == calls.Gather || kind == calls.Allgather || kind == calls.Alltoall) {
 		d = single(t.NewSlice(0, d.Elems, d.length, d.length).Value())
 	}
 	return t.write(e.Recv, d, mark)
+}
+
+// mayCarryHeaders reports whether replay has lost the layout of an Alltoall's blocks, and these have room
+// for a number that a rank tells all others alike.
+func (e *Entry) mayCarryHeaders() bool {
+	b := e.Send
+	if e.Call.Uneven || e.Call.Typed {
+		return false
+	}
+	isLong := !value.Same(b.Length, value.Int(int64(len(e.Comm.Members))))
+	if b.Elem == nil {
+		return isLong
+	}
+	isRecord := b.Elem.Kind == code.KindStruct || b.Elem.Kind == code.KindArray
+	unit := b.Elem.Layout().Unit.Num
+	return (isRecord || isLong) && !unit.IsFloat() && unit != code.Complex && slices.ContainsFunc(e.round.entries, func(from *Entry) bool {
+		return value.AnyPart(from.Data.Elems, value.IsSummary) || from.Data.Elems.Parts() == 0
+	})
 }
 
 // sharedBy returns what marks a result that all ranks of e's communicator get.

@@ -174,6 +174,7 @@ func (t Thread) windowPart(c *RuntimeCall) value.Value {
 	if w == nil {
 		return value.Value{}
 	}
+	t.reached(t.Here(), "")
 	w.Comm.spoilCounters()
 	target := value.Int(int64(w.Comm.Index))
 	if c.Call.Has(calls.Dest) {
