@@ -15,6 +15,8 @@ func (c *check) focus(a, b *side) {
 			next |= reach.KindsOf(s.entries[0].Call.Kind)
 		}
 	}
+	a.dropRepeats(b)
+	b.dropRepeats(a)
 	a.dropDetours(b)
 	b.dropDetours(a)
 	for _, s := range [...]*side{a, b} {
@@ -31,6 +33,22 @@ func (c *check) repeats(u trail.Turn) bool {
 	}
 	loop := u.At.Loop()
 	return c.job.Reaches(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])&reach.Collectives != 0
+}
+
+// dropRepeats drops the doubts that each trip of a loop raises, if the sides have parted on their own data over whether to leave it.
+func (s *side) dropRepeats(other *side) {
+	if !s.turn.IsBranch || !s.turn.At.Func.DecidesTrips(s.turn.At.Block) || !s.rank.Replay.Whole || !s.partsOnData(*other) {
+		return
+	}
+	before := map[uint64]bool{}
+	for _, u := range s.earlier {
+		if u.Guess != nil && s.callIn(u.Guess) != nil && s.turn.At.Loop().Contains(s.callIn(u.Guess).Block) {
+			before[u.Guess.Site] = true
+		}
+	}
+	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u trail.Turn) bool {
+		return u.Guess != nil && before[u.Guess.Site] || u.Hunch != nil && u.Hunch.Murky && before[u.Hunch.Site]
+	})
 }
 
 // dropDetours drops the guesses that the side has left behind on its way to a collective, if the other

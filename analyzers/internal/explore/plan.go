@@ -157,6 +157,9 @@ func (x *exploration) take(c candidate) plan.Plan {
 		x.tried[c.setup()]++
 		p.Choices, p.ID, p.Odd = map[uint64]int64{c.Key: c.Choice}, c.id(), p.Odd || c.Odd
 		p.Parent, p.Latest, p.Parted = c.parent.ID, c.Key, p.Parted || c.Parts && c.Key != plan.VagueData
+		if p.PartsIn = 0; c.Parts {
+			p.PartsIn = c.Loop
+		}
 		maps.Copy(p.Choices, c.parent.Choices)
 	}
 	return p

@@ -215,7 +215,7 @@ func (t *Thread) endsJob(block int32) bool {
 func (t *Thread) tripsToGuess(l *loopState) int {
 	shared := t.sharedLoop(l)
 	if l.Trips > 0 && l.Trips > shared.asked && shared.enough == 0 && t.cost(l, 0) > t.allowance() {
-		shared.enough = max(l.Trips, 2*int(value.Bool(t.partedAt > 0 || t.Parted && len(t.Choices) > 1).N)) // to leave early shows only if others go on
+		shared.enough = max(l.Trips, 2*int(value.Bool(t.partedAt > 0 || t.PartsIn == l.site || t.Parted && len(t.Choices) > 1).N)) // to leave early shows only if others go on
 	}
 	shared.asked = max(shared.asked, l.Trips)
 	return cmp.Or(shared.enough, GuessedTrips-min(1, len(t.Frame.loops)-1))

@@ -1,6 +1,11 @@
 package interp
 
-import "github.com/mpivet/mpivet/analyzers/internal/plan"
+import (
+	"slices"
+
+	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/analyzers/internal/plan"
+)
 
 // goal returns the blocks that the branch of the current block decides about, as far as they start at a successor.
 func (f *Frame) goal(to int32) plan.Goal {
@@ -27,6 +32,9 @@ func (t *Thread) deviates(o plan.Option, sort uint64) bool {
 			sort += f.Parent.Site()
 		}
 		o.Choice, o.Site = 1, f.Site()+sort
+		if l := f.loop(); l != nil && f.Instr() == nil && slices.ContainsFunc(f.Func.Blocks[f.block].Succs, func(e code.Edge) bool { return !l.Contains(e.To) }) {
+			o.Loop = l.site
+		}
 		t.Offer(o)
 	}
 	return false

@@ -24,10 +24,11 @@ type Plan struct {
 	Choices    map[uint64]int64
 	Latest     uint64 // the key of the choice by which it differs from its parent
 	ID, Parent uint64
-	MaxSteps   int  // over which it spreads its work
-	StopAt     int  // an earlier step at which it gives up, or 0
-	Parted     bool // some choice makes processes go different ways
-	Odd        bool // a setting has a value that the program gives no sign of expecting
+	MaxSteps   int    // over which it spreads its work
+	StopAt     int    // an earlier step at which it gives up, or 0
+	Parted     bool   // some choice makes processes go different ways
+	PartsIn    uint64 // the loop that the latest choice has some leave before the others, or 0
+	Odd        bool   // a setting has a value that the program gives no sign of expecting
 }
 
 // An Option is a choice that a run could have made otherwise.
@@ -39,6 +40,7 @@ type Option struct {
 	TurnsOff  bool // it leaves out something optional
 	// Parts says that processes go different ways under it.
 	Parts bool
+	Loop  uint64 // that it decides the end of, or 0
 	Leads Goal
 }
 
