@@ -24,7 +24,7 @@ type Claim struct {
 	IsFloat bool
 	N       int64
 	Negated bool
-	OfShare bool // the number is a bound that each process has computed from its rank
+	OfRank  bool // the number is one that each process has computed from its rank
 }
 
 // ClaimOf returns what a condition says.
@@ -38,7 +38,7 @@ func ClaimOf(cond value.Value) Claim {
 	if e.X.IsConstant() { // k < x is !(x < k+1)
 		c.About, constant, c.Negated = e.Y, e.X, true
 	}
-	c.OfShare = c.IsLess && constant.Is(value.FromRank) && constant.Why != nil
+	c.OfRank = constant.Is(value.FromRank) && constant.Why != nil
 	switch {
 	case constant.Kind == value.KindString && c.IsLess:
 		return Claim{About: cond, Negated: true}

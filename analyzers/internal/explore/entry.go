@@ -62,6 +62,7 @@ func (x *exploration) construct(t *interp.Thread) value.Value {
 	r := t.Pointer(v)
 	for i := range x.entry.Fields {
 		if t.Program.Mutable(fmt.Sprint(x.entry.Receiver, ".", i)) && !slices.Contains(x.entry.Keep, i) {
+			t.LoseTrack(t.Peek(r.Field(i)))
 			t.Poke(r.Field(i), value.Unknown(ident.Mix(ident.Text(x.entry.Receiver), uint64(i))))
 		}
 	}

@@ -26,6 +26,7 @@ type Hunch struct {
 	OnValue  bool          // it has picked a case of a merged value, and no way through the code
 	OnSize   bool          // it is about something computed from the number of processes
 	OnShare  bool          // it is about whose share something that all processes know lies in
+	Owns     bool          // it takes an item of a library's to name this process, which at most one may
 	OnFloats bool
 	Empty    bool // it is about whether an integer is zero
 	Murky    bool
@@ -48,7 +49,7 @@ type Since struct {
 // Compatible reports whether the hunches can all hold. One can; two may contradict each other in a way that replay can't see.
 func Compatible(first *Hunch, later []*Hunch) bool {
 	for _, h := range later {
-		if first = cmp.Or(first, h); h.Site != first.Site || h.Murky || h.isBeyondShares() {
+		if first = cmp.Or(first, h); h.Site != first.Site || h.Murky || h.isBeyondShares() || h.Owns && first.Owns && h.Fact != first.Fact {
 			return false
 		}
 	}
