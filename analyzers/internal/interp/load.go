@@ -34,6 +34,9 @@ func (t *Thread) Store(p, v value.Value) {
 // and no setting, unless the list is as short as the extents of a grid, or as a list of sizes to try.
 func (t *Thread) loadAs(p value.Value, num code.Num) value.Value {
 	v := t.Load(p)
+	if r, ok := p.P.(*value.Ref); ok && r.Via != nil && r.Via.Row != 0 && num.IsFloat() && v.Kind == value.KindUnknown && !v.Is(value.Travelled) {
+		v = value.Derive(r.Via.Row, v).With(v.Marks & value.Summary) // each process has its own row
+	}
 	if r, ok := p.P.(*value.Ref); ok && v.Is(value.Input) && v.Why == nil && num != code.String && t.openLoop() == nil {
 		for inRecord := !num.IsInt() && !num.IsFloat(); r != nil; r, inRecord = r.Parent, true {
 			if r.Via != nil && (r.Via.Length.Kind != value.KindInt || r.Via.Length.N > 3 || inRecord && r.Via.Length.Is(value.Settings)) && t.Frame.loop() != nil {
@@ -57,7 +60,7 @@ func (t *Thread) loadDirectly(addr *code.Instr, into *value.Value) bool {
 	if addr.Op == code.IndexAddr {
 		s, ok := x.P.(*value.Slice)
 		i := t.get(addr.Args[1])
-		if !ok || i.Kind|s.Offset.Kind|s.Length.Kind != value.KindInt || i.N < 0 || i.N >= s.Length.N || i.Is(value.Counting) {
+		if !ok || s.Row != 0 || i.Kind|s.Offset.Kind|s.Length.Kind != value.KindInt || i.N < 0 || i.N >= s.Length.N || i.Is(value.Counting) {
 			return false
 		}
 		r, index, why = s.Array, s.Offset.N+i.N, value.Value{Why: i.Why}.Because(why).Why

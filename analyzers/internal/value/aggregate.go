@@ -87,6 +87,10 @@ func Vary(rest, index Value) Value {
 	switch {
 	case rest.Kind == KindAggregate:
 		return MapParts(rest, func(v Value) Value { return Vary(v, index) })
+	case rest.Kind == KindSlice && index.Kind == KindUnknown && index.IsOwn():
+		s := *rest.P.(*Slice)
+		s.Row, rest.P = index.Hash(), &s
+		return rest
 	case rest.Kind == KindSlice && index.Kind == KindInt:
 		if s := *rest.P.(*Slice); s.Length.Kind == KindUnknown && s.Length.Is(Summary) && s.Length.Why != nil { // as of buckets by owner
 			s.Length = s.Length.Part(int(index.N)).With(Natural)

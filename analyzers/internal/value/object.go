@@ -40,6 +40,8 @@ type Ref struct {
 type Slice struct {
 	Array                    *Ref
 	Offset, Length, Capacity Value
+	// Row is the identity of a rank's own index by which it has been picked from a list of slices that are not kept apart, or 0.
+	Row uint64
 }
 
 func (r *Ref) Hash() uint64 {
@@ -69,5 +71,5 @@ func (s *Slice) Whole() bool {
 
 // Window returns the part of s from one index up to another.
 func (s *Slice) Window(from, to Value) *Slice {
-	return &Slice{Array: s.Array, Offset: Add(s.Offset, from), Length: Sub(to, from), Capacity: Sub(s.Capacity, from)}
+	return &Slice{Array: s.Array, Offset: Add(s.Offset, from), Length: Sub(to, from), Capacity: Sub(s.Capacity, from), Row: s.Row}
 }
