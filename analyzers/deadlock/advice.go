@@ -10,8 +10,6 @@ import (
 	"github.com/mpivet/mpivet/analyzers/internal/value"
 )
 
-const receiveFirst = "use Sendrecv, or start the receive first with Irecv"
-
 func direction(sending bool) string {
 	if sending {
 		return "send"
@@ -37,7 +35,8 @@ func advice(chain []*model.Request) string {
 		return fmt.Sprintf("no %s matches this %s, so check its peer, tag and communicator, and how often each side runs", other, verb)
 	case next.Entry == nil && next.Sending != q.Sending && len(chain) == 2:
 		return nearMiss(q, next)
-	case all(func(q *model.Request) bool { return q.Sending }):
+	case isSendCycle(chain):
+		const receiveFirst = "use Sendrecv, or start the receive first with Irecv"
 		if all(func(q *model.Request) bool { return !q.Call.Synchronous }) {
 			return "this works only while messages are small enough to be buffered, so " + receiveFirst
 		}
@@ -48,6 +47,12 @@ func advice(chain []*model.Request) string {
 		return fmt.Sprintf("match the %s on the same side of the collective, or start it without blocking and wait after", verb)
 	}
 	return fmt.Sprintf("check the peer and tag of each %s and %s, and their order", verb, other)
+}
+
+// isSendCycle reports whether each rank waits in a send, and none has started the receive for the first.
+func isSendCycle(chain []*model.Request) bool {
+	first := chain[0]
+	return counterpart(first) == nil && first.Awaited().Owner.BlockedOn() != nil && !slices.ContainsFunc(chain, func(q *model.Request) bool { return !q.Sending })
 }
 
 // counterpart returns the unmatched request that the awaited rank has started the other way, or nil.

@@ -81,7 +81,7 @@ func (c *check) describeHang(chain []*model.Request) finding.Fault {
 		f.Note(h.At, "this condition depends on "+h.Why.What)
 	}
 	text, late := b.String()+"; "+advice(chain), &lateReceive{send: first}
-	if c.late == nil && strings.HasSuffix(text, receiveFirst) {
+	if c.late == nil && isSendCycle(chain) {
 		c.late = late
 	}
 	f.Hindsight = func() string { return text + late.at.Phrase(" (it now starts at %s)") }
