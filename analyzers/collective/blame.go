@@ -131,6 +131,8 @@ func (c *check) convincing(a, b side) bool {
 	switch {
 	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
 		return false
+	case !c.job.Replay.Whole && a.why(b) != nil && a.why(b).Polled && (a.entries == nil || b.entries == nil):
+		return false // a library's caller may poll until each rank has got there
 	case x.Kind == value.KindUnknown && value.MayEncode(x, y):
 		return false // one may be what the other was encoded from
 	case x.Kind != value.KindUnknown:

@@ -15,8 +15,8 @@ func (c *check) focus(a, b *side) {
 			next |= reach.KindsOf(s.entries[0].Call.Kind)
 		}
 	}
-	a.dropRepeats(b)
-	b.dropRepeats(a)
+	c.dropRepeats(a, b)
+	c.dropRepeats(b, a)
 	a.dropDetours(b)
 	b.dropDetours(a)
 	for _, s := range [...]*side{a, b} {
@@ -35,15 +35,21 @@ func (c *check) repeats(u trail.Turn) bool {
 	return c.job.Reaches(u.At.Func, u.At.Func.Blocks[loop.Header:loop.End+1])&reach.Collectives != 0
 }
 
-// dropRepeats drops the doubts that each trip of a loop raises, if the sides have parted on their own data over whether to leave it.
-func (s *side) dropRepeats(other *side) {
-	if !s.turn.IsBranch || !s.turn.At.Func.DecidesTrips(s.turn.At.Block) || !s.rank.Replay.Whole || !s.partsOnData(*other) {
+// dropRepeats drops the doubts that each trip of a loop raises, and that have left the ranks in step before. They can't make up
+// for a rank that leaves the loop on its own data, nor for a kind of collective that they don't lead to.
+func (c *check) dropRepeats(s, other *side) {
+	if !s.turn.IsBranch || !s.rank.Replay.Whole {
+		return
+	}
+	leaves := s.turn.At.Func.DecidesTrips(s.turn.At.Block) && s.partsOnData(*other)
+	skipped := other.exclusive(*s)
+	if !leaves && skipped == nil {
 		return
 	}
 	before := map[uint64]bool{}
 	for _, u := range s.earlier {
-		if u.Guess != nil && s.callIn(u.Guess) != nil && s.turn.At.Loop().Contains(s.callIn(u.Guess).Block) {
-			before[u.Guess.Site] = true
+		if call := s.callIn(u.Guess); call != nil && s.turn.At.Loop().Contains(call.Block) {
+			before[u.Guess.Site] = leaves || !u.Guess.IsBranch() || c.job.Decides(u.Guess)&reach.KindsOf(skipped.Call.Kind) == 0
 		}
 	}
 	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u trail.Turn) bool {

@@ -313,7 +313,7 @@ func (t Thread) probe(o *Operation, q *Request) value.Value {
 		t.received(q)
 	}
 	if o.Call.Nonblocking {
-		return value.Tuple(q.status, value.Bool(found).Because(&value.Origin{What: "whether a message has come yet", At: o.At}))
+		return value.Tuple(q.status, value.Bool(found).Because(&value.Origin{What: "whether a message has come yet", At: o.At, Polled: true}))
 	}
 	return value.Tuple(q.status)
 }

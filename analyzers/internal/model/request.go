@@ -244,7 +244,7 @@ func (t Thread) canceled() value.Value {
 
 // test says "not yet" at first, as a real one may, and later waits as long as others can make progress.
 func (t Thread) test(q *Request) value.Value {
-	why := &value.Origin{What: "whether a request has finished yet", At: t.Here()}
+	why := &value.Origin{What: "whether a request has finished yet", At: t.Here(), Polled: true}
 	early := !q.Tested && !q.completed && !q.isNull() && !q.Cancelled && !t.Deviates(ident.Mix(t.Frame.Moment(), uint64(t.ID)), 0)
 	q.Tested = true
 	if early || !t.Await(&interp.Wait{Ready: q.ready, Patient: true}) {

@@ -77,6 +77,8 @@ type Origin struct {
 	Team bool
 	// Message says that the value has merely come from another rank.
 	Message bool
+	// Polled says that the value tells whether something has happened yet.
+	Polled bool
 	// Regrouped says that the value is the length of groups put end to end, which may be the same on all ranks.
 	Regrouped bool
 }
