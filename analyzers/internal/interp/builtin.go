@@ -32,25 +32,7 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 	case "close":
 		t.close(args[0])
 	case "min", "max":
-		if in.Num.IsInt() {
-			for i := range args {
-				args[i] = t.pin(args[i])
-			}
-		}
-		v := args[0]
-		for _, other := range args[1:] {
-			beats := value.Less(other, v)
-			if in.Name == "max" {
-				beats = value.Less(v, other)
-			}
-			if !in.Num.IsInt() || beats.Kind == value.KindInt || t.Possible(beats) {
-				v = value.Extreme(v, other, in.Name == "max")
-			}
-		}
-		if in.Num.IsInt() {
-			t.NoteExtreme(v, args, in.Name == "max")
-		}
-		return v
+		return t.extreme(args, in.Num.IsInt(), in.Name == "max")
 	case "panic":
 		t.panic()
 	case "recover":
@@ -68,6 +50,37 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 		return value.Derive(ident.Text(in.Name), args...)
 	}
 	return value.Value{}
+}
+
+// extreme is min or max. Of an unknown integer and a constant, it drops one that the run knows can't win.
+// Guesses about two unknowns may contradict each other, and so decide nothing.
+func (t *Thread) extreme(args []value.Value, ints, greatest bool) value.Value {
+	for i := range args {
+		if ints {
+			args[i] = t.pin(args[i])
+		}
+	}
+	mayBeat := func(x, y value.Value) bool {
+		if greatest {
+			x, y = y, x
+		}
+		beats := value.Less(x, y)
+		return !ints || x.IsConstant() == y.IsConstant() || beats.Kind == value.KindInt || t.Possible(beats)
+	}
+	v := args[0]
+	for _, other := range args[1:] {
+		switch {
+		case !mayBeat(other, v):
+		case !mayBeat(v, other):
+			v = other
+		default:
+			v = value.Extreme(v, other, greatest)
+		}
+	}
+	if ints {
+		t.NoteExtreme(v, args, greatest)
+	}
+	return v
 }
 
 func (t *Thread) length(v value.Value, in *code.Instr) value.Value {

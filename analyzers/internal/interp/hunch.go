@@ -27,7 +27,9 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 		}
 	}
 	if q.ofPeer && first {
-		t.NotePeerGuess(f)
+		if t.NotePeerGuess(f); (holds != c.Negated) != q.Prefer {
+			t.NoteSparse()
+		}
 	}
 	if belief.IsFree(about) && !about.Is(value.Murky) || q.ofPeer && !t.Parted || !first && !q.Loop {
 		return

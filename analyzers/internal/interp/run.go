@@ -201,14 +201,17 @@ const shortRun = 200_000
 
 // Heal notes that all processes have met with nothing under way between them,
 // so that what replay had lost track of no longer bears on their messages.
-func (r *Run) Heal() {
+// If they are all in one call, the guesses that have led there were no process's own.
+func (r *Run) Heal(inOneCall bool) {
 	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size && (r.Size > 2 || r.Steps > shortRun) {
 		r.over = true // they are in step again, and the rest is as in the parent's run
 	}
 	r.Loose, r.Hung, r.Blind = "", false, false
 	var guessed []*code.Place
 	for _, k := range r.Procs {
-		if t := k.Threads[0]; t.Frame.Guessing() {
+		if t := k.Threads[0]; inOneCall && r.Whole {
+			t.Frame.confirm()
+		} else if t.Frame.Guessing() {
 			guessed = append(guessed, t.Here())
 		}
 	}

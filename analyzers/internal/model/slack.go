@@ -78,7 +78,8 @@ func (q *Request) unpaired() string {
 // heal pairs messages again, if none is under way now that all ranks have met.
 func (j *Job) heal(met *round) {
 	// After a hang, calls from different places may have met only because messages no longer held them back.
-	if j.adrift || j.IsEager() || j.Replay.Hung && slices.ContainsFunc(met.entries, func(e *Entry) bool { return e.Moment != met.entries[0].Moment }) {
+	alike := !slices.ContainsFunc(met.entries, func(e *Entry) bool { return e.Moment != met.entries[0].Moment })
+	if j.adrift || j.IsEager() || j.Replay.Hung && !alike {
 		return
 	}
 	for _, k := range j.Ranks {
@@ -88,7 +89,7 @@ func (j *Job) heal(met *round) {
 		}
 	}
 	j.reportHeld()
-	j.Replay.Heal()
+	j.Replay.Heal(alike && !met.entries[0].Call.Nonblocking)
 	for _, k := range j.Ranks {
 		k.resetRuns()
 	}
