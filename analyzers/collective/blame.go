@@ -129,7 +129,7 @@ func (c *check) convincing(a, b side) bool {
 		x, y = y, x
 	}
 	switch {
-	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y):
+	case a.doubts() || b.doubts() || x.Is(value.Murky) || y.Is(value.Murky) || value.MayAgree(x, y) || c.job.IsOneSide():
 		return false
 	case !c.job.Replay.Whole && a.why(b) != nil && a.why(b).Polled && (a.entries == nil || b.entries == nil):
 		return false // a library's caller may poll until each rank has got there

@@ -48,16 +48,17 @@ type Job struct {
 	// Doubtful holds the faults that might be due to the values that replay has picked for settings.
 	Doubtful []finding.Fault
 	// Excused says that a fault has not counted, because the settings are odd.
-	Excused     bool
-	topics      map[*code.Func][]topic // of the messages of each function and its callees
-	ways        map[receiveWay]bool
-	checked     map[uint64]bool        // whether it has checked a call each time, by its stack
-	unmeasured  map[uint64]bool        // the collectives whose length it has not known, by their stack
-	winners     map[uint64]value.Value // the highest rank that a result of MinLoc or MaxLoc may be
-	held        []provisional
-	unsettled   bool // some call has not been checked, or has not been matched
-	adrift      bool // replay has let go of a message that nothing had matched
-	sent, asked bool // some rank has sent, or has received
+	Excused       bool
+	topics        map[*code.Func][]topic // of the messages of each function and its callees
+	ways          map[receiveWay]bool
+	checked       map[uint64]bool        // whether it has checked a call each time, by its stack
+	unmeasured    map[uint64]bool        // the collectives whose length it has not known, by their stack
+	winners       map[uint64]value.Value // the highest rank that a result of MinLoc or MaxLoc may be
+	held          []provisional
+	unsettled     bool // some call has not been checked, or has not been matched
+	adrift        bool // replay has let go of a message that nothing had matched
+	hungInMessage bool
+	sent, asked   bool // some rank has sent, or has received
 }
 
 // A Rank is the state of the runtime in one process.

@@ -60,6 +60,10 @@ func (j *Job) reportHeld() {
 	j.held = nil
 }
 
+// IsOneSide reports whether the job's entry is a library's client or server, which not all ranks call: it has
+// hung in a message, and either only sends or only receives.
+func (j *Job) IsOneSide() bool { return !j.Replay.Whole && j.hungInMessage && j.sent != j.asked }
+
 // mayBeOneSided reports whether the fault might go away if the entry were one
 // side of an exchange, which only some ranks call.
 func (j *Job) mayBeOneSided(p provisional) bool {

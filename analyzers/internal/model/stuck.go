@@ -18,7 +18,7 @@ func (j *Job) unstick() bool {
 			for _, o := range j.observers {
 				o.Stuck(q)
 			}
-			j.unsettled = true
+			j.unsettled, j.hungInMessage = true, true
 			j.Replay.Loosen("an earlier message is never matched")
 			return true
 		}

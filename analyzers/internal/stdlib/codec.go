@@ -11,17 +11,16 @@ import (
 // One rank often reads the settings, and the others get them as JSON or gob. So what is decoded
 // from a message is taken to be what was encoded, if the run has only one value of the type that it can be.
 
-// coded returns the value that an encoder or a decoder is given, and a key for its type and the format.
-func coded(c *interp.Invocation) (v value.Value, key string, of *code.Type) {
+// coded returns what an encoder or a decoder is given, or nil, with the type that travels and a key for that and the format.
+func coded(c *interp.Invocation) (box *value.Iface, of *code.Type, key string) {
 	box, ok := c.Args[len(c.Args)-1].P.(*value.Iface)
 	if !ok || c.Pkg != "encoding/json" && c.Pkg != "encoding/gob" {
-		return v, "", nil
+		return nil, nil, ""
 	}
-	of = box.Type
-	if of.Kind == code.KindPointer && of.Elem != nil {
+	if of = box.Type; of.Kind == code.KindPointer && of.Elem != nil {
 		of = of.Elem
 	}
-	return box.Val, c.Pkg + " " + of.ID(), of
+	return box, of, c.Pkg + " " + of.ID()
 }
 
 // noteEncoded keeps what the call encodes, if it does.
@@ -29,8 +28,9 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string) {
 	if name != "Encode" && name != "Marshal" {
 		return
 	}
-	if v, key, of := coded(c); of != nil {
-		if r, isPointer := v.P.(*value.Ref); isPointer {
+	if box, of, key := coded(c); box != nil {
+		v := box.Val
+		if r, ok := v.P.(*value.Ref); ok && of != box.Type { // a map is a ref too
 			v = t.Peek(r).Shared()
 		}
 		t.HasEncoded = true
@@ -44,8 +44,8 @@ func decodeKnown(t *interp.Thread, c *interp.Invocation, name string, data value
 	if name != "Decode" && !strings.HasPrefix(name, "Unmarshal") || !data.Is(value.Travelled) && (data.Is(value.Input) || !t.HasEncoded) {
 		return false
 	}
-	v, key, of := coded(c)
-	if of == nil || v.Kind != value.KindRef || value.AnyPart(t.Peek(t.Pointer(v)), isHandle) {
+	box, of, key := coded(c)
+	if box == nil || box.Val.Kind != value.KindRef || value.AnyPart(t.Peek(t.Pointer(box.Val)), isHandle) {
 		return false
 	}
 	sources := t.Encoded[key]
@@ -54,7 +54,7 @@ func decodeKnown(t *interp.Thread, c *interp.Invocation, name string, data value
 			return false
 		}
 	}
-	t.Store(v, t.Clone(sources[0].Val, t.Frame.Moment(), func(v value.Value) value.Value {
+	t.Store(box.Val, t.Clone(sources[0].Val, t.Frame.Moment(), func(v value.Value) value.Value {
 		v.Why = nil
 		return v.With(value.Agreed | value.Travelled)
 	}))
