@@ -49,7 +49,14 @@ func (c *check) dropRepeats(s, other *side) {
 	before := map[uint64]bool{}
 	for _, u := range s.earlier {
 		if call := s.callIn(u.Guess); call != nil && s.turn.At.Loop().Contains(call.Block) {
-			before[u.Guess.Site] = leaves || !u.Guess.IsBranch() || c.job.Decides(u.Guess)&reach.KindsOf(skipped.Call.Kind) == 0
+			switch g := u.Guess; {
+			case !g.IsBranch():
+				before[g.Site] = true
+			case leaves:
+				before[g.Site] = g != call || !g.Func.DecidesTrips(g.Block) // the others may leave there
+			default:
+				before[g.Site] = c.job.Decides(g)&reach.KindsOf(skipped.Call.Kind) == 0
+			}
 		}
 	}
 	s.later = slices.DeleteFunc(slices.Clone(s.later), func(u trail.Turn) bool {

@@ -16,9 +16,6 @@ import (
 // of the program's. These are the cases in which a hang counts even so.
 
 func (c *check) countsDespiteGuesses(chain []*model.Request) bool {
-	if allSendFirst(chain) {
-		return true
-	}
 	if slices.ContainsFunc(chain, guessesForPeer) {
 		return false
 	}
@@ -103,27 +100,6 @@ func awaitsVerdict(q *model.Request) bool {
 		return false
 	}
 	return !slices.ContainsFunc(own, func(h *hunch.Hunch) bool { return !h.OnFloats || h.Loop || h.Fact.Ranks == 1<<q.Comm.Owner.Proc.ID })
-}
-
-// allSendFirst reports whether ranks wait for each other in one send, and its function has
-// no way to the matching receive but through that send. Whoever receives has then sent first.
-func allSendFirst(chain []*model.Request) bool {
-	q := chain[0]
-	if len(chain) < 2 || !q.Comm.Owner.Replay.Whole || q.Call.Nonblocking || q.Call.Has(calls.Source) || !isSendCycle(chain) ||
-		slices.ContainsFunc(chain, func(other *model.Request) bool { return other.At.Stack() != q.At.Stack() }) {
-		return false
-	}
-	fn, follows := q.At.Func, false
-	for b := range fn.Blocks {
-		for i := range fn.Blocks[b].Instrs {
-			if mayMatch(fn, &fn.Blocks[b].Instrs[i], q) {
-				if follows = int32(b) != q.At.Block && fn.Dominates(q.At.Block, int32(b)); !follows {
-					return false
-				}
-			}
-		}
-	}
-	return follows
 }
 
 // sendsToItself reports whether a rank is sure to block in a send to itself, which no other rank's guess can help.

@@ -12,6 +12,7 @@ import (
 type Fact struct {
 	Low, High int64
 	not       []int64
+	told      bool
 	Ranks     uint64 // that have branched on it
 	Site      uint64 // at which it was last narrowed by a guess
 }
@@ -89,9 +90,11 @@ func (f *Fact) Learn(c Claim, holds bool) {
 	}
 }
 
-// TakeForCount rules out negative values before a second test for zero. One rank may ask "n > 0" where its peer asks "n == 0".
+// TakeForCount rules out negative values before a second test for zero, of a number that one rank has told another.
+// One may ask "n > 0" where its peer asks "n == 0".
 func (f *Fact) TakeForCount(c Claim) {
-	if c.IsOfZero() && f.Low < 0 && (f.High == 0 || f.High > 0 && slices.Contains(f.not, 0)) {
+	f.told = f.told || c.About.Is(value.Travelled) && !c.About.Is(value.Agreed)
+	if f.told && f.Ranks != 0 && c.IsOfZero() && f.Low < 0 && (f.High == 0 || f.High > 0 && slices.Contains(f.not, 0)) {
 		f.Learn(Claim{IsLess: true}, false)
 	}
 }

@@ -21,6 +21,7 @@ type Hunch struct {
 	Outside  bool          // this rank alone has the value, from beyond the program
 	Vague    bool          // it is about a summary
 	Guard    bool          // the other way returns at once
+	Heard    bool          // it is about something computed from a peer's message
 	Agreed   bool          // it is about the result of a collective
 	Team     bool          // of only some processes
 	OnValue  bool          // it has picked a case of a merged value, and no way through the code

@@ -81,7 +81,8 @@ func (r *Record) OneLeftEarly() bool {
 	first := own[0]
 	fn, block := first.At.Func, &first.At.Func.Blocks[first.At.Block]
 	if !first.Loop {
-		return severalPeers || first.Empty && block.Loop == 0
+		// Two that compare what they have told each other may be sure to get opposite answers.
+		return severalPeers || first.Empty && block.Loop == 0 && !(first.Heard && bits.OnesCount64(ranks) > 1)
 	}
 	// Any other loop may go over the peers, or serve them.
 	return first.OnFloats || first.Why.What == value.OwnClock || fn.ComparesFloats(block) || fn.CountsToFloat(first.At.Loop()) || severalPeers && first.At.Loop().Counter == nil && bits.OnesCount64(ranks) == r.plan.Size

@@ -9,8 +9,10 @@ import (
 
 // A Stretch is the blocks that a branch decides about: those up to where its two ways meet.
 type Stretch struct {
-	Why  *value.Origin
-	join int32 // 0 if there is no stretch
+	Why *value.Origin
+	// Blind says that the way may be one that no run of the program takes.
+	Blind bool
+	join  int32 // 0 if there is no stretch
 }
 
 // Holds reports whether there is a stretch.

@@ -60,10 +60,9 @@ type Run struct {
 	CheckedSize  bool // the program has tested the number of processes
 }
 
-// An Encoding is a value that a process has turned into bytes, after as many meetings.
+// An Encoding is a value that a process has turned into bytes. Those are zero if replay has not seen them.
 type Encoding struct {
-	Val      value.Value
-	Meetings int
+	Val, Bytes value.Value
 }
 
 // A Scope says how much of a program an entry holds.
@@ -201,7 +200,7 @@ const shortRun = 200_000
 
 // Heal notes that all processes have met with nothing under way between them,
 // so that what replay had lost track of no longer bears on their messages.
-// If they are all in one call, the guesses that have led there were no process's own.
+// If they are all in one call, they have gone alike at the guesses that have led there.
 func (r *Run) Heal(inOneCall bool) {
 	if r.partedAt > 0 && r.Steps-r.partedAt > afterParting*r.Size && (r.Size > 2 || r.Steps > shortRun) {
 		r.over = true // they are in step again, and the rest is as in the parent's run
@@ -209,7 +208,7 @@ func (r *Run) Heal(inOneCall bool) {
 	r.Loose, r.Hung, r.Blind = "", false, false
 	var guessed []*code.Place
 	for _, k := range r.Procs {
-		if t := k.Threads[0]; inOneCall && r.Whole {
+		if t := k.Threads[0]; inOneCall && r.Whole && !t.Frame.guessed.Blind {
 			t.Frame.confirm()
 		} else if t.Frame.Guessing() {
 			guessed = append(guessed, t.Here())

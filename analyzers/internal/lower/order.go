@@ -18,7 +18,7 @@ func (b *body) results(ret *ir.Return, out *code.Block) []code.Operand {
 	args := b.operands(ret.Results...)
 	stmt, ok := ret.Source().(*ast.ReturnStmt)
 	if ok && len(args) > 1 && len(stmt.Results) == len(args) && (b.src.Recover == nil || b.src.Signature.Results().At(0).Name() == "") {
-		b.rereadList(stmt.Results, ret.Results, args, ret.Block(), out)
+		b.rereadList(stmt.Results, ret.Results, args, ret, out)
 	}
 	return args
 }
@@ -28,33 +28,33 @@ func (b *body) rereadArguments(call *ir.Call, args []code.Operand, out *code.Blo
 	expr, ok := call.Source().(*ast.CallExpr)
 	if values := call.Call.Args; ok && len(expr.Args) <= len(values) && !call.Call.Signature().Variadic() {
 		n := len(expr.Args) // a receiver comes before them
-		b.rereadList(expr.Args, values[len(values)-n:], args[len(args)-n:], call.Block(), out)
+		b.rereadList(expr.Args, values[len(values)-n:], args[len(args)-n:], call, out)
 	}
 }
 
-// rereadList replaces the operands of those expressions that a later one of the list follows with a call.
-func (b *body) rereadList(list []ast.Expr, values []ir.Value, operands []code.Operand, block *ir.BasicBlock, out *code.Block) {
-	callsLater := false
-	for i, expr := range slices.Backward(list) {
+// rereadList replaces the operands of those expressions that a call follows in their list, which an instruction is about to use.
+func (b *body) rereadList(list []ast.Expr, values []ir.Value, operands []code.Operand, user ir.Instruction, out *code.Block) {
+	if len(list) < 2 {
+		return
+	}
+	before := user.Block().Instrs[:slices.Index(user.Block().Instrs, user)]
+	for i, expr := range list[:len(list)-1] {
+		callsLater := slices.ContainsFunc(before, func(in ir.Instruction) bool {
+			call, ok := in.(*ir.Call)
+			return ok && call.Source() != nil && expr.End() <= call.Source().Pos() && call.Source().End() <= list[len(list)-1].End()
+		})
 		if callsLater {
-			operands[i] = b.reread(expr, values[i], block, out)
+			operands[i] = b.reread(expr, values[i], before, out)
 		}
-		call, ok := values[i].(*ir.Call)
-		callsLater = callsLater || ok && call.Block() == block && call.Source() == ast.Unparen(expr) && !isBuiltin(call)
 	}
-}
-
-func isBuiltin(call *ir.Call) bool {
-	_, ok := call.Call.Value.(*ir.Builtin)
-	return ok
 }
 
 // reread returns an operand for what an expression gives now, where it gave v before.
-func (b *body) reread(expr ast.Expr, v ir.Value, block *ir.BasicBlock, out *code.Block) code.Operand {
+func (b *body) reread(expr ast.Expr, v ir.Value, before []ir.Instruction, out *code.Block) code.Operand {
 	expr = ast.Unparen(expr)
 	var in code.Instr
 	conversion, _ := expr.(*ast.CallExpr)
-	if addr := b.addressOf(expr, v, block); addr != nil {
+	if addr := b.addressOf(expr, v, before); addr != nil {
 		in = b.op(code.Load, addr)
 		in.Num = numOf(v.Type())
 		for j := range out.Instrs {
@@ -65,10 +65,10 @@ func (b *body) reread(expr ast.Expr, v ir.Value, block *ir.BasicBlock, out *code
 	} else if op, ok := v.(*ir.BinOp); ok && op.Source() == expr {
 		sides := expr.(*ast.BinaryExpr)
 		in = b.operation(op)
-		in.Args = []code.Operand{b.reread(sides.X, op.X, block, out), b.reread(sides.Y, op.Y, block, out)}
+		in.Args = []code.Operand{b.reread(sides.X, op.X, before, out), b.reread(sides.Y, op.Y, before, out)}
 	} else if op, ok := v.(*ir.Convert); ok && conversion != nil && op.Source() == expr && numOf(op.Type()) != code.Other {
 		in = b.operation(op)
-		in.Args = []code.Operand{b.reread(conversion.Args[0], op.X, block, out)}
+		in.Args = []code.Operand{b.reread(conversion.Args[0], op.X, before, out)}
 	} else {
 		return b.operand(v)
 	}
@@ -77,8 +77,8 @@ func (b *body) reread(expr ast.Expr, v ir.Value, block *ir.BasicBlock, out *code
 	return in.Dst
 }
 
-// addressOf returns where the block has the variable or field whose value is v, or nil if that is not in memory.
-func (b *body) addressOf(expr ast.Expr, v ir.Value, block *ir.BasicBlock) ir.Value {
+// addressOf returns where the instructions before have the variable or field whose value is v, or nil if that is not in memory.
+func (b *body) addressOf(expr ast.Expr, v ir.Value, before []ir.Instruction) ir.Value {
 	if load, ok := v.(*ir.Load); ok && load.Source() == expr {
 		return load.X
 	}
@@ -87,7 +87,10 @@ func (b *body) addressOf(expr ast.Expr, v ir.Value, block *ir.BasicBlock) ir.Val
 	if !ok || b.pass.TypesInfo.Uses[name] == nil {
 		return nil
 	}
-	for _, in := range block.Instrs {
+	for _, in := range before {
+		if _, moves := in.(*ir.Store); moves {
+			continue
+		}
 		for _, op := range in.Operands(nil) {
 			alloc, ok := (*op).(*ir.Alloc)
 			if ok && alloc.Pos() == b.pass.TypesInfo.Uses[name].Pos() && types.Identical(alloc.Type(), types.NewPointer(v.Type())) {

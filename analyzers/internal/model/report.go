@@ -94,9 +94,9 @@ func (j *Job) Clears(f finding.Fault, shown *Job) bool {
 }
 
 // SureOf is [interp.Thread.Sure] for something that only certain calls can change. A guess that the thread
-// has left behind, and neither of whose ways leads to one of them, does not count. Nor does the length of such a loop in a library.
+// has left behind, and neither of whose ways leads to one of them, does not count. Nor does the length of such a loop in a library, after another loop.
 func (t Thread) SureOf(since hunch.Since, changers reach.Kinds) bool {
 	return t.Sure(since) || t.SureBut(since, func(h *hunch.Hunch) bool {
-		return (t.HasPassed(h) || !t.Whole && h.Loop && !h.Murky) && t.Decides(h.At)&changers == 0
+		return (t.HasPassed(h) || !t.Whole && h.Loop && !h.Murky && (since.Under == nil || since.Under.Loop)) && t.Decides(h.At)&changers == 0
 	})
 }

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -9,7 +10,7 @@ import (
 )
 
 // One rank often reads the settings, and the others get them as JSON or gob. So what is decoded
-// from a message is taken to be what was encoded, if the run has only one value of the type that it can be.
+// from a message is taken to be what was encoded, if the bytes are known to be the same, or the run has encoded just one struct of the type.
 
 // coded returns what an encoder or a decoder is given, or nil, with the type that travels and a key for that and the format.
 func coded(c *interp.Invocation) (box *value.Iface, of *code.Type, key string) {
@@ -23,8 +24,8 @@ func coded(c *interp.Invocation) (box *value.Iface, of *code.Type, key string) {
 	return box, of, c.Pkg + " " + of.ID()
 }
 
-// noteEncoded keeps what the call encodes, if it does.
-func noteEncoded(t *interp.Thread, c *interp.Invocation, name string) {
+// noteEncoded keeps what the call has encoded, if it has.
+func noteEncoded(t *interp.Thread, c *interp.Invocation, name string, result value.Value) {
 	if name != "Encode" && name != "Marshal" {
 		return
 	}
@@ -35,7 +36,11 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string) {
 		}
 		t.HasEncoded = true
 		v = t.Clone(v, t.Frame.Moment(), func(v value.Value) value.Value { return v })
-		t.Encoded[key] = append(t.Encoded[key], interp.Encoding{Val: v, Meetings: t.Meetings})
+		e := interp.Encoding{Val: v}
+		if name == "Marshal" {
+			e.Bytes = t.Behind(result.Part(0)).Val
+		}
+		t.Encoded[key] = append(t.Encoded[key], e)
 	}
 }
 
@@ -49,30 +54,18 @@ func decodeKnown(t *interp.Thread, c *interp.Invocation, name string, data value
 		return false
 	}
 	sources := t.Encoded[key]
-	if len(sources) != 1 || of.Kind != code.KindStruct {
-		if sources = lastBefore(sources, t.Meetings); len(sources) != 1 || !data.Is(value.Agreed) || data.Why != nil {
-			return false
-		}
+	i := slices.IndexFunc(sources, func(e interp.Encoding) bool {
+		s, ok := c.Args[0].P.(*value.Slice)
+		return ok && s.Whole() && data.Why == nil && !e.Bytes.IsZero() && value.Same(e.Bytes, s.Array.Obj.Val)
+	})
+	if i < 0 && (len(sources) != 1 || of.Kind != code.KindStruct) {
+		return false
 	}
-	t.Store(box.Val, t.Clone(sources[0].Val, t.Frame.Moment(), func(v value.Value) value.Value {
+	t.Store(box.Val, t.Clone(sources[max(i, 0)].Val, t.Frame.Moment(), func(v value.Value) value.Value {
 		v.Why = nil
 		return v.With(value.Agreed | value.Travelled)
 	}))
 	return true
-}
-
-// lastBefore returns the encodings that a broadcast among the first meetings is likeliest to have carried.
-func lastBefore(all []interp.Encoding, meetings int) (last []interp.Encoding) {
-	for _, e := range all {
-		switch {
-		case e.Meetings >= meetings:
-		case last == nil || e.Meetings > last[0].Meetings:
-			last = []interp.Encoding{e}
-		case e.Meetings == last[0].Meetings:
-			last = append(last, e)
-		}
-	}
-	return last
 }
 
 func isHandle(v value.Value) bool { return v.Kind == value.KindHandle || v.Kind == value.KindFunc }

@@ -73,7 +73,7 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	if c.Pkg == "reflect" {
 		noteReflection(t, c)
 	}
-	if noteEncoded(t, c, name); decodeKnown(t, c, name, sum) {
+	if decodeKnown(t, c, name, sum) {
 		return value.Value{}
 	}
 	if t.Owes() {
@@ -113,6 +113,7 @@ func callStandard(t *interp.Thread, c *interp.Invocation) value.Value {
 	}
 	t.MayCall(c.Args, sum)
 	result := t.UnknownResults(c, sum, false)
+	noteEncoded(t, c, name, result)
 	if readsFile(c) && what == "" && !isMethod {
 		t.MayFailAlone(result.Part(1), fileSystem)
 	}
