@@ -110,7 +110,7 @@ func (h *Heap) digestOne(out, v value.Value, depth int) value.Value {
 		}
 	case *value.Slice:
 		if all := p.Array.Obj.Val; all.Kind == value.KindUnknown && all.Is(value.Agreed) && p.Whole() {
-			return value.Derive(value.SaltPart, out, all) // each process has come by the length in its own way
+			return h.digestOne(out, all, 0) // each process has come by the length in its own way
 		}
 		if depth > 0 {
 			return h.digestOne(value.Derive(value.SaltLen, out, p.Length.AsChooser()), h.Content(p), depth-1)
