@@ -83,7 +83,7 @@ func (b *body) newReg() code.Operand {
 func (b *body) block(src *ir.BasicBlock) {
 	out := code.Block{Cond: code.None, Instrs: make([]code.Instr, 0, len(src.Instrs))}
 	var last ast.Node // some instructions have no syntax of their own
-	for _, instr := range src.Instrs {
+	for i, instr := range src.Instrs {
 		if instr.Source() != nil {
 			last = instr.Source()
 		}
@@ -101,13 +101,13 @@ func (b *body) block(src *ir.BasicBlock) {
 		case *ir.ConstantSwitch:
 			out.Succs = []code.Edge{b.switchChain(instr)}
 		case *ir.Return:
-			results := b.results(instr, &out)
+			results := b.results(instr, src.Instrs[:i], &out)
 			out.Succs, out.Pos = []code.Edge{{To: b.exit, Args: results}}, b.returnPos(instr)
 		case *ir.Panic, *ir.Unreachable, *ir.BlankStore:
 		default:
 			in := b.instr(instr)
 			if call, ok := instr.(*ir.Call); ok {
-				b.rereadArguments(call, in.Args, &out)
+				b.rereadArguments(call, in.Args, src.Instrs[:i], &out)
 			}
 			if b.src.Synthetic == "" || b.src.Object() == nil {
 				in.Pos = b.pos(last)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -14,36 +15,44 @@ import (
 // rely on that. The IR reads it before, so such operands are computed once more.
 
 // results returns the operands of a return statement, and adds to its block the instructions that they need.
-func (b *body) results(ret *ir.Return, out *code.Block) []code.Operand {
+func (b *body) results(ret *ir.Return, before []ir.Instruction, out *code.Block) []code.Operand {
 	args := b.operands(ret.Results...)
 	stmt, ok := ret.Source().(*ast.ReturnStmt)
 	if ok && len(args) > 1 && len(stmt.Results) == len(args) && (b.src.Recover == nil || b.src.Signature.Results().At(0).Name() == "") {
-		b.rereadList(stmt.Results, ret.Results, args, ret, out)
+		b.rereadList(stmt.Results, ret.Results, args, before, out)
 	}
 	return args
 }
 
 // rereadArguments does the same for the operands of a call that is about to be added to its block.
-func (b *body) rereadArguments(call *ir.Call, args []code.Operand, out *code.Block) {
+func (b *body) rereadArguments(call *ir.Call, args []code.Operand, before []ir.Instruction, out *code.Block) {
 	expr, ok := call.Source().(*ast.CallExpr)
 	if values := call.Call.Args; ok && len(expr.Args) <= len(values) && !call.Call.Signature().Variadic() {
 		n := len(expr.Args) // a receiver comes before them
-		b.rereadList(expr.Args, values[len(values)-n:], args[len(args)-n:], call, out)
+		b.rereadList(expr.Args, values[len(values)-n:], args[len(args)-n:], before, out)
 	}
 }
 
-// rereadList replaces the operands of those expressions that a call follows in their list, which an instruction is about to use.
-func (b *body) rereadList(list []ast.Expr, values []ir.Value, operands []code.Operand, user ir.Instruction, out *code.Block) {
+// rereadList replaces the operands of those expressions that a call follows in their list. The instructions before end with the list's.
+func (b *body) rereadList(list []ast.Expr, values []ir.Value, operands []code.Operand, before []ir.Instruction, out *code.Block) {
 	if len(list) < 2 {
 		return
 	}
-	before := user.Block().Instrs[:slices.Index(user.Block().Instrs, user)]
-	for i, expr := range list[:len(list)-1] {
-		callsLater := slices.ContainsFunc(before, func(in ir.Instruction) bool {
-			call, ok := in.(*ir.Call)
-			return ok && call.Source() != nil && expr.End() <= call.Source().Pos() && call.Source().End() <= list[len(list)-1].End()
-		})
-		if callsLater {
+	var lastCall token.Pos
+	for i, in := range slices.Backward(before) {
+		call, ok := in.(*ir.Call)
+		if !ok || call.Source() == nil {
+			continue
+		}
+		// Look no further back than the list, or a long block would cost the square of its length.
+		if at := call.Source(); at.Pos() < list[0].Pos() || list[len(list)-1].End() < at.End() {
+			before = before[i+1:]
+			break
+		}
+		lastCall = max(lastCall, call.Source().Pos())
+	}
+	for i, expr := range list {
+		if expr.End() <= lastCall {
 			operands[i] = b.reread(expr, values[i], before, out)
 		}
 	}
