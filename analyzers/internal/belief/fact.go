@@ -93,7 +93,7 @@ func (f *Fact) Learn(c Claim, holds bool) {
 // TakeForCount rules out negative values before a second test for zero, of a number that one rank has told another.
 // One may ask "n > 0" where its peer asks "n == 0".
 func (f *Fact) TakeForCount(c Claim) {
-	f.told = f.told || c.About.Is(value.Travelled) && !c.About.Is(value.Agreed)
+	f.told = f.told || c.About.IsHeard()
 	if f.told && f.Ranks != 0 && c.IsOfZero() && f.Low < 0 && (f.High == 0 || f.High > 0 && slices.Contains(f.not, 0)) {
 		f.Learn(Claim{IsLess: true}, false)
 	}

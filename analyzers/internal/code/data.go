@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// Results returns the registers that hold the function's results at its exit.
+func (fn *Func) Results() []Operand { return fn.Blocks[len(fn.Blocks)-1].Phis }
+
 // Setter returns the instruction whose result a register holds, with its block. For a phi or a parameter it returns nil.
 func (fn *Func) Setter(reg Operand) (block int32, in *Instr) {
 	if fn.setters == nil {

@@ -31,8 +31,8 @@ func (x *exploration) runEntry(t *interp.Thread, j *model.Job) {
 
 // hasFailed reports whether the entry is sure to have returned an error, such as one that it has kept in a field.
 func (x *exploration) hasFailed(t *interp.Thread, result value.Value) bool {
-	if x.entry.Results > 1 {
-		result = result.Part(x.entry.Results - 1)
+	if n := len(x.entry.Func.Results()); n > 1 {
+		result = result.Part(n - 1)
 	}
 	return x.entry.Fails && result.Kind == value.KindUnknown && !t.Possible(value.Equal(result, value.Value{}))
 }
@@ -53,7 +53,7 @@ func (x *exploration) construct(t *interp.Thread) value.Value {
 	if t.Halt != interp.Running {
 		return v
 	}
-	if len(constructor.Blocks[len(constructor.Blocks)-1].Phis) > 1 {
+	if len(constructor.Results()) > 1 {
 		v = v.Part(0)
 	}
 	if v = t.Settle(v); v.Kind != value.KindRef {

@@ -55,17 +55,20 @@ func (t *Thread) builtin(in *code.Instr, args []value.Value) value.Value {
 // extreme is min or max. Of an unknown integer and a constant, it drops one that the run knows can't win.
 // Guesses about two unknowns may contradict each other, and so decide nothing.
 func (t *Thread) extreme(args []value.Value, ints, greatest bool) value.Value {
-	for i := range args {
-		if ints {
+	if ints {
+		for i := range args {
 			args[i] = t.pin(args[i])
 		}
 	}
 	mayBeat := func(x, y value.Value) bool {
+		if !ints || x.IsConstant() == y.IsConstant() {
+			return true
+		}
 		if greatest {
 			x, y = y, x
 		}
 		beats := value.Less(x, y)
-		return !ints || x.IsConstant() == y.IsConstant() || beats.Kind == value.KindInt || t.Possible(beats)
+		return beats.Kind == value.KindInt || t.Possible(beats)
 	}
 	v := args[0]
 	for _, other := range args[1:] {

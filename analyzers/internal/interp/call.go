@@ -276,7 +276,7 @@ func (t *Thread) newFrame(c *Invocation) *Frame {
 }
 
 func (f *Frame) result() value.Value {
-	results := f.Func.Blocks[len(f.Func.Blocks)-1].Phis
+	results := f.Func.Results()
 	if len(results) == 1 {
 		return f.regs[results[0]]
 	}

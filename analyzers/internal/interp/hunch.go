@@ -37,7 +37,7 @@ func (t *Thread) noteGuess(c belief.Claim, f *belief.Fact, q Question, holds boo
 	h := &hunch.Hunch{
 		Site: t.Frame.Site(), At: t.Here(), Fact: f, Holds: holds,
 		Murky: about.Is(value.Murky), Loop: q.Loop, Agreed: q.agreed || about.Is(value.Agreed) && about.Why == nil,
-		Heard: about.Is(value.Travelled) && !about.Is(value.Agreed), OnSize: about.Is(value.FromRank), OnShare: c.OfRank && c.IsLess && about.Why == nil, Owns: c.OfRank && !c.IsLess && holds && !t.Whole,
+		Heard: about.IsHeard(), OnSize: about.Is(value.FromRank), OnShare: c.OfRank && c.IsLess && about.Why == nil, Owns: c.OfRank && !c.IsLess && holds && !t.Whole,
 		OnValue: q.onValue, OnFloats: c.IsFloat || c.About.Expr(token.LSS) != nil && c.About.Expr(token.LSS).Float, Why: about.Why, Guard: q.guard, Vague: value.IsSummary(about), Empty: c.IsOfZero(),
 	}
 	if about.IsTeams() {

@@ -56,7 +56,7 @@ func (t *Thread) unwind() {
 		t.Die()
 	default:
 		t.Handled = true
-		for i, reg := range f.Func.Blocks[len(f.Func.Blocks)-1].Phis {
+		for i, reg := range f.Func.Results() {
 			if f.regs[reg] = (value.Value{}); i < len(f.Func.NamedResults) {
 				f.regs[reg] = t.Peek(t.Pointer(t.get(f.Func.NamedResults[i]))).Shared()
 			}

@@ -26,9 +26,8 @@ type Entry struct {
 	Root bool
 	// Plain is set if the function takes only communicators, numbers and strings, and returns at most an error.
 	Plain bool
-	// Results counts the function's results, and Fails is set if the last is an error.
-	Results int
-	Fails   bool
+	// Fails is set if the function's last result is an error.
+	Fails bool
 	// Size counts the function's instructions.
 	Size int
 	// New is a constructor of a method's receiver, or nil.
@@ -76,8 +75,8 @@ func (l *lowerer) entries() []*Entry {
 		e := &Entry{Func: fn, Whole: l.isWhole(src), InTest: l.inTest(src)}
 		e.Root = !slices.ContainsFunc(users[src], func(user *ir.Function) bool { return l.inTest(user) == e.InTest })
 		e.Plain = isPlain(src.Signature) && src.FreeVars == nil
-		e.Results = src.Signature.Results().Len()
-		e.Fails = e.Results > 0 && isError(src.Signature.Results().At(e.Results-1).Type())
+		results := src.Signature.Results()
+		e.Fails = results.Len() > 0 && isError(results.At(results.Len()-1).Type())
 		e.Main = e.Whole && src.Name() == "main"
 		e.Exported = src.Object() != nil && src.Object().Exported() && l.pass.Pkg.Name() != "main"
 		for i := range fn.Blocks {

@@ -210,15 +210,16 @@ func (t Thread) requestCall(c *RuntimeCall) value.Value {
 
 // loseAliased gives up the requests behind unknown pointers, since two of those may lead to the same.
 func (t Thread) loseAliased() {
+	if len(t.Pending) == 0 {
+		return
+	}
 	w := memory.Walker{Heap: &t.Heap, Limit: math.MaxInt, Visit: func(v value.Value) {
 		if q, ok := v.P.(*Request); ok {
 			q.Lose()
 		}
 	}}
 	for _, o := range t.Assumed {
-		if len(t.Pending) > 0 {
-			w.Object(o)
-		}
+		w.Object(o)
 	}
 }
 

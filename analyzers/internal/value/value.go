@@ -221,6 +221,9 @@ func (v Value) IsOwn() bool {
 	return v.Why != nil && !v.Why.Team && v.Why.Order == nil && !v.Is(Murky) && !v.IsZero()
 }
 
+// IsHeard reports whether v is computed from another rank's message, and from no result that all share.
+func (v Value) IsHeard() bool { return v.Is(Travelled) && !v.Is(Agreed) }
+
 // Outweighed returns v, which is computed from the operands, as a rank's own if one of them is.
 // What replay has failed to follow is not going to cancel a rank's own data.
 func (v Value) Outweighed(x, y Value) Value {
