@@ -32,8 +32,8 @@ func beside(c *mpi.Comm, wait func()) error {
 	return errors.Join(recvFromNext(c), <-sent)
 }
 
-// TestWaitsThatCanEndAreNoted holds each job until the wanted note has come twice. The watchdog
-// has then looked many times, and would have ended the job if it took the wait for a deadlock.
+// TestWaitsThatCanEndAreNoted holds each job until two notes have come, the wanted one among them.
+// The watchdog has then looked many times, and would have ended the job if it took the wait for a deadlock.
 func TestWaitsThatCanEndAreNoted(t *testing.T) {
 	// A program ends soon after the context does, or the timer fires. Neither does by itself.
 	type program func(c *mpi.Comm, shown context.Context, timer func(*time.Timer)) error
@@ -55,6 +55,7 @@ func TestWaitsThatCanEndAreNoted(t *testing.T) {
 			return answer(c, until(shown, func() { time.Sleep(20 * time.Millisecond) }))
 		}, `rank 1: Recv at ` + recvLine() + `.*waiting for rank 0 to send tag 0 \(\S+s so far\)`},
 		"ticker": {func(c *mpi.Comm, shown context.Context, _ func(*time.Timer)) error {
+			time.Sleep(time.Duration(1-c.Rank()) * 50 * time.Millisecond) // the waits differ in age
 			tick := time.Tick(time.Millisecond)
 			return beside(c, until(shown, func() { <-tick }))
 		}, `still waiting: ranks 0-1`},
@@ -115,12 +116,16 @@ func TestWaitsThatCanEndAreNoted(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			shown, show := context.WithCancel(t.Context())
 			defer show()
-			timers, notes, want := make(chan *time.Timer, 2), 0, regexp.MustCompile(test.want)
+			timers, want := make(chan *time.Timer, 2), regexp.MustCompile(test.want)
+			notes, seen, start := 0, false, time.Now()
 			config := inprocess.Config{Delay: 6 * time.Millisecond, Warn: func(note string) {
-				if t.Log(note); want.MatchString(note) {
-					notes++
+				t.Log(note)
+				notes, seen = notes+1, seen || want.MatchString(note)
+				// Each note comes much later than the last, so fail rather than wait for hours.
+				if !seen && time.Since(start) > 30*time.Second {
+					t.Errorf("no note matches %s", want)
 				}
-				if notes >= 2 {
+				if seen && notes >= 2 || t.Failed() {
 					for show(); len(timers) > 0; {
 						(<-timers).Reset(0)
 					}

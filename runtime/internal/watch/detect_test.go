@@ -180,3 +180,17 @@ func TestPrintModeShowsADeadlockOnce(t *testing.T) {
 		t.Errorf("got %d reports: %+v", len(reports), reports)
 	}
 }
+
+// Ranks seldom begin to wait at one instant. The first to be due again must not take the others' turn.
+func TestLaterNotesNameTheRanksThatCameLate(t *testing.T) {
+	recv := script(receives).beside("sleep at main.go:50")
+	elsewhere := recv.with(func(s *stall.State, _ time.Duration) { s.Waits[0].Site = "main.go:30" })
+	for _, other := range []script{recv, elsewhere} {
+		for late := time.Second; late < time.Minute; late += 4 * time.Second {
+			reports, _ := play(Abort, time.Hour, sleeps.then(late, other), recv)
+			if last := reports[len(reports)-1]; len(reports) > 5 || !strings.Contains(last.text, "still waiting: ranks 0-1,") {
+				t.Errorf("%v late: %d notes in an hour, the last of them:\n%s", late, len(reports), last.text)
+			}
+		}
+	}
+}

@@ -85,41 +85,45 @@ func (d *detector) patience(now time.Time, states []stall.State) time.Duration {
 	return idleDelays * d.Delay
 }
 
-// note returns the picture, if some wait has lasted long and has not been noted lately.
-func (d *detector) note(now time.Time, states []stall.State) *report {
-	var who []int
-	var longest time.Duration
-	due := map[string]time.Duration{}
-	consider := func(rank int, place string, age, patience time.Duration) {
-		if age >= max(patience, renoteFactor*d.noted[place]) {
-			who, longest, due[place] = append(who, rank), max(longest, age), max(due[place], age)
-		}
-	}
+// A wait is a call, or a main goroutine that is blocked outside MPI.
+type wait struct {
+	rank          int
+	place         string
+	age, patience time.Duration
+}
+
+func (d *detector) waits(now time.Time, states []stall.State) (list []wait) {
 	patience := d.patience(now, states)
 	for _, s := range states {
 		for _, w := range s.Waits {
-			consider(s.Rank, w.String(), w.Age, patience)
+			list = append(list, wait{s.Rank, w.String(), w.Age, patience})
 		}
 		switch {
 		case len(s.Waits) > 0:
 		case s.Stuck(): // for good, whatever the others do
-			consider(s.Rank, s.Others.Main, s.MainAge, d.Delay)
+			list = append(list, wait{s.Rank, s.Others.Main, s.MainAge, d.Delay})
 		default:
-			consider(s.Rank, s.Others.Main, s.MainAge, patience)
+			list = append(list, wait{s.Rank, s.Others.Main, s.MainAge, patience})
 		}
 	}
-	if len(due) == 0 {
+	return list
+}
+
+// note returns the picture, if some wait has lasted long and has not been noted lately.
+func (d *detector) note(now time.Time, states []stall.State) *report {
+	waits := d.waits(now, states)
+	if !slices.ContainsFunc(waits, func(w wait) bool { return w.age >= max(w.patience, renoteFactor*d.noted[w.place]) }) {
 		return nil
 	}
-	// The note shows the other waits too, so those that are nearly due count as noted.
-	for _, s := range states {
-		for _, w := range s.Waits {
-			consider(s.Rank, w.String(), w.Age, patience/2)
+	// The note shows the other waits too, so all that are long, or nearly so, count as noted.
+	// Otherwise ranks that began to wait at different times would take turns for ever.
+	var who []int
+	var longest time.Duration
+	for _, w := range waits {
+		if w.age >= w.patience/2 {
+			who, longest = append(who, w.rank), max(longest, w.age)
+			d.noted[w.place] = max(d.noted[w.place], w.age)
 		}
-		consider(s.Rank, s.Others.Main, s.MainAge, min(patience, longest)/2)
-	}
-	for place, age := range due {
-		d.noted[place] = age
 	}
 	slices.Sort(who)
 	picture := stall.Draw(d.size, states).WithAges()
