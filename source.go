@@ -11,5 +11,5 @@ import "embed"
 //
 //go:embed go.mod go.sum vet/suite.go vet/internal/hosted/hosted.go vet/internal/gopls/_program/*.go
 //go:embed analyzers/*/*.go analyzers/internal
-//go:embed internal/fieldtag/*.go internal/grid/*.go internal/origin/origin.go internal/scopes/*.go
+//go:embed internal/fieldtag/*.go internal/grid/*.go internal/origin/origin.go internal/scopes/*.go internal/wire/wire.go
 var ChecksSource embed.FS

@@ -6,7 +6,6 @@ import (
 	"iter"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
 	"github.com/mpivet/mpivet/analyzers/internal/lower"
@@ -22,7 +21,7 @@ type site struct {
 
 func wrapperSites(pass *analysis.Pass) iter.Seq[site] {
 	return func(yield func(site) bool) {
-		for cursor := range inspector.New(pass.Files).Root().Preorder((*ast.SelectorExpr)(nil)) {
+		for cursor := range engine.Of(pass).Syntax.Preorder((*ast.SelectorExpr)(nil)) {
 			selector := cursor.Node().(*ast.SelectorExpr)
 			method, ok := pass.TypesInfo.Uses[selector.Sel].(*types.Func)
 			if !ok || method.Signature().Recv() == nil {

@@ -1,37 +1,19 @@
 package code
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 	"strings"
 
 	"github.com/mpivet/mpivet/analyzers/internal/ident"
 )
 
-// Encode returns p in the form that facts carry.
-func (p *Package) Encode() ([]byte, error) {
-	for _, fn := range p.Funcs {
-		fn.Pkg = nil // gob can't follow the cycle
-	}
-	defer p.link()
-	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(p)
-	return buf.Bytes(), err
-}
-
-func (p *Package) link() {
-	for _, fn := range p.Funcs {
-		fn.Pkg, fn.ID = p, ident.Text(fn.Name)
-	}
-}
-
 // A Program is a package together with the packages that it can call into.
-// It decodes each of those when it is first needed.
+// It decodes each of those, and each of their functions, when it is first needed.
 type Program struct {
 	encoded  map[string]Encoded
 	packages map[string]*Package
 	funcs    map[string]*Func
+	packed   map[string][]byte // the functions of those packages, until they are needed
 	mutable  map[string]bool
 }
 
@@ -43,32 +25,44 @@ type Encoded struct {
 
 // NewProgram returns a program over encoded packages, by import path.
 func NewProgram(encoded map[string]Encoded) *Program {
-	return &Program{encoded, map[string]*Package{}, map[string]*Func{}, map[string]bool{}}
+	return &Program{encoded, map[string]*Package{}, map[string]*Func{}, map[string][]byte{}, map[string]bool{}}
 }
 
 // Add makes the functions of pkg callable.
 func (p *Program) Add(pkg *Package) {
-	pkg.link()
 	p.packages[pkg.Path] = pkg
 	for _, fn := range pkg.Funcs {
-		p.funcs[fn.Name] = fn
+		p.link(fn, pkg)
 	}
 	for _, name := range pkg.Mutable {
 		p.mutable[name] = true
 	}
 }
 
-// Package returns the code of a package, or nil.
+func (p *Program) link(fn *Func, pkg *Package) {
+	fn.Pkg, fn.ID = pkg, ident.Text(fn.Name)
+	p.funcs[fn.Name] = fn
+}
+
+// Package returns the code of a package, or nil. An imported one has no Funcs: ask for them by name.
 func (p *Program) Package(path string) *Package {
-	if data := p.encoded[path].Code; p.packages[path] == nil && data != nil {
-		pkg := new(Package)
-		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(pkg); err != nil {
-			// Drivers hand back only what this very binary encoded.
-			panic(fmt.Sprintf("decoding the facts of %s: %v", path, err))
-		}
-		p.Add(pkg)
+	if pkg := p.packages[path]; pkg != nil || !p.HasCode(path) {
+		return pkg
 	}
-	return p.packages[path]
+	pkg, funcs, err := decode(p.encoded[path].Code)
+	mustDecode(path, err)
+	for _, f := range funcs {
+		p.packed[f.name] = f.data
+	}
+	p.Add(pkg)
+	return pkg
+}
+
+// mustDecode panics, since drivers hand back only what this very binary encoded.
+func mustDecode(name string, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("decoding the facts of %s: %v", name, err))
+	}
 }
 
 // Communicates reports whether the imported package depends on the runtime.
@@ -83,8 +77,15 @@ func (p *Program) Func(name string) *Func {
 		return fn
 	}
 	path, _ := SplitName(name)
-	p.Package(path)
-	return p.funcs[name]
+	pkg := p.Package(path)
+	data, ok := p.packed[name]
+	if !ok {
+		return nil
+	}
+	fn, err := packedFunc{name, data}.decode()
+	mustDecode(name, err)
+	p.link(fn, pkg)
+	return fn
 }
 
 // Mutable reports whether the name is in the Mutable list of a decoded package.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -37,16 +36,20 @@ func Sites(pass *analysis.Pass) iter.Seq[Site] {
 		if !Of(pass).Communicates {
 			return
 		}
-		written := slices.DeleteFunc(slices.Clone(pass.Files), scopes.Generated) // a wrapper is checked where it is called
-		for cursor := range inspector.New(written).Root().Preorder((*ast.CallExpr)(nil)) {
-			expr := cursor.Node().(*ast.CallExpr)
-			selector, _ := ast.Unparen(expr.Fun).(*ast.SelectorExpr)
-			if s := pass.TypesInfo.Selections[selector]; s == nil || s.Kind() != types.MethodVal {
+		for file := range Of(pass).Syntax.Children() {
+			if scopes.Generated(file.Node().(*ast.File)) { // a wrapper is checked where it is called
 				continue
 			}
-			method := typeutil.Callee(pass.TypesInfo, expr).(*types.Func)
-			if call := calls.Lookup(lower.QualifiedName(method)); call != nil && !yield(Site{call, expr, cursor}) {
-				return
+			for cursor := range file.Preorder((*ast.CallExpr)(nil)) {
+				expr := cursor.Node().(*ast.CallExpr)
+				selector, _ := ast.Unparen(expr.Fun).(*ast.SelectorExpr)
+				if s := pass.TypesInfo.Selections[selector]; s == nil || s.Kind() != types.MethodVal {
+					continue
+				}
+				method := typeutil.Callee(pass.TypesInfo, expr).(*types.Func)
+				if call := calls.Lookup(lower.QualifiedName(method)); call != nil && !yield(Site{call, expr, cursor}) {
+					return
+				}
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -37,6 +38,8 @@ type Result struct {
 	Communicates bool
 	// Program holds the code of the package and its dependencies, if it communicates.
 	Program *code.Program
+	// Syntax is the root above the package's files, if it communicates.
+	Syntax inspector.Cursor
 }
 
 // Of returns the result for a pass whose analyzer requires Analyzer.
@@ -64,6 +67,7 @@ func run(pass *analysis.Pass) (any, error) {
 	program.Add(unit.Package)
 	result := &Result{Communicates: communicates, Program: program}
 	if replays {
+		result.Syntax = inspector.New(pass.Files).Root()
 		result.Result = *explore.Package(program, unit, checks, known)
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return ignoredThere(f, deps) })
@@ -75,11 +79,7 @@ func run(pass *analysis.Pass) (any, error) {
 			fn.Closed = fn.Closed && !fn.Faulty
 		}
 	}
-	data, err := unit.Encode()
-	if err != nil {
-		return nil, err
-	}
-	own := stored{Path: unit.Path, Ignores: ignores(pass), Encoded: code.Encoded{Code: data, Communicates: communicates}}
+	own := stored{Path: unit.Path, Ignores: ignores(pass), Encoded: code.Encoded{Code: unit.Encode(), Communicates: communicates}}
 	// Nobody sees the findings in a downloaded module, so its callers must meet them again.
 	if !downloaded(pass) {
 		own.Reported = result.Keys

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
+	"github.com/mpivet/mpivet/internal/wire"
 )
 
 // A fact holds a package and all that it depends on, since go vet
@@ -19,6 +21,29 @@ type fact struct{ Packages []stored }
 func (*fact) AFact() {}
 
 func (f *fact) String() string { return fmt.Sprintf("code of %d packages", len(f.Packages)) }
+
+func (f *fact) MarshalBinary() ([]byte, error) { return wire.Write(f.describe), nil }
+
+func (f *fact) UnmarshalBinary(data []byte) error {
+	*f = fact{}
+	return wire.Read(bytes.Clone(data), f.describe)
+}
+
+func (f *fact) describe(c *wire.Coder) {
+	wire.Slice(c, &f.Packages, func(c *wire.Coder, s *stored) {
+		wire.String(c, &s.Path)
+		wire.Int(c, &s.Distance)
+		wire.Bytes(c, &s.Code)
+		wire.Bools(c, &s.Communicates)
+		wire.Slice(c, &s.Reported, wire.Int)
+		wire.Slice(c, &s.Ignores, func(c *wire.Coder, i *ignore) {
+			wire.String(c, &i.Check)
+			wire.String(c, &i.File)
+			wire.Int(c, &i.From)
+			wire.Int(c, &i.To)
+		})
+	})
+}
 
 type stored struct {
 	Path     string

@@ -3,6 +3,7 @@
 package toychecks
 
 import (
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -43,6 +44,10 @@ func New() []*analysis.Analyzer {
 type reaches struct{ Via map[string]string }
 
 func (*reaches) AFact() {}
+
+func (r *reaches) MarshalBinary() ([]byte, error) { return json.Marshal(r.Via) }
+
+func (r *reaches) UnmarshalBinary(data []byte) error { return json.Unmarshal(data, &r.Via) }
 
 func (r *reaches) String() string { return fmt.Sprint(len(r.Via), " functions") }
 

@@ -106,6 +106,9 @@ func loadDeclarations(cfg *config, imports map[string]*summary) (*loaded, error)
 		} else if err != nil {
 			return nil, err
 		}
+		if cfg.inRuntime() {
+			hideWorkings(file)
+		}
 		pkg.files = append(pkg.files, file)
 	}
 	pkg.typeCheck(cfg, imports)

@@ -2,7 +2,7 @@ package unit
 
 import (
 	"bytes"
-	"encoding/gob"
+	"encoding"
 	"fmt"
 	"os"
 	"reflect"
@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/mpivet/mpivet/internal/wire"
 )
 
 // A summary is what a package tells its importers, through the file that go vet calls vetx.
@@ -33,6 +35,21 @@ type storedFact struct {
 	Data []byte
 }
 
+// A storable fact has an encoding of its own, as those of all our checks have.
+type storable interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+func (s *summary) describe(c *wire.Coder) {
+	wire.Bools(c, &s.Traits.UsesRuntime, &s.Traits.ForTest)
+	wire.Bytes(c, &s.Types)
+	wire.Slice(c, &s.Facts, func(c *wire.Coder, f *storedFact) {
+		wire.String(c, &f.Kind)
+		wire.Bytes(c, &f.Data)
+	})
+}
+
 func kindOf(fact analysis.Fact) string {
 	t := reflect.TypeOf(fact).Elem()
 	return t.PkgPath() + "." + t.Name()
@@ -47,7 +64,7 @@ func readSummaries(cfg *config) (map[string]*summary, error) {
 			return nil, err
 		}
 		all[path] = new(summary)
-		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(all[path]); err != nil {
+		if err := wire.Read(data, all[path].describe); err != nil {
 			return nil, fmt.Errorf("reading go vet's record of %s: %w", path, err)
 		}
 	}
@@ -60,8 +77,7 @@ func (s *summary) fact(into analysis.Fact) bool {
 	if i < 0 {
 		return false
 	}
-	reflect.ValueOf(into).Elem().SetZero() // gob leaves alone the fields that were zero
-	if err := gob.NewDecoder(bytes.NewReader(s.Facts[i].Data)).Decode(into); err != nil {
+	if err := into.(storable).UnmarshalBinary(s.Facts[i].Data); err != nil {
 		panic(err) // a pass has no other way to fail here
 	}
 	return true
@@ -69,23 +85,20 @@ func (s *summary) fact(into analysis.Fact) bool {
 
 // setFact keeps the facts sorted, because the file's hash is part of its importers' cache keys.
 func (s *summary) setFact(fact analysis.Fact) {
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(fact); err != nil {
+	data, err := fact.(storable).MarshalBinary()
+	if err != nil {
 		panic(err)
 	}
-	stored := storedFact{kindOf(fact), data.Bytes()}
+	stored := storedFact{kindOf(fact), data}
 	s.Facts = append(slices.DeleteFunc(s.Facts, func(f storedFact) bool { return f.Kind == stored.Kind }), stored)
 	slices.SortFunc(s.Facts, func(a, b storedFact) int { return strings.Compare(a.Kind, b.Kind) })
 }
 
 func (s *summary) write(file string, pkg *loaded) error {
-	var types, out bytes.Buffer
+	var types bytes.Buffer
 	if err := gcexportdata.Write(&types, pkg.fset, pkg.types); err != nil {
 		return fmt.Errorf("storing the types of %s: %w", pkg.types.Path(), err)
 	}
 	s.Types = types.Bytes()
-	if err := gob.NewEncoder(&out).Encode(s); err != nil {
-		return err
-	}
-	return os.WriteFile(file, out.Bytes(), 0o666)
+	return os.WriteFile(file, wire.Write(s.describe), 0o666)
 }

@@ -56,6 +56,16 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 	if bystander && cfg.Module.Path == "" { // the standard library
 		return declare(cfg, own, imports)
 	}
+	reports := opts.Standalone || cfg.reports(own.Traits) || opts.OwnAll && !own.Traits.ForTest
+	if opts.Fix {
+		reports = !cfg.VetxOnly
+	}
+	if cfg.inRuntime() {
+		if err := declare(cfg, own, imports); err != nil || !reports {
+			return err
+		}
+		return report(cfg, own.Traits, nil, opts)
+	}
 	pkg, err := load(cfg, imports)
 	switch problems, broken := errors.AsType[CompileError](err); {
 	case broken && bystander:
@@ -66,10 +76,6 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 		return err
 	}
 
-	reports := opts.Standalone || cfg.reports(own.Traits) || opts.OwnAll && !own.Traits.ForTest
-	if opts.Fix {
-		reports = !cfg.VetxOnly
-	}
 	if !reports {
 		analyzers = leadingToFacts(analyzers)
 	}
@@ -80,12 +86,17 @@ func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error 
 	if err := own.write(cfg.VetxOutput, pkg); err != nil || !reports {
 		return err
 	}
+	return report(cfg, own.Traits, findings, opts)
+}
+
+// report writes the findings, or their fixes, to the file that go vet prints.
+func report(cfg *config, own traits, findings []finding.Finding, opts Options) (err error) {
 	var out bytes.Buffer
 	switch {
 	case opts.Fix:
 		err = writeFixes(&out, cfg, findings, opts.Diff)
 	case opts.Standalone:
-		err = finding.WriteVet(&out, finding.Build{Package: cfg.ImportPath, Variant: cfg.variant(own.Traits)}, findings)
+		err = finding.WriteVet(&out, finding.Build{Package: cfg.ImportPath, Variant: cfg.variant(own)}, findings)
 	default:
 		err = finding.WriteVet(&out, finding.Build{Package: cfg.ID}, findings)
 	}
