@@ -12,6 +12,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -39,7 +40,10 @@ type Options struct {
 // Run checks the package that configFile describes, and leaves its summary and its
 // findings in the files named there. An error may be a [CompileError].
 func Run(configFile string, analyzers []*analysis.Analyzer, opts Options) error {
-	debug.SetGCPercent(400) // the process is short and small, and replay makes much garbage
+	// The process is short and small, and replay makes much garbage. The untouched
+	// block takes no memory, but puts off the first collection until the heap is 80 MiB.
+	debug.SetGCPercent(400)
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	cfg, err := readConfig(configFile)
 	if err != nil {
 		return err
