@@ -13,7 +13,8 @@ const doc = `report arguments that the runtime would refuse
 This check reports a rank, root, tag or color that is out of range, a wildcard on
 a send, a nil buffer, an op that does not suit the element type, lengths or
 counts that can't fit, and send and receive buffers that overlap. It follows
-values through variables, branches, flags and helpers, for several sizes.
+values through variables, branches, flags and helpers, for several sizes. In
+Gatherv and its kin it compares each rank's counts with what the others send.
 
 It also reports InPlace where it can't stand, and a view that reaches outside its
 slice or would receive twice into an element. In the plan of an exchange it reports

@@ -135,6 +135,12 @@ func lengthProblem(r model.Refusal) string {
 		return "has a buffer that is a multiple of the sum of its counts, as when those are in rows and not in elements"
 	case model.WrongOwnCount:
 		return fmt.Sprintf("has the count %d for rank %d, whose buffer has %d elements", r.Got, r.Comm.Index, r.Want)
+	case model.WrongBlock:
+		from := fmt.Sprintf("rank %d", r.Other.Comm.Index) + r.Other.At.Unless(r.At).Phrase(" at %s")
+		if r.Got == r.Want {
+			return fmt.Sprintf("on rank %d expects another number of elements than %s sends", r.Comm.Index, from)
+		}
+		return fmt.Sprintf("on rank %d expects %d elements, but %s sends %d", r.Comm.Index, r.Want, from, r.Got)
 	}
 	return ""
 }

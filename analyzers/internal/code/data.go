@@ -1,6 +1,7 @@
 package code
 
 import (
+	"go/token"
 	"iter"
 	"slices"
 )
@@ -108,4 +109,23 @@ func (p *Place) Supplier(arg int) *Place {
 		}
 	}
 	return p
+}
+
+// IsProduct reports whether a multiplication sets the operand.
+func (fn *Func) IsProduct(op Operand) bool {
+	if op < 0 {
+		return false
+	}
+	_, in := fn.Setter(op)
+	return in != nil && in.Op == Binary && in.Tok == token.MUL
+}
+
+// TestsEmptiness reports whether the block's branch compares a length with zero.
+func (fn *Func) TestsEmptiness(block *Block) bool {
+	test := block.Comparison()
+	if test == nil || test.Args[0] < 0 || test.Args[1] >= 0 || fn.Consts[^test.Args[1]].Int != 0 {
+		return false
+	}
+	_, length := fn.Setter(test.Args[0])
+	return length != nil && length.Op == Builtin && length.Name == "len"
 }

@@ -67,12 +67,12 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 		if s.Shared && p.Scale == plan.Uneven { // the program means to work with any value
 			p.Values[s.Key], defaults = s.Val.N, false
 		} else if s.Chosen && r.IsUnshared(s) { // its default would hide that
-			p.Values[s.Key] = s.Val.N
+			p.Values[s.Key], defaults = s.Val.N, false
 		}
 	}
 	scaled := func(scale plan.Scale) {
-		if other := p; p.Scale != scale || p.Lean {
-			other.Scale, other.Lean, other.Defaults = scale, false, p.Defaults || scale == plan.AsWritten
+		if other := p; p.Scale != scale || p.Lean || p.Frugal {
+			other.Scale, other.Lean, other.Frugal, other.Defaults = scale, false, false, p.Defaults || scale == plan.AsWritten
 			plans = append(plans, other)
 		}
 	}

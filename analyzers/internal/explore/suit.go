@@ -85,7 +85,7 @@ func (x *exploration) answer(p *plan.Plan, failed *model.Job) (j *model.Job, ans
 		return answered
 	}
 	x.raised[o.Site] = true
-	if last := x.answers[o.Site]; last != nil && !slices.ContainsFunc(involved, func(s *plan.Setting) bool { return s.Val.N > last[s.Key] && last[s.Key] != 0 }) && attempt(last) {
+	if last := x.answers[o.Site]; last != nil && !slices.ContainsFunc(involved, func(s *plan.Setting) bool { return s.Val.N > last[s.Key] && last[s.Key] > 0 }) && attempt(last) {
 		return j, true
 	}
 	attempts, until := 0, x.spent+attemptSteps
@@ -102,7 +102,10 @@ func (x *exploration) answer(p *plan.Plan, failed *model.Job) (j *model.Job, ans
 	for _, s := range involved {
 		unset[s.Key] = plan.Unset
 	}
-	return j, attempt(unset)
+	if answered = attempt(unset); answered && x.answers[o.Site] == nil && failed.Replay.Steps > attemptSteps/10 { // too costly to search again
+		x.answers[o.Site] = unset
+	}
+	return j, answered
 }
 
 // alternatives yields other values for the settings: mostly for one at a time.

@@ -91,6 +91,9 @@ func (t *Thread) pose(block *code.Block, cond value.Value) (Question, value.Valu
 	case l != nil && l.Contains(block.Succs[0].To) != l.Contains(block.Succs[1].To):
 		trips := t.tripsToGuess(l)
 		stay := (l.Trips < trips || l.Trips == trips && t.Size == 2 && f.testsAgain(block)) && !t.lastChance(block)
+		if t.PartsIn == l.site && cond.Why == nil && f.hasPassedOwnTest(block) {
+			stay = false // the run is to show what the process's own part of the condition does
+		}
 		q.Prefer, q.Loop = l.Contains(block.Succs[0].To) == stay, true
 		if id := cond.Hash(); !stay && l.stayedOn == id {
 			// The condition must change somewhere that replay can't see.
@@ -128,6 +131,12 @@ func (f *Frame) testsAgain(block *code.Block) bool {
 		return false
 	}
 	return f.regs[next.Cond].IsOwn()
+}
+
+// hasPassedOwnTest reports whether a test of the process's own data has led straight to the block, and could not end the loop alone.
+func (f *Frame) hasPassedOwnTest(block *code.Block) bool {
+	l, last := f.loop(), &f.Func.Blocks[f.from]
+	return block.Idom == f.from && len(last.Succs) == 2 && last.Cond >= 0 && f.regs[last.Cond].IsOwn() && l.Contains(last.Succs[0].To) && l.Contains(last.Succs[1].To)
 }
 
 // inOpenLoop reports whether the thread is in a loop with collectives and no counter, on a trip that passes the test.
@@ -168,9 +177,10 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		if cond.Why != nil {
 			f.side.Extend(f.join(), cond.Why)
 			t.turnedAt = t.Steps
-			if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 {
-				t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
-			}
+		}
+		// A list bears no trace of the rank that has decided how often it was added to.
+		if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 && (cond.Why != nil || f.Func.TestsEmptiness(block)) {
+			t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
 		}
 		if len(f.loops) > 0 {
 			t.notePeerTest(block)

@@ -32,12 +32,21 @@ func (t *Thread) deviates(o plan.Option, sort uint64) bool {
 			sort += f.Parent.Site()
 		}
 		o.Choice, o.Site = 1, f.Site()+sort
-		if l := f.loop(); l != nil && f.Instr() == nil && slices.ContainsFunc(f.Func.Blocks[f.block].Succs, func(e code.Edge) bool { return !l.Contains(e.To) }) {
+		if l := f.loop(); l != nil && f.Instr() == nil && f.helpsToEnd(l) {
 			o.Loop = l.site
 		}
 		t.Offer(o)
 	}
 	return false
+}
+
+// helpsToEnd reports whether the current branch can leave the loop, or goes straight on to a test that can.
+func (f *Frame) helpsToEnd(l *loopState) bool {
+	blocks := f.Func.Blocks
+	leaves := func(e code.Edge) bool { return !l.Contains(e.To) }
+	return slices.ContainsFunc(blocks[f.block].Succs, func(e code.Edge) bool {
+		return leaves(e) || e.To < blocks[f.block].Join && e.To > f.block && slices.ContainsFunc(blocks[e.To].Succs, leaves)
+	})
 }
 
 func (fn *Function) goal(from, to int32) plan.Goal {

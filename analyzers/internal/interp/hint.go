@@ -27,6 +27,9 @@ func (t *Thread) noteOperands(in *code.Instr, x, y value.Value) {
 		overRanks, _ := t.peerLoop()
 		t.NoteShares(x, in.Tok == token.REM && !t.testsForZero(in) || x.Why != nil && x.Is(value.FromRank) || overRanks && t.Frame.scalesCounter(in))
 	}
+	if in.Tok == token.QUO && x.Why != nil && x.Is(value.FromRank) && x.Is(value.Settings&^y.Marks) && t.Frame.Func.IsProduct(in.Args[0]) {
+		t.NoteShares(x, true) // as in coordinate*cells/processes, however the divisor has come about
+	}
 	if in.Tok == token.SHL && y.Is(value.Settings) {
 		t.Assign(y, plan.Exponent)
 	}

@@ -93,7 +93,7 @@ func (t Thread) newEntry(o *Operation) *Entry {
 	if o.Call.Has(calls.Root) {
 		h := t.Now().Under
 		e.Root, e.RootSetAt = t.checkRank(o, calls.Root), t.ArgumentSetAt(int(o.Call.Args[calls.Root]))
-		e.Singled = e.Guessed && h != nil && !h.Loop && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot() && t.Frame.Func.PtrRecv
+		e.Singled = e.Guessed && h != nil && !h.Loop && !h.Agreed && (h.Murky || h.Why != nil) || !t.Whole && e.isRoot() && t.Frame.Func.PtrRecv
 		e.setAsideBuffers()
 	}
 	e.Label, e.color, e.order = t.Settle(o.Arg(calls.Label)), t.Number(o.Arg(calls.Color)), t.Number(o.Arg(calls.Order))

@@ -15,6 +15,7 @@ import (
 // A Group is a communicator as all of its ranks share it.
 type Group struct {
 	id      uint64
+	split   uint64    // names the call that made it and its fellow teams
 	Members []*Member // nil if replay does not know them
 	loose   *slack    // nil while all of its messages are paired
 	rounds  []*round
@@ -159,6 +160,7 @@ func (t Thread) newComm(e *Entry) value.Value {
 			ranks = append(ranks, other.Comm.Owner)
 		}
 		m = t.group(ident.Mix(id, e.color.Hash()), ranks).Members[slices.Index(team, e)]
+		m.split = id
 	}
 	m.env = parent.env
 	for _, o := range t.observers {

@@ -54,6 +54,8 @@ type Job struct {
 	checked       map[uint64]bool        // whether it has checked a call each time, by its stack
 	unmeasured    map[uint64]bool        // the collectives whose length it has not known, by their stack
 	winners       map[uint64]value.Value // the highest rank that a result of MinLoc or MaxLoc may be
+	reduced       map[uint64]*Group      // the first team to reduce to a result, by that and its moment
+	replicas      map[uint64]bool        // the splits whose teams hold copies of the same data
 	held          []provisional
 	unsettled     bool // some call has not been checked, or has not been matched
 	adrift        bool // replay has let go of a message that nothing had matched
@@ -92,6 +94,7 @@ type Thread struct {
 // NewJob makes a job the host of a run.
 func (m *Monitor) NewJob(r *interp.Run) *Job {
 	j := &Job{Monitor: m, Replay: r, groups: map[uint64]*Group{}, checked: map[uint64]bool{}, unmeasured: map[uint64]bool{}, topics: map[*code.Func][]topic{},
+		reduced: map[uint64]*Group{}, replicas: map[uint64]bool{},
 		winners: map[uint64]value.Value{}, ways: map[receiveWay]bool{}, stirred: map[*Group]bool{}, windows: map[*Member]*Window{}}
 	for _, p := range r.Procs {
 		j.Ranks = append(j.Ranks, &Rank{Job: j, Proc: p, comms: map[uint64]*Comm{}, Freed: map[*value.Object]*Event{}})

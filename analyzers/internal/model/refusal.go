@@ -44,6 +44,7 @@ const (
 	NegativeCount // got
 	WrongCountSum // got in the counts, want in the buffer
 	WrongOwnCount // got in the counts, want in the buffer
+	WrongBlock    // got from the other call, want here; both are 0 if replay knows only that they differ
 
 	SwappedCounts  // the counts to send add up to the length to receive
 	CountsInRows   // the buffer is a multiple of their sum

@@ -38,7 +38,9 @@ func (t Thread) deliverResult(e *Entry) value.Value {
 		e.Recv.Idle = false
 		return t.spoil(e.Recv)
 	}
+	t.checkBlocks(e)
 	d := t.resultOf(e)
+	t.noteReplicas(e, d)
 	mark := t.own(e)
 	switch kind {
 	case calls.Agree:
@@ -93,7 +95,7 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 		} else if v.Is(value.Murky) {
 			v = value.Unknown(ident.Mix(e.id(), v.Hash())).With(v.Marks & (value.Natural | value.NonNil | value.Input))
 		}
-		own := why != nil && e.Call.Has(calls.Op) && v.IsOwn() && v.Kind == value.KindUnknown && v.P == nil
+		own := why != nil && e.Call.Has(calls.Op) && !t.replicas[e.Comm.split] && v.IsOwn() && v.Kind == value.KindUnknown && v.P == nil
 		v.Why, v.Marks = why, v.Marks&^(value.Counting|value.Guessed)|value.Agreed
 		if own { // each team has reduced data of its own
 			v.Why = &value.Origin{What: why.What, At: why.At}
@@ -101,6 +103,21 @@ func (t Thread) sharedBy(e *Entry) func(value.Value) value.Value {
 			v.Why = &value.Origin{What: why.What, At: why.At, Team: true, Outside: true}
 		}
 		return v
+	}
+}
+
+// noteReplicas notes that the teams of a Split hold copies of one thing, if two have reduced their floats to the same
+// result. So do the rows of a grid with a vector, and replay soon loses track of the copies being equal.
+func (t Thread) noteReplicas(e *Entry, d Data) {
+	v := d.Elems.Part(0)
+	if e.Call.Kind != calls.Allreduce || len(e.Comm.Members) == t.Size || v.IsZero() || e.Send.Elem == nil || !e.Send.Elem.Layout().Unit.Num.IsFloat() {
+		return
+	}
+	key := ident.Mix(e.Moment, v.Hash())
+	if first := t.reduced[key]; first == nil {
+		t.reduced[key] = e.Comm.Group
+	} else if first != e.Comm.Group {
+		t.replicas[e.Comm.split] = true
 	}
 }
 
