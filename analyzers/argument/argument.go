@@ -3,6 +3,7 @@ package argument
 
 import (
 	"github.com/mpivet/mpivet/analyzers/internal/engine"
+	"github.com/mpivet/mpivet/analyzers/internal/finding"
 	"github.com/mpivet/mpivet/analyzers/internal/model"
 )
 
@@ -39,5 +40,6 @@ Right:
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
+	Traits:  finding.Traits{NeedsCaller: true},
 	Observe: func() model.Observer { return check{} },
 })

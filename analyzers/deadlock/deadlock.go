@@ -43,6 +43,6 @@ To see a finding happen, run the program on that many ranks with MPIVET_STRICT=1
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
-	Traits:  finding.Traits{Pairs: true, ExplainedBy: []string{"request", "argument", "buftype", "lifecycle", "collective", "scope"}},
+	Traits:  finding.Traits{NeedsCaller: true, Pairs: true, ExplainedBy: []string{"request", "argument", "buftype", "lifecycle", "collective", "scope"}},
 	Observe: func() model.Observer { return &check{hung: map[uint64]bool{}} },
 })

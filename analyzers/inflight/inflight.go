@@ -40,7 +40,7 @@ Right:
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
-	Traits:  finding.Traits{NeedsRoom: true, ExplainedBy: []string{"request", "argument"}},
+	Traits:  finding.Traits{NeedsCaller: true, NeedsRoom: true, ExplainedBy: []string{"request", "argument"}},
 	Observe: func() model.Observer { return new(check) },
 	Finish:  finish,
 })

@@ -46,7 +46,7 @@ Right:
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
-	Traits:  finding.Traits{AnySetting: true},
+	Traits:  finding.Traits{NeedsCaller: true, AnySetting: true},
 	Observe: newCheck,
 	Finish:  finish,
 })

@@ -51,7 +51,7 @@ Right:
 var Analyzer = engine.Register(engine.Check{
 	Name:    name,
 	Doc:     doc,
-	Traits:  finding.Traits{ExplainedBy: []string{"argument", "collective"}},
+	Traits:  finding.Traits{NeedsCaller: true, ExplainedBy: []string{"argument", "collective"}},
 	Observe: func() model.Observer { return new(check) },
 })
 

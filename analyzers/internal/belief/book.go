@@ -39,13 +39,13 @@ func (b *Book) FactAbout(v value.Value) *Fact {
 	f := b.facts[v.Hash()]
 	if f == nil {
 		f = &Fact{Low: math.MinInt64, High: math.MaxInt64}
-		if v.Is(value.Natural) {
-			f.Low = 0
-		}
 		if e := v.Expr(token.REM); e != nil && e.Y.Kind == value.KindInt && e.Y.N > 0 {
 			f.Low, f.High = 0, e.Y.N-1
 		}
 		b.facts[v.Hash()] = f
+	}
+	if v.Is(value.Natural) && f.Low < 0 { // a count may have come first, and only now the length that equals it
+		f.Confine(0, math.MaxInt64)
 	}
 	return f
 }
@@ -138,9 +138,9 @@ func (b *Book) BoundOperands(result value.Value, bound *Fact) {
 	e := b.Extremes[result.Hash()]
 	for _, v := range e.Operands {
 		if f := b.FactAbout(v); e.IsMax {
-			f.High = max(f.Low, min(f.High, bound.High))
+			f.Confine(math.MinInt64, max(f.Low, bound.High))
 		} else {
-			f.Low = min(f.High, max(f.Low, bound.Low))
+			f.Confine(min(f.High, bound.Low), math.MaxInt64)
 		}
 	}
 }

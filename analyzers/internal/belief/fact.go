@@ -82,6 +82,20 @@ func (f *Fact) Learn(c Claim, holds bool) {
 	default:
 		f.not = append(f.not, c.N)
 	}
+	f.tighten()
+}
+
+// Confine narrows the fact to a range, unless that would leave no value.
+func (f *Fact) Confine(low, high int64) {
+	narrow := *f
+	narrow.Low, narrow.High = max(f.Low, low), min(f.High, high)
+	if narrow.tighten(); narrow.Low <= narrow.High && !slices.Contains(f.not, narrow.Low) {
+		*f = narrow
+	}
+}
+
+// tighten moves the bounds past the values that are ruled out.
+func (f *Fact) tighten() {
 	for f.Low < f.High && slices.Contains(f.not, f.Low) {
 		f.Low++
 	}

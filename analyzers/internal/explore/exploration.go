@@ -222,7 +222,7 @@ func (x *exploration) runOnce(p plan.Plan, tracing bool) *model.Job {
 			p.MaxSteps *= 3
 		}
 	}
-	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main}, func(t *interp.Thread) { x.runEntry(t, j) })
+	r := x.NewRun(p, interp.Scope{Whole: x.entry.Whole, IsMain: x.entry.Main, Private: x.entry.Private}, func(t *interp.Thread) { x.runEntry(t, j) })
 	r.Tracing, j = tracing, x.monitor.NewJob(r)
 	if j.Play(); len(j.Doubtful) == 0 && j.Mismatch == nil {
 		r.HeedComplaint()

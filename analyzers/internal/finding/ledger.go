@@ -16,6 +16,8 @@ type Traits struct {
 	Pairs bool
 	// NeedsRoom says that small settings may hide them, as when a tile has no interior, and so clear none.
 	NeedsRoom bool
+	// NeedsCaller says that in a library they may follow from arguments that no caller would pass.
+	NeedsCaller bool
 	// ExplainedBy names the checks whose fault at the same place is the cause of this one's.
 	ExplainedBy []string
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/token"
+	"math"
 	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -296,9 +297,7 @@ func (t *Thread) indexAddr(s *value.Slice, i value.Value) value.Value {
 		t.Fault(i, s.Length)
 	}
 	if i.Kind == value.KindInt && s.Length.Kind == value.KindUnknown && s.Length.P == nil && t.Speculating == 0 {
-		if f := t.FactAbout(s.Length); i.N < f.High {
-			f.Low = max(f.Low, i.N+1)
-		}
+		t.FactAbout(s.Length).Confine(i.N+1, math.MaxInt64)
 	}
 	return s.At(i).Value().Because(i.Why)
 }

@@ -69,6 +69,8 @@ type Encoding struct {
 type Scope struct {
 	Whole  bool // a whole job: main or a test
 	IsMain bool
+	// Private says that only the module's own code can call it, and will be replayed doing so.
+	Private bool
 }
 
 // A Process is one of the copies of the program in a run.

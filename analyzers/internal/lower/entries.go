@@ -22,6 +22,8 @@ type Entry struct {
 	InTest bool
 	// Exported is set if other packages can call the function.
 	Exported bool
+	// Private is set if no other module can.
+	Private bool
 	// Root is set if nothing in the package, its tests aside, refers to the function.
 	Root bool
 	// Plain is set if the function takes only communicators, numbers and strings, and returns at most an error.
@@ -79,6 +81,7 @@ func (l *lowerer) entries() []*Entry {
 		e.Fails = results.Len() > 0 && isError(results.At(results.Len()-1).Type())
 		e.Main = e.Whole && src.Name() == "main"
 		e.Exported = src.Object() != nil && src.Object().Exported() && l.pass.Pkg.Name() != "main"
+		e.Private = l.pass.Pkg.Name() == "main" || strings.Contains(l.pkg.Path+"/", "/internal/")
 		for i := range fn.Blocks {
 			e.Size += 1 + len(fn.Blocks[i].Instrs)
 		}

@@ -164,6 +164,8 @@ func (t Thread) checkBounds(a *Access) {
 		length = w.lengths[a.Target.Rank.N]
 	case slices.ContainsFunc(w.lengths, func(n value.Value) bool { return !value.Same(n, w.lengths[0]) }):
 		length = t.MurkyValue()
+	case !t.Whole && w.lengths[0].IsZero(): // only a guess has left every rank without memory
+		length = t.MurkyValue()
 	default:
 		length = w.lengths[0]
 	}

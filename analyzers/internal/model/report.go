@@ -16,6 +16,7 @@ func (j *Job) Report(f finding.Fault) {
 	case j.Ledger.Refine(f):
 	case r.Odd && !j.Ledger.Checks[f.Check].AnySetting:
 		j.Excused = true
+	case j.Ledger.Checks[f.Check].NeedsCaller && j.presumesCaller():
 	case f.AnySize && !r.Whole:
 		j.Ledger.EnterTentatively(f)
 	case r.Chosen() && !f.Plain && !j.Ledger.Checks[f.Check].AnySetting:
@@ -23,6 +24,15 @@ func (j *Job) Report(f finding.Fault) {
 	default:
 		j.Ledger.Enter(f)
 	}
+}
+
+// presumesCaller reports whether the job may have called a library as nobody would, which leaves its faults for the real callers to show.
+// Two guesses about the arguments may contradict each other. Where all callers are sure to be replayed, even one is not worth the risk.
+func (j *Job) presumesCaller() bool {
+	if r := j.Replay; r.Private {
+		return r.GuessesAboutCaller(true) > 0
+	}
+	return j.Replay.GuessesAboutCaller(false) > 1
 }
 
 // A provisional fault is reported when its job ends, unless it follows from another.

@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"go/token"
+	"math"
 	"slices"
 	"strings"
 
@@ -292,7 +293,7 @@ func Variable(t *interp.Thread, name string, v value.Value) value.Value {
 	case "os.Args":
 		v.Marks = value.Input
 		count := t.FactAbout(t.Behind(v).Length)
-		count.Low = max(1, count.Low)
+		count.Confine(1, math.MaxInt64)
 	case "os.Stdin":
 		v = t.Differing("standard input, which only rank 0 gets").With(value.NonNil)
 	case "os.Stdout", "os.Stderr", "io.Discard", "io/ioutil.Discard", "log/slog.DiscardHandler":
