@@ -65,16 +65,17 @@ func findReach(pass *analysis.Pass) (any, error) {
 		maps.Copy(ways, fact.Via)
 	}
 	reach := func(call *ast.CallExpr) (types.Object, string) {
-		if callee := typeutil.StaticCallee(pass.TypesInfo, call); callee != nil && ways[callee.FullName()] != "" {
+		switch callee := typeutil.StaticCallee(pass.TypesInfo, call); {
+		case callee == nil:
+		case callee.Name() == "Barrier":
+			return callee, "Barrier"
+		case ways[callee.FullName()] != "":
 			return callee, ways[callee.FullName()]
 		}
 		return nil, ""
 	}
 	for decl := range nodes[*ast.FuncDecl](pass.Files...) {
 		fn := pass.TypesInfo.Defs[decl.Name].(*types.Func)
-		if fn.Name() == "Barrier" {
-			ways[fn.FullName()] = "Barrier"
-		}
 		for call := range nodes[*ast.CallExpr](decl) {
 			if callee, via := reach(call); callee != nil {
 				ways[fn.FullName()] = fn.Name() + " > " + via
