@@ -120,12 +120,8 @@ func (fn *Func) IsProduct(op Operand) bool {
 	return in != nil && in.Op == Binary && in.Tok == token.MUL
 }
 
-// TestsEmptiness reports whether the block's branch compares a length with zero.
-func (fn *Func) TestsEmptiness(block *Block) bool {
+// TestsForNone reports whether the block's branch compares an integer with zero.
+func (fn *Func) TestsForNone(block *Block) bool {
 	test := block.Comparison()
-	if test == nil || test.Args[0] < 0 || test.Args[1] >= 0 || fn.Consts[^test.Args[1]].Int != 0 {
-		return false
-	}
-	_, length := fn.Setter(test.Args[0])
-	return length != nil && length.Op == Builtin && length.Name == "len"
+	return test != nil && test.Num.IsInt() && test.Args[1] < 0 && fn.Consts[^test.Args[1]].Int == 0
 }

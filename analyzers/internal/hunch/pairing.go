@@ -24,6 +24,9 @@ func (r *Record) PairedBut(ignored func(*code.Place) bool) bool {
 		if h.Murky || h.isBeyondShares() || !r.whole && !h.Loop && !h.Guard {
 			return true // a library's argument may be what tells the ranks apart
 		}
+		if h.Vague && h.Why == nil && !h.Loop && slices.ContainsFunc(r.open, func(other *Hunch) bool { return other.OnShare }) {
+			return true // a search may have found the owner of what the other guess has put in a share
+		}
 		if bits.OnesCount64(h.Fact.Ranks) > 1 || h.Team || h.OnValue {
 			return false
 		}

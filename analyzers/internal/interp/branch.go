@@ -178,8 +178,8 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 			f.side.Extend(f.join(), cond.Why)
 			t.turnedAt = t.Steps
 		}
-		// A list bears no trace of the rank that has decided how often it was added to.
-		if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 && (cond.Why != nil || f.Func.TestsEmptiness(block)) {
+		// A list or a count bears no trace of the rank that has decided how often it was added to.
+		if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 && (cond.Why != nil || !cond.Is(value.FromSetting|value.FromRank) && f.Func.TestsForNone(block)) {
 			t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
 		}
 		if len(f.loops) > 0 {

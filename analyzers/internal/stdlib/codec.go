@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -31,7 +32,11 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string, result val
 	}
 	if box, of, key := coded(c); box != nil {
 		v := box.Val
-		if r, ok := v.P.(*value.Ref); ok && of != box.Type { // a map is a ref too
+		if of != box.Type {
+			r, ok := unlessNil(v).P.(*value.Ref)
+			if !ok {
+				return
+			}
 			v = t.Peek(r).Shared()
 		}
 		t.HasEncoded = true
@@ -42,6 +47,21 @@ func noteEncoded(t *interp.Thread, c *interp.Invocation, name string, result val
 		}
 		t.Encoded[key] = append(t.Encoded[key], e)
 	}
+}
+
+// unlessNil returns a merged pointer without the cases in which it is nil, as it is beside an error.
+func unlessNil(v value.Value) value.Value {
+	e := v.Expr(token.IF)
+	if e == nil {
+		return v
+	}
+	switch y, z := unlessNil(e.Y), unlessNil(e.Z); {
+	case y.IsZero():
+		return z
+	case z.IsZero(), value.Same(y, z):
+		return y
+	}
+	return v
 }
 
 // decodeKnown stores what the call decodes from data, and reports whether it knows that.
