@@ -27,7 +27,7 @@ func (r *Record) PairedBut(ignored func(*code.Place) bool) bool {
 		if h.Vague && h.Why == nil && !h.Loop && slices.ContainsFunc(r.open, func(other *Hunch) bool { return other.OnShare }) {
 			return true // a search may have found the owner of what the other guess has put in a share
 		}
-		if bits.OnesCount64(h.Fact.Ranks) > 1 || h.Team || h.OnValue {
+		if bits.OnesCount64(h.Fact.Ranks) > 1 && !r.isOneSided(h) || h.Team || h.OnValue {
 			return false
 		}
 		loner |= h.Fact.Ranks
@@ -42,6 +42,13 @@ func (r *Record) PairedBut(ignored func(*code.Place) bool) bool {
 		}
 	}
 	return !r.peersMayDisagree() && (!doubted || !slices.ContainsFunc(r.followed, func(at *code.Place) bool { return !ignored(at) }))
+}
+
+// isOneSided reports whether some processes have guessed the same length for a loop only since they have like
+// shares, and their peers, which run other code, know nothing of it.
+func (r *Record) isOneSided(h *Hunch) bool {
+	return h.Loop && h.Why != nil && bits.OnesCount64(h.Fact.Ranks) < r.plan.Size &&
+		!slices.ContainsFunc(r.open, func(other *Hunch) bool { return other.Fact == h.Fact && other.At.Pos.Line != h.At.Pos.Line })
 }
 
 // OnlyEmptiness reports whether all that keeps messages from being paired is that
