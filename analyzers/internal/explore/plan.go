@@ -30,9 +30,14 @@ func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
 	if scale == plan.Scarce {
 		p.Bare, p.Odd = true, true
 	}
-	usual := x.usual[usualSizes[0]]
-	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, usual > costlyRun || !x.lean && usual > costlyRun/6 && size > usualSizes[0] && size <= finding.LikelySize && scale == plan.Small
+	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, x.isFrugal(size, scale)
 	return p
+}
+
+// isFrugal reports whether a run would cost too much if all its settings grew with its size.
+func (x *exploration) isFrugal(size int, scale plan.Scale) bool {
+	onTwo := x.usual[usualSizes[0]]
+	return onTwo > costlyRun || onTwo > costlyRun/6 && !x.lean && scale == plan.Small && size > usualSizes[0] && size <= finding.LikelySize
 }
 
 func (x *exploration) addSize(size int) {

@@ -178,8 +178,7 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 			f.side.Extend(f.join(), cond.Why)
 			t.turnedAt = t.Steps
 		}
-		// A list or a count bears no trace of the rank that has decided how often it was added to.
-		if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && block.ErrSucc == 0 && (cond.Why != nil || !cond.Is(value.FromSetting|value.FromRank) && f.Func.TestsForNone(block)) {
+		if other := block.Succs[1-succ].To; f.Func.loud && !f.Func.Covered[other] && t.IsMain && f.mayTestShare(block, cond) {
 			t.NoteUnseen(f.Site(), t.Here, f.Func.goal(other, min(other+1, int32(len(f.Func.Blocks)-1))))
 		}
 		if len(f.loops) > 0 {
@@ -195,6 +194,12 @@ func (t *Thread) branch(block *code.Block) (succ int, cond value.Value) {
 		t.Object(cond)
 	}
 	return int(value.Bool(doomed[0]).N), cond
+}
+
+// mayTestShare reports whether a known condition may be about how much the process has. A list or a count
+// bears no trace of the rank that has decided how often it was added to, so a test of any for zero may be.
+func (f *Frame) mayTestShare(block *code.Block, cond value.Value) bool {
+	return block.ErrSucc == 0 && (cond.Why != nil || !cond.Is(value.FromSetting|value.FromRank) && f.Func.TestsForNone(block))
 }
 
 // lastChance reports whether the block's branch can leave a loop that is about to fail for having gone on too long.

@@ -62,7 +62,7 @@ func (c *Course) scaled(key uint64) int64 {
 		unit = size
 	}
 	if c.Frugal && c.roles[key] != Problem {
-		unit = unit / size * 2
+		unit = unit / size * 2 // as on two processes
 	}
 	switch role := c.roles[key]; {
 	case role == position:
