@@ -71,8 +71,8 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 		}
 	}
 	scaled := func(scale plan.Scale) {
-		if other := p; p.Scale != scale || p.Lean || p.Frugal {
-			other.Scale, other.Lean, other.Frugal, other.Defaults = scale, false, false, p.Defaults || scale == plan.AsWritten
+		if other := p; p.Scale != scale || p.Lean {
+			other.Scale, other.Lean, other.Defaults = scale, false, p.Defaults || scale == plan.AsWritten
 			plans = append(plans, other)
 		}
 	}

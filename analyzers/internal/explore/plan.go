@@ -30,14 +30,8 @@ func (x *exploration) root(size int, scale plan.Scale) plan.Plan {
 	if scale == plan.Scarce {
 		p.Bare, p.Odd = true, true
 	}
-	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, x.isFrugal(size, scale)
+	p.Defaults, p.Frugal = p.Scale == plan.AsWritten, x.usual[usualSizes[0]] > costlyRun
 	return p
-}
-
-// isFrugal reports whether a run would cost too much if all its settings grew with its size.
-func (x *exploration) isFrugal(size int, scale plan.Scale) bool {
-	onTwo := x.usual[usualSizes[0]]
-	return onTwo > costlyRun || onTwo > costlyRun/6 && !x.lean && scale == plan.Small && size > usualSizes[0] && size <= finding.LikelySize
 }
 
 func (x *exploration) addSize(size int) {
@@ -85,9 +79,6 @@ func (x *exploration) price(c candidate) int {
 			return 2 * unlikely
 		} else if wanted && (c.parent.Scale == plan.Scarce || c.parent.Size <= finding.LikelySize && x.longest < costlyRun) {
 			return 2
-		}
-		if c.parent.Scale == plan.Uneven && c.parent.Size == usualSizes[1] && x.usual[c.parent.Size] < costlyRun {
-			return promising // what is shared out is often even, whatever the settings are
 		}
 		// Other settings seldom show on more ranks what they have not shown on two.
 		rescaled := c.parent.Size > usualSizes[0] && (c.parent.Scale != plan.Small || c.parent.Bare != x.bare)
@@ -145,9 +136,6 @@ func (x *exploration) cheapest() (candidate, int) {
 	best, least := 0, math.MaxInt
 	for i, c := range x.queue {
 		n := 2 * x.price(c)
-		if usual := x.usual[c.parent.Size]; usual > costlyRun && usual > 4*x.usual[usualSizes[0]] {
-			n = max(n, 2*promising) // one such run takes the steps of several others
-		}
 		if c.Key != 0 && (!c.Parts || c.parent.Size != usualSizes[0]) {
 			n++
 		}

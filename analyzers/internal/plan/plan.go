@@ -16,8 +16,8 @@ type Plan struct {
 	Size       int
 	Scale      Scale
 	Lean       bool             // settings are half as large, since the program is costly
+	Frugal     bool             // and only those that are shared out grow with the number of processes
 	Terse      bool             // and loops that communicate have one trip
-	Frugal     bool             // only the settings that are shared out grow with the number of processes
 	Defaults   bool             // settings have their defaults, where there are any
 	Bare       bool             // what the settings make optional is off
 	Values     map[uint64]int64 // of settings for which the scale's value won't do

@@ -61,8 +61,8 @@ func (c *Course) scaled(key uint64) int64 {
 	if c.Lean {
 		unit = size
 	}
-	if c.Frugal && c.roles[key] != Problem {
-		unit = unit / size * 2 // as on two processes
+	if c.Lean && c.Frugal && c.roles[key] != Problem {
+		unit = 2
 	}
 	switch role := c.roles[key]; {
 	case role == position:
