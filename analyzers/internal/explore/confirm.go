@@ -64,9 +64,8 @@ func otherSettings(p plan.Plan, r *interp.Run, f finding.Fault, traits finding.T
 	defaults := r.HasDefaults
 	p.StopAt, p.MaxSteps, p.Values = 0, 0, maps.Collect(maps.All(p.Values))
 	for _, s := range r.Settings {
-		if s.Shared && p.Scale == plan.Uneven { // the program means to work with any value
-			p.Values[s.Key], defaults = s.Val.N, false
-		} else if s.Chosen && r.IsUnshared(s) { // its default would hide that
+		// The program means to work with any value of one that it shares out, and a default would hide that one is unshared.
+		if s.Shared && p.Scale == plan.Uneven || s.Chosen && r.IsUnshared(s) {
 			p.Values[s.Key], defaults = s.Val.N, false
 		}
 	}

@@ -67,9 +67,12 @@ func (r *Record) InStep(guessed []*code.Place) {
 // GuessesAboutCaller counts the branches at which the run has guessed what the caller of a library passes to all processes.
 // A test for an early return is left out, and so is a loop that ends its function unless all loops count.
 func (r *Record) GuessesAboutCaller(allLoops bool) int {
+	if r.whole {
+		return 0
+	}
 	sites := map[uint64]bool{}
 	for _, h := range r.made {
-		if !r.whole && h.Why == nil && (!h.Guard || h.Loop && allLoops) && !h.Agreed {
+		if h.Why == nil && (!h.Guard || h.Loop && allLoops) && !h.Agreed {
 			sites[h.Site] = true
 		}
 	}

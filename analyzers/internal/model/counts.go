@@ -2,7 +2,6 @@ package model
 
 import (
 	"go/token"
-	"slices"
 
 	"github.com/mpivet/mpivet/analyzers/internal/calls"
 	"github.com/mpivet/mpivet/analyzers/internal/code"
@@ -34,7 +33,7 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 	}
 	if mine := counts[e.Comm.Index]; total.Kind == value.KindInt && wholeKnown && total.N != whole {
 		t.misfit(o, WrongCountSum, total.N, whole)
-	} else if n := b.Length.Expr(token.MUL); n != nil && b.Shape == code.ShapeSlice && b.per == 1 && (isMultiple(n.X, n.Y, total) || isMultiple(n.Y, n.X, total)) {
+	} else if _, ok := factor(b.Length, total); ok && b.Shape == code.ShapeSlice && b.per == 1 {
 		t.misfit(o, CountsInRows, 0, 0)
 	} else if mine.Kind == value.KindInt && ownKnown && mine.N != own && o.Call.Kind != calls.Alltoall {
 		t.misfit(o, WrongOwnCount, mine.N, own)
@@ -45,9 +44,17 @@ func (t Thread) checkCounts(e *Entry, role calls.Role, whole int64, wholeKnown b
 	}
 }
 
-// isMultiple reports whether the product of n and a factor is a multiple of an unknown total, and more than it.
-func isMultiple(n, factor, total value.Value) bool {
-	return total.Kind == value.KindUnknown && value.Same(n, total) && (factor.N > 1 && factor.Kind == value.KindInt || factor.Kind == value.KindUnknown && factor.Why == nil)
+// factor returns by how much n is a multiple of an unknown total, if that makes it more than the total.
+func factor(n, total value.Value) (by value.Value, ok bool) {
+	switch e := n.Expr(token.MUL); {
+	case e == nil || total.Kind != value.KindUnknown:
+		return by, false
+	case value.Same(e.X, total):
+		by = e.Y
+	case value.Same(e.Y, total):
+		by = e.X
+	}
+	return by, by.Kind == value.KindInt && by.N > 1 || by.Kind == value.KindUnknown && by.Why == nil
 }
 
 // swapsCounts reports whether the counts to send have come from other ranks, and add up to the
@@ -74,7 +81,7 @@ func (t Thread) repeatsCounts(o *Operation, toReceive value.Value) bool {
 // checkBlocks refuses a collective with counts if a rank sends this one another number of elements than it expects.
 // The counts of a nonblocking call may have changed by the time that it completes.
 func (t Thread) checkBlocks(e *Entry) {
-	if !e.Call.Uneven || e.Call.Typed || e.Call.Nonblocking || e.round == nil || e.Recv.Idle || e.refused || !t.Whole || !t.Paired() {
+	if !e.Call.Uneven || e.Call.Typed || e.Call.Nonblocking || e.refused || !t.Whole || !t.Paired() {
 		return
 	}
 	var counts []value.Value
@@ -122,8 +129,9 @@ func areUnequal(x, y value.Value) bool {
 	if d, ok := value.Distance(x, y); ok {
 		return d != 0
 	}
-	return slices.ContainsFunc([][2]value.Value{{x, y}, {y, x}}, func(pair [2]value.Value) bool {
-		n := pair[0].Expr(token.MUL)
-		return n != nil && (n.X.Kind == value.KindInt || n.Y.Kind == value.KindInt) && (isMultiple(n.X, n.Y, pair[1]) || isMultiple(n.Y, n.X, pair[1]))
-	})
+	by, ok := factor(x, y)
+	if !ok {
+		by, ok = factor(y, x)
+	}
+	return ok && by.Kind == value.KindInt
 }
